@@ -1,0 +1,3 @@
+//! The rules of Rust Character, with no engine in them.
+
+#![forbid(unsafe_code)]

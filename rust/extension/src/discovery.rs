@@ -1,0 +1,26 @@
+//! Finds the parts of a character among its children, whatever their names and order.
+
+use godot::classes::{AnimationPlayer, GeometryInstance3D, Label3D};
+use godot::prelude::*;
+
+pub fn children_of_type<T: Inherits<Node>>(parent: &Gd<Node>) -> impl Iterator<Item = Gd<T>> {
+    (0..parent.get_child_count()).filter_map(|index| parent.get_child(index)?.try_cast().ok())
+}
+
+/// The first `T` at or below `node`.
+pub fn first_in<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
+    node.clone().try_cast().ok().or_else(|| children_of_type::<Node>(node).find_map(|child| first_in(&child)))
+}
+
+/// The child that holds an AnimationPlayer, or else the first one that draws a shape.
+pub fn model_of(character: &Gd<Node>) -> Option<Gd<Node3D>> {
+    let candidates = || {
+        children_of_type::<Node3D>(character)
+            .filter(|child| !["RustCharacterCamera", "Camera3D", "SpringArm3D"].iter().any(|rig| child.is_class(*rig)))
+    };
+    let is_animated = |child: &Gd<Node3D>| first_in::<AnimationPlayer>(&child.clone().upcast()).is_some();
+    let is_drawn = |child: &Gd<Node3D>| {
+        first_in::<GeometryInstance3D>(&child.clone().upcast()).is_some_and(|shape| shape.try_cast::<Label3D>().is_err())
+    };
+    candidates().filter(is_animated).min_by_key(|child| !is_drawn(child)).or_else(|| candidates().find(is_drawn))
+}

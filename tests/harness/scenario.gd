@@ -23,7 +23,10 @@ func check_equal(actual: Variant, wanted: Variant, what: String) -> void:
 
 
 func check_between(actual: float, low: float, high: float, what: String) -> void:
-	check(actual >= low and actual <= high, "%s: %.4f, wanted %.4f to %.4f" % [what, actual, low, high])
+	check(
+		actual >= low and actual <= high,
+		"%s: %.4f, wanted %.4f to %.4f" % [what, actual, low, high]
+	)
 
 
 func check_near(actual: float, wanted: float, tolerance: float, what: String) -> void:

@@ -1,0 +1,57 @@
+//! Where things are in the checkout.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+/// The addon's folder, in the checkout and in each Godot project.
+pub const ADDON: &str = "addons/rust_character";
+
+pub struct Workspace {
+    pub root: PathBuf,
+    /// Cargo's output folder, wherever `CARGO_TARGET_DIR` or Cargo's configuration has put it.
+    pub target: PathBuf,
+}
+
+impl Workspace {
+    pub fn locate() -> Result<Self> {
+        let manifest_folder = env::var_os("CARGO_MANIFEST_DIR").context("start this with `cargo xtask`")?;
+        Ok(Self {
+            root: grandparent(Path::new(&manifest_folder))?,
+            target: grandparent(&env::current_exe()?)?,
+        })
+    }
+
+    pub fn addon(&self) -> PathBuf {
+        self.root.join(ADDON)
+    }
+
+    pub fn sample_project(&self) -> PathBuf {
+        self.root.join("godot_project")
+    }
+
+    pub fn test_project(&self) -> PathBuf {
+        self.root.join("tests")
+    }
+
+    pub fn cargo(&self, arguments: &[&str]) -> Command {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(&self.root).env("CARGO_TARGET_DIR", &self.target).args(arguments);
+        // These describe xtask itself. Build scripts that watch them would run again for nothing.
+        for (name, _) in env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+                cargo.env_remove(name);
+            }
+        }
+        cargo
+    }
+}
+
+fn grandparent(path: &Path) -> Result<PathBuf> {
+    let folder =
+        path.ancestors().nth(2).with_context(|| format!("{} is not in a workspace", path.display()))?;
+    Ok(folder.to_path_buf())
+}

@@ -1,7 +1,7 @@
 class_name Scenario
 extends Node3D
 ## The base of every test script. A test builds its level under this node, waits and checks.
-## It fails on a failed check, on no check at all, and on any error or warning that it did not expect.
+## It fails on a failed check, on no check at all, and on any unexpected error or warning.
 
 const FRAME := 1.0 / 60.0
 

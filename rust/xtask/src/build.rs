@@ -12,29 +12,33 @@ use walkdir::WalkDir;
 use crate::engine::Engine;
 use crate::mirror;
 use crate::process::{self, Transcript};
-use crate::workspace::{ADDON, Workspace};
+use crate::workspace::{ADDON, GODOT_DATA, Workspace};
 
 const IMPORT_LIMIT: Duration = Duration::from_secs(300);
-/// Godot's own folder in a project.
-const GODOT_DATA: &str = ".godot";
 
 /// Builds the library and prepares both projects. Returns the engine that imported them.
 pub fn everything(workspace: &Workspace) -> Result<Engine> {
-    library(workspace)?;
-    let engine = Engine::obtain()?;
-    prepare_project(workspace, &engine, &workspace.sample_project())?;
+    let engine = sample(workspace)?;
     prepare_project(workspace, &engine, &workspace.test_project())?;
     Ok(engine)
 }
 
-pub fn library(workspace: &Workspace) -> Result<()> {
+/// Like `everything`, without the test project.
+pub fn sample(workspace: &Workspace) -> Result<Engine> {
+    let engine = Engine::obtain()?;
+    library(workspace)?;
+    prepare_project(workspace, &engine, &workspace.sample_project())?;
+    Ok(engine)
+}
+
+fn library(workspace: &Workspace) -> Result<()> {
     process::run(&mut workspace.cargo(&["build", "--release", "-p", "rust-character"]))?;
     let name = format!("{DLL_PREFIX}rust_character{DLL_SUFFIX}");
     mirror::file(&workspace.target.join("release").join(&name), &workspace.addon().join("bin").join(&name))
 }
 
 /// Copies the addon into a project, and imports the project if anything in it has changed.
-pub fn prepare_project(workspace: &Workspace, engine: &Engine, project: &Path) -> Result<()> {
+fn prepare_project(workspace: &Workspace, engine: &Engine, project: &Path) -> Result<()> {
     mirror::folder(&workspace.addon(), &project.join(ADDON))?;
     let data = project.join(GODOT_DATA);
     let stamp = data.join("xtask_import_stamp");

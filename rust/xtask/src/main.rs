@@ -1,17 +1,23 @@
 //! `cargo xtask`: builds, runs, tests and times Rust Character.
 
+mod bench;
 mod build;
+mod cache;
+mod demo;
 mod engine;
+mod lint;
 mod mirror;
 mod process;
+mod tally;
+mod test;
 mod workspace;
 
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
 
-use crate::engine::Engine;
 use crate::workspace::Workspace;
 
 /// Builds, runs, tests and times Rust Character.
@@ -20,21 +26,51 @@ use crate::workspace::Workspace;
 enum Task {
     /// Build the library into the addon, and import the sample and test projects
     Build,
+    /// Run the playground; with no display, play its scripted tour
+    Demo {
+        /// Watch the scripted tour instead of playing
+        #[arg(long)]
+        tour: bool,
+    },
+    /// Run the Rust tests, the test scene on both physics engines, and the tour
+    Test {
+        /// Run only the tests whose name contains one of these words
+        #[arg(long, value_name = "WORD", num_args = 1.., value_delimiter = ',')]
+        only: Vec<String>,
+    },
+    /// Check the format, style and types of all Rust and GDScript
+    Lint,
+    /// Format all Rust and GDScript
+    Format,
+    /// Time a crowd of our characters against a crowd written in GDScript
+    Bench {
+        /// The scenarios to time [default: all]
+        scenarios: Vec<String>,
+        /// How often to run each crowd
+        #[arg(long, default_value = "5")]
+        rounds: NonZeroUsize,
+    },
+    /// Render the pictures in docs/images
+    Screenshots,
 }
 
 fn main() -> ExitCode {
-    match run(Task::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    run(Task::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
-fn run(task: Task) -> Result<()> {
+fn run(task: Task) -> Result<ExitCode> {
     let workspace = Workspace::locate()?;
     match task {
-        Task::Build => build::everything(&workspace).map(|_: Engine| ()),
+        Task::Build => drop(build::everything(&workspace)?),
+        Task::Demo { tour } => demo::play(&workspace, tour)?,
+        Task::Test { only } => return test::run(&workspace, &only),
+        Task::Lint => lint::check(&workspace)?,
+        Task::Format => lint::format(&workspace)?,
+        Task::Bench { scenarios, rounds } => bench::run(&workspace, scenarios, rounds)?,
+        Task::Screenshots => demo::screenshots(&workspace)?,
     }
+    Ok(ExitCode::SUCCESS)
 }

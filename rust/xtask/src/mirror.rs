@@ -49,3 +49,46 @@ fn is_sidecar_of_a_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| SIDECARS.iter().any(|sidecar| extension == *sidecar))
         && path.with_extension("").is_file()
 }
+
+#[cfg(test)]
+mod tests {
+    use tempfile::{TempDir, tempdir};
+
+    use super::*;
+
+    fn folder_with(files: &[(&str, &str)]) -> TempDir {
+        let folder = tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        folder
+    }
+
+    #[test]
+    fn changes_arrive_and_what_is_gone_goes() {
+        let original = folder_with(&[("a.gd", "new"), ("icons/b.svg", "added")]);
+        let copy =
+            folder_with(&[("a.gd", "old"), ("a.gd.uid", "uid"), ("gone.gd.uid", ""), ("old/c.gd", "")]);
+        folder(original.path(), copy.path()).unwrap();
+        let text = |name| fs::read_to_string(copy.path().join(name)).unwrap();
+        assert_eq!([text("a.gd"), text("icons/b.svg"), text("a.gd.uid")], ["new", "added", "uid"]);
+        assert!(!copy.path().join("gone.gd.uid").exists() && !copy.path().join("old").exists());
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn an_unchanged_file_is_left_alone_and_an_open_one_keeps_its_bytes() {
+        use std::os::unix::fs::MetadataExt;
+
+        let original = folder_with(&[("same", "text"), ("library", "new")]);
+        let copy = folder_with(&[("same", "text"), ("library", "old")]);
+        let inode = || copy.path().join("same").metadata().unwrap().ino();
+        let inode_before = inode();
+        let loaded = fs::File::open(copy.path().join("library")).unwrap();
+        folder(original.path(), copy.path()).unwrap();
+        assert_eq!(inode(), inode_before);
+        assert_eq!(std::io::read_to_string(loaded).unwrap(), "old");
+    }
+}

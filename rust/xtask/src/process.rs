@@ -1,7 +1,7 @@
 //! Running other programs.
 
 use std::io::{self, BufRead, BufReader};
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,6 +13,18 @@ pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| cannot_start(command))?;
     ensure!(status.success(), "`{}` failed ({status})", describe(command));
     Ok(())
+}
+
+/// Runs a program quietly and returns its standard output.
+pub fn output(command: &mut Command) -> Result<String> {
+    let Output { status, stdout, stderr } = command.output().with_context(|| cannot_start(command))?;
+    ensure!(
+        status.success(),
+        "`{}` failed ({status})\n{}",
+        describe(command),
+        String::from_utf8_lossy(&stderr)
+    );
+    Ok(String::from_utf8_lossy(&stdout).into_owned())
 }
 
 /// What a program printed, on both streams, and how it ended.

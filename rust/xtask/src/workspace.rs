@@ -8,6 +8,10 @@ use anyhow::{Context, Result};
 
 /// The addon's folder, in the checkout and in each Godot project.
 pub const ADDON: &str = "addons/rust_character";
+/// Godot's own folder in a project.
+pub const GODOT_DATA: &str = ".godot";
+/// Selects every crate but the extension, whose gdext takes minutes to build in each new profile.
+pub const ENGINE_FREE_CRATES: [&str; 3] = ["--workspace", "--exclude", "rust-character"];
 
 pub struct Workspace {
     pub root: PathBuf,

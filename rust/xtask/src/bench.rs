@@ -1,0 +1,114 @@
+//! `cargo xtask bench`: a crowd of our characters against the same crowd in plain GDScript.
+
+use std::collections::HashMap;
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::build;
+use crate::engine::Engine;
+use crate::process::Transcript;
+use crate::workspace::Workspace;
+
+const SCENE: &str = "res://bench/crowd.tscn";
+const RUN_LIMIT: Duration = Duration::from_secs(10 * 60);
+/// The scene prints its answer as JSON after this.
+const ANSWER_PREFIX: &str = "RESULT ";
+
+/// One figure of a run, by its key in the scene's answer.
+struct Figure {
+    key: &'static str,
+    title: &'static str,
+    /// A cost gets a ratio. The other figures show that both crowds did the same work.
+    is_cost: bool,
+}
+
+const FIGURES: [Figure; 4] = [
+    Figure { key: "frame_usec", title: "µs a character a frame", is_cost: true },
+    Figure { key: "spawn_usec", title: "µs to spawn one", is_cost: true },
+    Figure { key: "metres", title: "metres covered by each", is_cost: false },
+    Figure { key: "posed_percent", title: "% of walkers posed a frame", is_cost: false },
+];
+
+type Run = HashMap<String, f64>;
+
+pub fn run(workspace: &Workspace, mut scenarios: Vec<String>, rounds: NonZeroUsize) -> Result<()> {
+    let engine = build::everything(workspace)?;
+    let ask = |arguments: &[&str]| ask_scene(workspace, &engine, arguments);
+    let known: Vec<String> = serde_json::from_str(&ask(&[])?)?;
+    for scenario in &scenarios {
+        ensure!(
+            known.contains(scenario),
+            "there is no scenario `{scenario}`; choose from {}",
+            known.join(", ")
+        );
+    }
+    if scenarios.is_empty() {
+        scenarios = known;
+    }
+
+    for scenario in &scenarios {
+        let (mut ours, mut plain) = (Vec::new(), Vec::new());
+        for round in 0..rounds.get() {
+            // Taking turns to go first spreads any drift in the machine's speed over both.
+            let mut turns = [("addon", &mut ours), ("gdscript", &mut plain)];
+            turns.rotate_left(round % 2);
+            for (contender, runs) in turns {
+                runs.push(serde_json::from_str(&ask(&[contender, scenario])?)?);
+            }
+        }
+        print_table(scenario, &ours, &plain);
+    }
+    Ok(())
+}
+
+fn ask_scene(workspace: &Workspace, engine: &Engine, arguments: &[&str]) -> Result<String> {
+    let mut godot = engine.headless(&workspace.test_project());
+    godot.args([SCENE, "--"]).args(arguments);
+    let transcript = Transcript::record(godot, RUN_LIMIT, |_| ())?;
+    transcript.ensure_clean_or_show().with_context(|| format!("the run {arguments:?} failed"))?;
+    let answer = transcript.lines.iter().find_map(|line| line.strip_prefix(ANSWER_PREFIX));
+    Ok(answer.with_context(|| format!("the run {arguments:?} printed no result"))?.to_owned())
+}
+
+fn print_table(scenario: &str, ours: &[Run], plain: &[Run]) {
+    println!("\n{scenario}: {} characters, median of {} rounds", ours[0]["count"], ours.len());
+    println!("  {:<28}{:>10}{:>10}{:>8}  range of the rounds", "", "addon", "GDScript", "ratio");
+    for Figure { key, title, is_cost } in FIGURES {
+        let [our_median, plain_median] = [ours, plain].map(|runs| median(runs.iter().map(|run| run[key])));
+        print!("  {title:<28}{our_median:>10.1}{plain_median:>10.1}");
+        if is_cost {
+            let ratios = sorted(ours.iter().zip(plain).map(|(our, their)| their[key] / our[key]));
+            print!(
+                "{:>7.2}x  {:.2} to {:.2}",
+                plain_median / our_median,
+                ratios[0],
+                ratios[ratios.len() - 1]
+            );
+        }
+        println!();
+    }
+}
+
+fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let values = sorted(values);
+    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_median_ignores_an_outlier() {
+        assert_eq!(median([900.0, 2.0, 1.0].into_iter()), 2.0);
+        assert_eq!(median([4.0, 900.0, 2.0, 1.0].into_iter()), 3.0);
+    }
+}

@@ -1,0 +1,71 @@
+//! `cargo xtask test`: the Rust tests, the test scene on both physics engines, and the playground's tour.
+
+use std::process::ExitCode;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::engine::Engine;
+use crate::process::{self, Transcript};
+use crate::tally::Tally;
+use crate::workspace::{ENGINE_FREE_CRATES, Workspace};
+use crate::{build, demo};
+
+const SUITE_LIMIT: Duration = Duration::from_secs(15 * 60);
+/// The feature tags by which tests/project.godot picks its physics engine.
+const PHYSICS_ENGINES: [&str; 2] = ["jolt", "godot_physics"];
+const TOUR: &str = "tour";
+
+/// `only` holds words, one of which a test's name must contain. With none, every test runs.
+pub fn run(workspace: &Workspace, only: &[String]) -> Result<ExitCode> {
+    let engine = &build::everything(workspace)?;
+    let mut suites = vec![("rust", rust_tests(workspace, only)?)];
+    thread::scope(|scope| {
+        let runs = PHYSICS_ENGINES
+            .map(|physics| (physics, scope.spawn(move || test_scene(workspace, engine, physics, only))));
+        runs.into_iter().try_for_each(|(physics, run)| {
+            run.join().expect("a test thread panicked").map(|tally| suites.push((physics, tally)))
+        })
+    })?;
+    if only.is_empty() || only.iter().any(|word| TOUR.contains(word)) {
+        suites.push((TOUR, Tally::judge(TOUR, &demo::headless_tour(workspace, engine)?)));
+    }
+
+    println!();
+    for (suite, tally) in &suites {
+        println!("{suite:>13}: {tally}");
+    }
+    let total: Tally = suites.into_iter().map(|(_, tally)| tally).sum();
+    println!("{total}");
+    Ok(if total.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn rust_tests(workspace: &Workspace, only: &[String]) -> Result<Tally> {
+    let cargo_test = || {
+        let mut cargo = workspace.cargo(&["test", "--quiet"]);
+        cargo.args(ENGINE_FREE_CRATES);
+        cargo
+    };
+    // Compiled first, so that the time limit is for the tests alone.
+    process::run(cargo_test().arg("--no-run"))?;
+    let mut tests = cargo_test();
+    tests.args(["--no-fail-fast", "--"]).args(only);
+    Ok(Tally::judge("rust", &Transcript::record(tests, SUITE_LIMIT, |line| println!("{line}"))?))
+}
+
+fn test_scene(workspace: &Workspace, engine: &Engine, physics: &str, only: &[String]) -> Result<Tally> {
+    let mut godot = engine.headless(&workspace.test_project());
+    godot.env("GODOT_EDITOR_CUSTOM_FEATURES", physics);
+    if !only.is_empty() {
+        godot.arg("--").arg(format!("--only={}", only.join(",")));
+    }
+    let transcript = Transcript::record(godot, SUITE_LIMIT, |line| println!("[{physics}] {line}"))?;
+    // The scene fails when it runs nothing, but the words may have been meant for another suite.
+    let matched_nothing = Tally::printed_in(&transcript).is_ok_and(|tally| tally == Tally::default());
+    Ok(if matched_nothing && !only.is_empty() {
+        Tally::default()
+    } else {
+        Tally::judge(physics, &transcript)
+    })
+}

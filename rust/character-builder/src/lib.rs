@@ -5,3 +5,4 @@ pub mod export;
 pub mod figure;
 pub mod motion;
 pub mod rig;
+pub mod variants;

@@ -1,20 +1,31 @@
 use anyhow::{Context, Result};
-use character_builder::clips;
 use character_builder::export::{self, Form};
-use clap::{Command, arg, value_parser};
+use character_builder::{clips, variants};
+use clap::Parser;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// Generates the sample character.
+#[derive(Parser)]
+enum Command {
+    /// Writes the sample character as a GLB.
+    Sample { file: PathBuf },
+    /// Writes the character in the other forms that models come in, and variants.json, which describes them.
+    Variants { dir: PathBuf },
+}
+
 fn main() -> Result<()> {
-    let path = |name: &'static str| arg!(<path>).value_name(name).value_parser(value_parser!(PathBuf));
-    let matches = Command::new("character-builder")
-        .about(env!("CARGO_PKG_DESCRIPTION"))
-        .subcommand_required(true)
-        .subcommand(Command::new("sample").about("Writes the sample character").arg(path("FILE")))
-        .get_matches();
-    let (_, arguments) = matches.subcommand().expect("a subcommand is required");
-    let path: &PathBuf = arguments.get_one("path").expect("the path is required");
-    write(path, &export::glb(&Form::sample(), &clips::all())?)
+    match Command::parse() {
+        Command::Sample { file } => write(&file, &export::glb(&Form::sample(), &clips::all())?),
+        Command::Variants { dir } => {
+            fs::create_dir_all(&dir).with_context(|| format!("cannot create {}", dir.display()))?;
+            let variants = variants::all();
+            for variant in &variants {
+                write(&dir.join(variant.file), &variant.glb()?)?;
+            }
+            write(&dir.join("variants.json"), &serde_json::to_vec_pretty(&variants::manifest(&variants))?)
+        }
+    }
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {

@@ -127,13 +127,15 @@ impl Bone {
 #[derive(Clone, Debug)]
 pub struct Skeleton {
     pub hips: Vec3,
+    /// How far the character has travelled, which the hips include. Zero in a clip that plays on the spot.
+    pub ground: Vec3,
     rotations: [Quat; Bone::COUNT],
 }
 
 impl Skeleton {
     /// Standing straight, with the arms hanging.
     pub fn neutral() -> Self {
-        Self { hips: Hips.offset(), rotations: [Quat::IDENTITY; Bone::COUNT] }
+        Self { hips: Hips.offset(), ground: Vec3::ZERO, rotations: [Quat::IDENTITY; Bone::COUNT] }
     }
 
     pub fn bind() -> Self {

@@ -4,6 +4,8 @@ use super::stances::stand;
 use crate::motion::{Clip, Pose};
 use crate::rig::Side::{Left, Right};
 
+pub const TAKE_OFF_S: f32 = 0.75;
+
 /// One whole standing jump: off the floor at 0.75 s, at the top at 1.05 s, and down at 1.35 s.
 pub fn jump() -> Clip {
     let arms = |pose: Pose, swing: f32, spread: f32, elbow: f32| {
@@ -26,7 +28,10 @@ pub fn jump() -> Clip {
             (0.2, arms(body(-0.012, 0.01, 0.0, -3.0, -2.0), 14.0, 14.0, 34.0)),
             (0.56, arms(body(-0.28, -0.11, 28.0, 14.0, 10.0), -42.0, 18.0, 30.0)),
             (0.66, arms(body(-0.17, -0.06, 20.0, 8.0, 2.0), -8.0, 18.0, 40.0)),
-            (0.75, legs(arms(body(0.045, 0.0, 4.0, -5.0, -8.0), 48.0, 20.0, 55.0), [0.0; 2], [0.0; 2], 42.0)),
+            (
+                TAKE_OFF_S,
+                legs(arms(body(0.045, 0.0, 4.0, -5.0, -8.0), 48.0, 20.0, 55.0), [0.0; 2], [0.0; 2], 42.0),
+            ),
             (
                 0.8,
                 legs(
@@ -86,13 +91,14 @@ pub fn jump() -> Clip {
 /// body alone too.
 pub fn slash() -> Clip {
     let wound = stand()
-        .hips(-0.04, -0.06, -0.05)
+        .hips(-0.07, -0.06, -0.03)
         .pelvis(0.0, -22.0, 0.0)
         .spine(-8.0, -32.0, -6.0)
         .gaze(2.0, -6.0, 0.0)
         .shoulder(Right, 12.0, -10.0, 62.0)
-        .arm(Right, 108.0, 0.0, 30.0, 72.0)
-        .wrist(Right, 10.0, 8.0)
+        .arm(Right, 104.0, 0.0, 22.0, 62.0)
+        .wrist(Right, 14.0, 26.0)
+        .foot(Left, 0.16, 0.08, 0.1)
         .arm(Left, 52.0, 22.0, -35.0, 60.0);
     let raising = stand()
         .hips(-0.02, -0.035, -0.025)
@@ -103,17 +109,18 @@ pub fn slash() -> Clip {
         .wrist(Right, 4.0, 22.0)
         .arm(Left, 24.0, 18.0, -24.0, 46.0);
     let strike = stand()
-        .hips(0.02, -0.11, 0.09)
+        .hips(0.01, -0.12, 0.14)
+        .foot(Left, 0.19, 0.0, 0.36)
         .pelvis(8.0, 8.0, 0.0)
         .spine(8.0, 8.0, 0.0)
         .gaze(5.0, 0.0, 0.0)
         .shoulder(Right, 4.0, 14.0, 4.0)
-        .arm(Right, 92.0, 0.0, 48.0, 16.0)
-        .wrist(Right, 10.0, 42.0)
+        .arm(Right, 94.0, 0.0, 42.0, 14.0)
+        .wrist(Right, 8.0, 52.0)
         .arm(Left, 0.0, 30.0, -15.0, 70.0)
         .ankle(Right, 16.0, 8.0);
     let through = strike
-        .hips(0.05, -0.14, 0.11)
+        .hips(0.05, -0.17, 0.2)
         .pelvis(11.0, 18.0, 0.0)
         .spine(14.0, 30.0, 4.0)
         .gaze(9.0, 8.0, 0.0)
@@ -121,16 +128,18 @@ pub fn slash() -> Clip {
         .arm(Right, 68.0, 0.0, 48.0, 8.0)
         .wrist(Right, 14.0, 66.0)
         .arm(Left, -38.0, 32.0, -5.0, 55.0)
-        .ankle(Right, 26.0, 0.0);
+        .ankle(Right, 34.0, 0.0);
     let spent = through.plus(Pose::ZERO.spine(1.0, 4.0, 0.0).arm(Right, -5.0, 0.0, -10.0, 6.0));
     let returning = stand()
-        .hips(0.02, -0.06, 0.04)
+        .hips(-0.01, -0.06, 0.06)
+        .foot(Left, 0.17, 0.06, 0.18)
         .pelvis(5.0, 3.0, 0.0)
         .spine(5.0, 13.0, 1.0)
         .shoulder(Right, 0.0, 8.0, -4.0)
         .arm(Right, 26.0, 10.0, 10.0, 26.0)
         .wrist(Right, 4.0, 48.0)
         .arm(Left, -16.0, 20.0, -10.0, 36.0);
+    let settling = stand().hips(0.0, -0.028, 0.005).spine(0.0, 4.0, 0.0).arm(Right, -3.0, 14.0, 6.0, 24.0);
     Clip::keyed(
         "slash",
         &[
@@ -140,7 +149,8 @@ pub fn slash() -> Clip {
             (0.33, strike),
             (0.4, through),
             (0.5, spent),
-            (0.66, returning),
+            (0.65, returning),
+            (0.76, settling),
             (0.8, stand()),
         ],
     )
@@ -149,15 +159,17 @@ pub fn slash() -> Clip {
 /// A straight left, as the right hand holds the sword.
 pub fn punch() -> Clip {
     let wound = stand()
-        .hips(0.0, -0.06, -0.04)
+        .hips(-0.04, -0.06, -0.03)
         .pelvis(2.0, 8.0, 0.0)
         .spine(0.0, 24.0, 0.0)
         .gaze(4.0, 3.0, 0.0)
         .shoulder(Left, 4.0, -10.0, 0.0)
         .arm(Left, -18.0, 24.0, -12.0, 122.0)
-        .arm(Right, 12.0, 20.0, 14.0, 50.0);
+        .arm(Right, 12.0, 20.0, 14.0, 50.0)
+        .foot(Left, 0.155, 0.05, 0.08);
     let landed = stand()
-        .hips(0.02, -0.09, 0.1)
+        .hips(0.02, -0.1, 0.14)
+        .foot(Left, 0.16, 0.0, 0.26)
         .pelvis(7.0, -20.0, 0.0)
         .spine(8.0, -28.0, 3.0)
         .gaze(6.0, -4.0, 0.0)
@@ -165,13 +177,14 @@ pub fn punch() -> Clip {
         .arm(Left, 98.0, 0.0, -35.0, 4.0)
         .wrist(Left, -50.0, 0.0)
         .arm(Right, -26.0, 24.0, 22.0, 70.0)
-        .ankle(Right, 18.0, 15.0);
+        .ankle(Right, 24.0, 15.0);
     let driving = Pose::between(&[(0.0, wound), (1.0, landed)], 0.5)
         .shoulder(Left, 5.0, 4.0, 12.0)
         .arm(Left, 36.0, 16.0, -22.0, 98.0);
     let held = landed.plus(Pose::ZERO.spine(1.0, -2.0, 0.0).arm(Left, -5.0, 0.0, 0.0, 8.0));
     let drawn_back = stand()
-        .hips(0.01, -0.055, 0.04)
+        .hips(-0.01, -0.055, 0.05)
+        .foot(Left, 0.155, 0.045, 0.15)
         .pelvis(4.0, -11.0, 0.0)
         .spine(3.0, -8.0, 1.0)
         .arm(Left, 24.0, 18.0, -18.0, 88.0)
@@ -255,26 +268,31 @@ pub fn death() -> Clip {
         .ankle(Left, -40.0, 12.0)
         .ankle(Right, -10.0, 16.0);
     let flat = seated
-        .hips(0.0, -0.845, -0.66)
+        .hips(0.0, -0.835, -0.66)
         .pelvis(-86.0, 0.0, 0.0)
         .spine(0.0, 0.0, 0.0)
         .gaze(-68.0, 0.0, 0.0)
         .arm(Left, 22.0, 58.0, 40.0, 36.0)
         .arm(Right, 16.0, 52.0, 66.0, 24.0)
-        .foot(Left, 0.18, 0.17, 0.08)
+        .foot(Left, 0.19, 0.19, 0.17)
         .foot(Right, -0.2, 0.1, -0.08)
         .ankle(Left, -60.0, 14.0)
         .ankle(Right, -30.0, 18.0);
     let still = flat
-        .gaze(-88.0, 0.0, 0.0)
-        .arm(Left, -10.0, 60.0, 84.0, 34.0)
-        .arm(Right, -10.0, 46.0, 86.0, 14.0)
-        .foot(Left, 0.2, 0.025, 0.07)
-        .foot(Right, -0.22, 0.0, -0.06)
-        .ankle(Left, -62.0, 18.0)
+        .gaze(-88.0, 16.0, 0.0)
+        .arm(Left, -14.0, 60.0, 104.0, 34.0)
+        .arm(Right, -13.0, 46.0, 98.0, 14.0)
+        .foot(Left, 0.24, 0.008, 0.235)
+        .foot(Right, -0.22, 0.0, -0.1)
+        .ankle(Left, -58.0, 18.0)
         .ankle(Right, -26.0, 24.0);
-    let bounce =
-        still.plus(Pose::ZERO.spine(7.0, 0.0, 0.0).gaze(8.0, 0.0, 0.0).arm(Left, 4.0, 0.0, -12.0, 0.0));
+    let bounce = still.plus(
+        Pose::ZERO
+            .spine(7.0, 0.0, 0.0)
+            .gaze(8.0, 0.0, 0.0)
+            .arm(Left, 12.0, 0.0, -20.0, 0.0)
+            .arm(Right, 11.0, 0.0, -10.0, 0.0),
+    );
     Clip::keyed(
         "death",
         &[

@@ -2,7 +2,10 @@
 
 mod actions;
 mod gaits;
+mod roll;
 mod stances;
+
+pub use actions::TAKE_OFF_S;
 
 use crate::motion::Clip;
 
@@ -10,5 +13,6 @@ pub fn all() -> Vec<Clip> {
     let mut clips = vec![stances::idle(), stances::crouch_idle()];
     clips.extend(gaits::all());
     clips.extend([actions::jump(), actions::slash(), actions::punch(), actions::hit(), actions::death()]);
+    clips.push(roll::roll());
     clips
 }

@@ -43,10 +43,10 @@ pub fn crouch_idle() -> Clip {
 }
 
 /// Two breaths, and one slow shift of weight from foot to foot.
-fn breathing(name: &str, stance: Pose) -> Clip {
+fn breathing(role: &'static str, stance: Pose) -> Clip {
     const SECONDS: f32 = 4.0;
-    Clip::sampled(name, SECONDS, |time| {
-        let wave = |cycles: f32, lag: f32| ((time / SECONDS * cycles - lag) * TAU).sin();
+    Clip::cycle(role, SECONDS, |phase| {
+        let wave = |cycles: f32, lag: f32| ((phase * cycles - lag) * TAU).sin();
         let (breath, late_breath, shift) = (wave(2.0, 0.0), wave(2.0, 0.12), wave(1.0, 0.0));
         let mut motion = Pose::ZERO
             .hips(0.012 * shift, 0.004 * breath, 0.0)

@@ -22,7 +22,7 @@ pub struct Buffer {
 }
 
 impl Buffer {
-    /// Each of these adds an accessor and returns its index.
+    /// Adds an accessor and returns its index, as `joints` and `indices` do.
     pub fn floats<const N: usize>(
         &mut self,
         items: impl Iterator<Item = [f32; N]>,
@@ -51,6 +51,19 @@ impl Buffer {
         self.add(bytes, UNSIGNED_SHORT, 1, indices.len(), Some(Usage::Indices))
     }
 
+    /// Adds bytes that no accessor describes, and returns their view's index.
+    pub fn view(&mut self, bytes: impl IntoIterator<Item = u8>, usage: Option<Usage>) -> usize {
+        let start = self.bytes.len();
+        self.bytes.extend(bytes);
+        let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start});
+        if let Some(usage) = usage {
+            view["target"] = json!(usage as u32);
+        }
+        self.bytes.resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
+        self.views.push(view);
+        self.views.len() - 1
+    }
+
     fn add(
         &mut self,
         bytes: impl Iterator<Item = u8>,
@@ -59,20 +72,14 @@ impl Buffer {
         count: usize,
         usage: Option<Usage>,
     ) -> usize {
-        let start = self.bytes.len();
-        self.bytes.extend(bytes);
-        let mut view = json!({"buffer": 0, "byteOffset": start, "byteLength": self.bytes.len() - start});
-        if let Some(usage) = usage {
-            view["target"] = json!(usage as u32);
-        }
-        self.bytes.resize(self.bytes.len().next_multiple_of(ALIGNMENT), 0);
+        let view = self.view(bytes, usage);
         let shape = match width {
             1 => "SCALAR".to_owned(),
             16 => "MAT4".to_owned(),
             _ => format!("VEC{width}"),
         };
-        self.accessors.push(json!({"bufferView": self.views.len(), "componentType": component, "count": count, "type": shape}));
-        self.views.push(view);
+        self.accessors
+            .push(json!({"bufferView": view, "componentType": component, "count": count, "type": shape}));
         self.accessors.len() - 1
     }
 }

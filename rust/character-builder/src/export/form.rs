@@ -8,6 +8,10 @@ use glam::{Affine3A, Quat, Vec3};
 pub enum Driver {
     /// A bone that deforms the mesh.
     Bone(Bone),
+    /// A point fixed to a bone, which deforms nothing.
+    Marker(Bone, Vec3),
+    /// The character's travel over the ground.
+    Ground,
 }
 
 #[derive(Clone)]
@@ -68,8 +72,13 @@ impl Form {
     pub fn globals(&self, skeleton: &Skeleton) -> Vec<(Vec3, Quat)> {
         let (to_armature, turn) = (self.to_armature(), self.armature_rotation.inverse() * self.facing);
         let place = |joint: &Joint| {
-            let Driver::Bone(bone) = joint.driver;
-            let (position, rotation) = (skeleton.position(bone), skeleton.rotation(bone));
+            let (position, rotation) = match joint.driver {
+                Driver::Bone(bone) => (skeleton.position(bone), skeleton.rotation(bone)),
+                Driver::Marker(bone, offset) => {
+                    (skeleton.transform(bone).transform_point3(offset), skeleton.rotation(bone))
+                }
+                Driver::Ground => (skeleton.ground, Quat::IDENTITY),
+            };
             (to_armature.transform_point3(position), turn * rotation * joint.axes)
         };
         self.joints.iter().map(place).collect()

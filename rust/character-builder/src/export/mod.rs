@@ -2,10 +2,11 @@
 
 mod buffer;
 mod form;
+mod material;
 
 pub use form::{Driver, Form, Joint};
 
-use crate::figure::{self, GLOW, Mesh, SWORD_BONE};
+use crate::figure::{self, Mesh, SWORD_BONE};
 use crate::motion::{Clip, FRAMES_PER_SECOND};
 use crate::rig::Skeleton;
 use anyhow::Result;
@@ -14,8 +15,6 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::binary::{Glb, Header};
 use serde_json::{Value, json};
 
-const PAINTED_MATERIAL: usize = 0;
-const GLOWING_MATERIAL: usize = 1;
 /// A joint that strays less than this from its rest pose, in metres or quaternion units, gets no track.
 const STILL: f32 = 1e-4;
 
@@ -25,6 +24,7 @@ pub fn glb(form: &Form, clips: &[Clip]) -> Result<Vec<u8>> {
     let mut document = writer.scene();
     if form.has_meshes {
         writer.add_meshes(&mut document);
+        material::add_to(&mut document, &mut writer.buffer)?;
     }
     for clip in clips {
         push(&mut document["animations"], writer.animation(clip));
@@ -66,18 +66,12 @@ impl Writer<'_> {
     }
 
     fn add_meshes(&mut self, document: &mut Value) {
-        let (form, body) = (self.form, figure::body());
+        let form = self.form;
         let socket = form.joint_of(SWORD_BONE);
         let to_socket = inverse(form.globals(&Skeleton::bind())[socket]) * form.to_armature();
-        document["materials"] = json!([
-            {"name": "Paint", "pbrMetallicRoughness": {"metallicFactor": 0.0, "roughnessFactor": 0.5}},
-            {"name": "Glow", "pbrMetallicRoughness": {"metallicFactor": 0.0}, "emissiveFactor": GLOW.linear()},
-        ]);
-        let surfaces =
-            [self.skinned(&body.painted, PAINTED_MATERIAL), self.skinned(&body.glowing, GLOWING_MATERIAL)];
         document["meshes"] = json!([
-            {"name": "Body", "primitives": surfaces},
-            {"name": "Sword", "primitives": [self.surface(&figure::sword(), to_socket, PAINTED_MATERIAL)]},
+            {"name": "Body", "primitives": [self.skinned(&figure::body())]},
+            {"name": "Sword", "primitives": [self.surface(&figure::sword(), to_socket)]},
         ]);
         let nodes = &mut document["nodes"];
         let body = push(nodes, json!({"name": "Body", "mesh": 0, "skin": 0}));
@@ -86,20 +80,20 @@ impl Writer<'_> {
         push(&mut nodes[socket]["children"], sword.into());
     }
 
-    fn surface(&mut self, mesh: &Mesh, space: Affine3A, material: usize) -> Value {
-        let mut attribute = |value: &dyn Fn(&figure::Vertex) -> [f32; 3]| {
-            self.buffer.floats(mesh.vertices.iter().map(value), Some(Usage::Vertices))
-        };
+    fn surface(&mut self, mesh: &Mesh, space: Affine3A) -> Value {
+        let (vertices, usage) = (|| mesh.vertices.iter(), Some(Usage::Vertices));
+        let positions = vertices().map(|vertex| space.transform_point3(vertex.position).into());
+        let normals = vertices().map(|vertex| space.transform_vector3(vertex.normal).normalize().into());
         let attributes = json!({
-            "POSITION": attribute(&|vertex| space.transform_point3(vertex.position).into()),
-            "NORMAL": attribute(&|vertex| space.transform_vector3(vertex.normal).normalize().into()),
-            "COLOR_0": attribute(&|vertex| vertex.paint.linear()),
+            "POSITION": self.buffer.floats::<3>(positions, usage),
+            "NORMAL": self.buffer.floats::<3>(normals, usage),
+            "TEXCOORD_0": self.buffer.floats(vertices().map(|vertex| vertex.paint.uv()), usage),
         });
-        json!({"attributes": attributes, "indices": self.buffer.indices(mesh.triangles.as_flattened()), "material": material})
+        json!({"attributes": attributes, "indices": self.buffer.indices(mesh.triangles.as_flattened()), "material": 0})
     }
 
-    fn skinned(&mut self, mesh: &Mesh, material: usize) -> Value {
-        let mut surface = self.surface(mesh, self.form.to_armature(), material);
+    fn skinned(&mut self, mesh: &Mesh) -> Value {
+        let mut surface = self.surface(mesh, self.form.to_armature());
         let skins = || mesh.vertices.iter().map(|vertex| vertex.skin);
         // glTF wants joint 0 wherever the weight is 0.
         let joint = |(bone, weight)| if weight > 0.0 { self.form.joint_of(bone) as u8 } else { 0 };
@@ -141,9 +135,8 @@ impl Writer<'_> {
                 add_track(joint, "rotation", self.buffer.floats(rotations.map(Into::into), None));
             }
         }
-        if let Some(velocity) = clip.velocity.filter(|_| self.form.states_speeds) {
-            let millimetres_per_second = (f64::from(velocity.length()) * 1000.0).round();
-            animation["extras"] = json!({"speed_mps": millimetres_per_second / 1000.0});
+        if let Some(speed) = clip.speed_mps().filter(|_| self.form.states_speeds) {
+            animation["extras"] = json!({"speed_mps": speed});
         }
         animation
     }

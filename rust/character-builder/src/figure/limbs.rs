@@ -1,7 +1,8 @@
 //! The left arm and leg. The right ones are their mirror image.
 
+use super::Mesh;
+use super::Paint::{Armour, Dark, Rust, Suit};
 use super::loft::{Loft, Plate};
-use super::{ARMOUR, DARK, Mesh, RUST, SUIT};
 use crate::rig::Bone::{self, Foot, Hand, Hips, LowerArm, LowerLeg, Shoulder, Toes, UpperArm, UpperLeg};
 use crate::rig::Side::Left;
 use crate::rig::Skeleton;
@@ -39,7 +40,7 @@ fn add_arm(mesh: &mut Mesh) {
             [-0.4, 0.055, 0.058, 0.0],
             [-0.345, 0.061, 0.063, -0.002],
             [-0.322, 0.058, 0.06, -0.003],
-            [-0.318, 0.046, 0.047, 0.0],
+            [-0.319, 0.046, 0.047, 0.0],
             [-0.29, 0.046, 0.047, 0.0],
             [-0.27, 0.046, 0.048, -0.002],
             [-0.245, 0.046, 0.048, 0.0],
@@ -52,7 +53,7 @@ fn add_arm(mesh: &mut Mesh) {
         bones: &[(-0.315, LowerArm(Left)), (-0.225, UpperArm(Left))],
         ..from_joint(UpperArm(Left))
     };
-    arm.add_to(mesh, &[(0, DARK), (1, RUST), (3, ARMOUR), (7, SUIT)]);
+    arm.add_to(mesh, &[(0, Dark), (1, Rust), (3, Armour), (7, Suit)]);
     let pauldron = Loft {
         sections: &[
             [-0.098, 0.05, 0.055, 0.0],
@@ -67,7 +68,7 @@ fn add_arm(mesh: &mut Mesh) {
         sides: 16,
         ..arm
     };
-    pauldron.add_to(mesh, &[(0, ARMOUR), (2, RUST)]);
+    pauldron.add_to(mesh, &[(0, Armour), (2, Rust)]);
 }
 
 fn add_fist(mesh: &mut Mesh) {
@@ -85,7 +86,7 @@ fn add_fist(mesh: &mut Mesh) {
         squareness: 2.8,
         ..from_joint(Hand(Left))
     };
-    fist.add_to(mesh, &[(0, DARK)]);
+    fist.add_to(mesh, &[(0, Dark)]);
     let back = Plate {
         middle: (90.0, -0.058),
         size: (42.0, 0.034),
@@ -94,7 +95,7 @@ fn add_fist(mesh: &mut Mesh) {
         thickness: 0.007,
         sides: 12,
     };
-    fist.add_plate(mesh, &back, ARMOUR);
+    fist.add_plate(mesh, &back, Armour);
     let thumb = Loft {
         frame: fist.frame
             * Affine3A::from_rotation_translation(Quat::from_rotation_z(-0.45), vec3(-0.012, -0.02, 0.036)),
@@ -108,7 +109,7 @@ fn add_fist(mesh: &mut Mesh) {
         squareness: 2.0,
         ..fist
     };
-    thumb.add_to(mesh, &[(0, DARK)]);
+    thumb.add_to(mesh, &[(0, Dark)]);
 }
 
 fn add_leg(mesh: &mut Mesh) {
@@ -138,7 +139,7 @@ fn add_leg(mesh: &mut Mesh) {
         sides: 14,
         ..from_joint(UpperLeg(Left))
     };
-    leg.add_to(mesh, &[(0, DARK), (1, RUST), (3, ARMOUR), (8, SUIT)]);
+    leg.add_to(mesh, &[(0, Dark), (1, Rust), (3, Armour), (8, Suit)]);
     let knee = Plate {
         middle: (0.0, -0.425),
         size: (52.0, 0.058),
@@ -147,7 +148,7 @@ fn add_leg(mesh: &mut Mesh) {
         thickness: 0.016,
         sides: 16,
     };
-    leg.add_plate(mesh, &knee, RUST);
+    leg.add_plate(mesh, &knee, Rust);
     let thigh = Plate {
         middle: (42.0, -0.2),
         size: (58.0, 0.115),
@@ -156,7 +157,7 @@ fn add_leg(mesh: &mut Mesh) {
         thickness: 0.01,
         sides: 20,
     };
-    leg.add_plate(mesh, &thigh, ARMOUR);
+    leg.add_plate(mesh, &thigh, Armour);
 }
 
 /// Lofted from heel to toe, so a section's "forward" is downwards from the ankle.
@@ -180,7 +181,7 @@ fn add_boot(mesh: &mut Mesh) {
         squareness: 2.8,
         ..ankle
     };
-    boot.add_to(mesh, &[(0, ARMOUR), (6, RUST)]);
+    boot.add_to(mesh, &[(0, Armour), (6, Rust)]);
     let sections = &[
         [-0.076, 0.0, 0.0, 0.074],
         [-0.072, 0.032, 0.012, 0.074],
@@ -192,5 +193,5 @@ fn add_boot(mesh: &mut Mesh) {
         [0.218, 0.028, 0.011, 0.076],
         [0.222, 0.0, 0.0, 0.076],
     ];
-    Loft { sections, squareness: 5.0, sides: 16, ..boot }.add_to(mesh, &[(0, DARK)]);
+    Loft { sections, squareness: 5.0, sides: 16, ..boot }.add_to(mesh, &[(0, Dark)]);
 }

@@ -1,6 +1,7 @@
 //! A smooth surface through cross-sections, and plates that lie on it.
 
-use super::mesh::{Mesh, Paint, Skin};
+use super::Paint;
+use super::mesh::{Mesh, Skin};
 use crate::motion::smoothstep;
 use crate::rig::Bone;
 use glam::{Affine3A, Vec2, Vec3, Vec4, vec2, vec3};

@@ -1,5 +1,6 @@
-//! Skinned, vertex-coloured triangles.
+//! Skinned, painted triangles.
 
+use super::Paint;
 use crate::rig::{Bone, Skeleton};
 use glam::Vec3;
 
@@ -8,18 +9,6 @@ pub type Skin = [(Bone, f32); 2];
 
 /// Points nearer than this are one point, as at the closed end of a tube.
 const WELD_M: f32 = 1e-5;
-
-/// An sRGB colour, as 0xRRGGBB.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Paint(pub u32);
-
-impl Paint {
-    pub fn linear(self) -> [f32; 3] {
-        const GAMMA: f32 = 2.2;
-        let [_, channels @ ..] = self.0.to_be_bytes();
-        channels.map(|channel| (f32::from(channel) / f32::from(u8::MAX)).powf(GAMMA))
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Vertex {
@@ -80,6 +69,11 @@ impl Mesh {
                 .sum()
         };
         self.vertices.iter().map(place).collect()
+    }
+
+    /// The height of the lowest vertex in a pose.
+    pub fn lowest(&self, skeleton: &Skeleton) -> f32 {
+        self.posed(skeleton).into_iter().map(|point| point.y).fold(f32::INFINITY, f32::min)
     }
 
     fn add_row(&mut self, rows: &[Vec<(Vec3, Skin)>], row: usize, paint: Paint) -> Vec<u16> {

@@ -3,30 +3,17 @@
 mod limbs;
 mod loft;
 mod mesh;
+mod paint;
 mod sword;
 mod trunk;
 
-pub use mesh::{Mesh, Paint, Vertex};
+pub use mesh::Mesh;
+pub use paint::Paint;
 pub use sword::{SWORD_BONE, sword};
 
-const ARMOUR: Paint = Paint(0xe9e4d8);
-const SUIT: Paint = Paint(0x2c4a6e);
-const RUST: Paint = Paint(0xe2622b);
-const DARK: Paint = Paint(0x232a38);
-const GLASS: Paint = Paint(0x0d1420);
-const STEEL: Paint = Paint(0xc3d0dc);
-pub const GLOW: Paint = Paint(0x5ff0ff);
-
-/// The body's two surfaces.
-pub struct Body {
-    pub painted: Mesh,
-    pub glowing: Mesh,
-}
-
-pub fn body() -> Body {
-    let mut body = Body { painted: Mesh::default(), glowing: Mesh::default() };
-    body.painted = limbs::left();
-    body.painted.add_mirror_image(&limbs::left());
-    trunk::add_to(&mut body);
-    body
+pub fn body() -> Mesh {
+    let mut mesh = limbs::left();
+    mesh.add_mirror_image(&limbs::left());
+    trunk::add_to(&mut mesh);
+    mesh
 }

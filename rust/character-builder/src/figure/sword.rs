@@ -1,7 +1,8 @@
 //! The sword. Its grip is in the fist, and its blade leaves on the thumb's side.
 
+use super::Mesh;
+use super::Paint::{Dark, Rust, Steel};
 use super::loft::Loft;
-use super::{DARK, Mesh, RUST, STEEL};
 use crate::rig::{Bone, Side, Skeleton};
 use glam::Affine3A;
 use std::f32::consts::FRAC_PI_2;
@@ -28,7 +29,7 @@ pub fn sword() -> Mesh {
         rings: 1,
         squareness: 2.0,
     };
-    hilt.add_to(&mut mesh, &[(0, RUST), (3, DARK), (4, RUST)]);
+    hilt.add_to(&mut mesh, &[(0, Rust), (3, Dark), (4, Rust)]);
     let sections = &[
         [0.1, 0.009, 0.034, 0.0],
         [0.2, 0.009, 0.036, 0.0],
@@ -36,6 +37,6 @@ pub fn sword() -> Mesh {
         [0.65, 0.007, 0.038, 0.0],
         [0.74, 0.0, 0.0, 0.0],
     ];
-    Loft { sections, sides: 8, squareness: 1.2, ..hilt }.add_to(&mut mesh, &[(0, STEEL)]);
+    Loft { sections, sides: 8, squareness: 1.2, ..hilt }.add_to(&mut mesh, &[(0, Steel)]);
     mesh
 }

@@ -1,7 +1,8 @@
 //! The torso and the head.
 
+use super::Mesh;
+use super::Paint::{Armour, Dark, Glass, Glow, Rust, Suit};
 use super::loft::{Loft, Plate};
-use super::{ARMOUR, Body, DARK, GLASS, GLOW, RUST, SUIT};
 use crate::rig::Bone::{Chest, Head, Hips, Neck, Spine, Spine1};
 use glam::Affine3A;
 
@@ -32,15 +33,15 @@ const TORSO: Loft = Loft {
     squareness: 2.4,
 };
 
-pub fn add_to(body: &mut Body) {
-    TORSO.add_to(&mut body.painted, &[(0, SUIT)]);
-    add_belt(body);
-    add_cuirass(body);
-    add_collar(body);
-    add_helmet(body);
+pub fn add_to(mesh: &mut Mesh) {
+    TORSO.add_to(mesh, &[(0, Suit)]);
+    add_belt(mesh);
+    add_cuirass(mesh);
+    add_collar(mesh);
+    add_helmet(mesh);
 }
 
-fn add_belt(body: &mut Body) {
+fn add_belt(mesh: &mut Mesh) {
     let sections = &[
         [0.975, 0.15, 0.106, -0.004],
         [0.98, 0.168, 0.122, -0.004],
@@ -49,7 +50,7 @@ fn add_belt(body: &mut Body) {
         [1.038, 0.134, 0.096, 0.0],
     ];
     let belt = Loft { sections, ..TORSO };
-    belt.add_to(&mut body.painted, &[(0, RUST)]);
+    belt.add_to(mesh, &[(0, Rust)]);
     let buckle = Plate {
         middle: (0.0, 1.006),
         size: (15.0, 0.023),
@@ -58,10 +59,10 @@ fn add_belt(body: &mut Body) {
         thickness: 0.01,
         sides: 16,
     };
-    belt.add_plate(&mut body.painted, &buckle, ARMOUR);
+    belt.add_plate(mesh, &buckle, Armour);
 }
 
-fn add_cuirass(body: &mut Body) {
+fn add_cuirass(mesh: &mut Mesh) {
     let sections = &[
         [1.165, 0.125, 0.09, 0.008],
         [1.175, 0.148, 0.113, 0.008],
@@ -72,7 +73,7 @@ fn add_cuirass(body: &mut Body) {
         [1.47, 0.05, 0.045, -0.01],
     ];
     let cuirass = Loft { sections, rings: 2, sides: 24, bones: &[(1.14, Spine1), (1.28, Chest)], ..TORSO };
-    cuirass.add_to(&mut body.painted, &[(0, ARMOUR)]);
+    cuirass.add_to(mesh, &[(0, Armour)]);
     let disc = |size: f32, thickness| Plate {
         middle: (0.0, 1.315),
         size: (size * 305.0, size),
@@ -81,8 +82,8 @@ fn add_cuirass(body: &mut Body) {
         thickness,
         sides: 16,
     };
-    cuirass.add_plate(&mut body.painted, &disc(0.046, 0.006), DARK);
-    cuirass.add_plate(&mut body.glowing, &disc(0.028, 0.011), GLOW);
+    cuirass.add_plate(mesh, &disc(0.046, 0.006), Dark);
+    cuirass.add_plate(mesh, &disc(0.028, 0.011), Glow);
 
     // A third-person camera mostly sees the back, so it gets a pack and lights of its own.
     let pack = Plate {
@@ -93,7 +94,7 @@ fn add_cuirass(body: &mut Body) {
         thickness: 0.03,
         sides: 24,
     };
-    cuirass.add_plate(&mut body.painted, &pack, RUST);
+    cuirass.add_plate(mesh, &pack, Rust);
     for angle in [168.0, 192.0] {
         let light = Plate {
             middle: (angle, 1.305),
@@ -103,11 +104,11 @@ fn add_cuirass(body: &mut Body) {
             sides: 12,
             ..pack
         };
-        cuirass.add_plate(&mut body.glowing, &light, GLOW);
+        cuirass.add_plate(mesh, &light, Glow);
     }
 }
 
-fn add_collar(body: &mut Body) {
+fn add_collar(mesh: &mut Mesh) {
     let sections = &[
         [1.425, 0.085, 0.085, 0.004],
         [1.445, 0.108, 0.105, 0.002],
@@ -116,10 +117,10 @@ fn add_collar(body: &mut Body) {
         [1.494, 0.054, 0.056, -0.008],
         [1.57, 0.054, 0.056, 0.0],
     ];
-    Loft { sections, squareness: 2.0, sides: 16, ..TORSO }.add_to(&mut body.painted, &[(0, RUST), (4, DARK)]);
+    Loft { sections, squareness: 2.0, sides: 16, ..TORSO }.add_to(mesh, &[(0, Rust), (4, Dark)]);
 }
 
-fn add_helmet(body: &mut Body) {
+fn add_helmet(mesh: &mut Mesh) {
     let sections = &[
         [1.508, 0.0, 0.0, 0.035],
         [1.518, 0.06, 0.072, 0.03],
@@ -130,7 +131,7 @@ fn add_helmet(body: &mut Body) {
         [1.79, 0.0, 0.0, -0.004],
     ];
     let helmet = Loft { sections, bones: &[(0.0, Head)], sides: 24, rings: 2, squareness: 2.15, ..TORSO };
-    helmet.add_to(&mut body.painted, &[(0, ARMOUR)]);
+    helmet.add_to(mesh, &[(0, Armour)]);
     let visor = Plate {
         middle: (0.0, 1.635),
         size: (66.0, 0.052),
@@ -139,7 +140,7 @@ fn add_helmet(body: &mut Body) {
         thickness: 0.007,
         sides: 32,
     };
-    helmet.add_plate(&mut body.painted, &visor, GLASS);
+    helmet.add_plate(mesh, &visor, Glass);
     for sign in [1.0, -1.0] {
         let eye = Plate {
             middle: (21.0 * sign, 1.642),
@@ -149,7 +150,7 @@ fn add_helmet(body: &mut Body) {
             thickness: 0.01,
             sides: 12,
         };
-        helmet.add_plate(&mut body.glowing, &eye, GLOW);
+        helmet.add_plate(mesh, &eye, Glow);
         let ear = Plate {
             middle: (94.0 * sign, 1.635),
             size: (18.0, 0.043),
@@ -158,7 +159,7 @@ fn add_helmet(body: &mut Body) {
             sides: 16,
             ..eye
         };
-        helmet.add_plate(&mut body.painted, &ear, RUST);
+        helmet.add_plate(mesh, &ear, Rust);
     }
     let sections = &[
         [1.6, 0.0, 0.0, -0.1],
@@ -168,5 +169,5 @@ fn add_helmet(body: &mut Body) {
         [1.788, 0.019, 0.076, -0.01],
         [1.803, 0.0, 0.0, -0.012],
     ];
-    Loft { sections, sides: 12, squareness: 3.0, ..helmet }.add_to(&mut body.painted, &[(0, RUST)]);
+    Loft { sections, sides: 12, squareness: 3.0, ..helmet }.add_to(mesh, &[(0, Rust)]);
 }

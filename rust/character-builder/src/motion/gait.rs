@@ -35,6 +35,8 @@ pub struct Gait {
     pub evenness: f32,
     /// The hips' height at mid-stance over their mean: a walk vaults (positive), and a run sinks.
     pub bob: f32,
+    /// How far the hips rise once a cycle, as a side-step brings the feet together.
+    pub gather: f32,
     /// How far the hips shift over the standing foot.
     pub sway: f32,
     /// How far the pelvis turns with the leading leg, and the chest against it.
@@ -46,24 +48,27 @@ pub struct Gait {
 }
 
 impl Gait {
-    pub fn clip(&self, name: &str) -> Clip {
+    pub fn clip(&self, role: &'static str) -> Clip {
         // Sink just far enough for every footfall to be in reach, so that IK never drags a foot.
         let phases = (0..HEADROOM_SAMPLES).map(|sample| sample as f32 / HEADROOM_SAMPLES as f32);
         let sink = phases.map(|phase| self.pose(phase).headroom()).fold(0.0, f32::min);
-        let pose_at = |time| self.pose(time / self.seconds).plus(Pose::ZERO.hips(0.0, sink, 0.0));
-        Clip { velocity: Some(self.velocity), ..Clip::sampled(name, self.seconds, pose_at) }
+        let pose_at = |phase| self.pose(phase).plus(Pose::ZERO.hips(0.0, sink, 0.0));
+        Clip { velocity: Some(self.velocity), ..Clip::cycle(role, self.seconds, pose_at) }
     }
 
     fn pose(&self, phase: f32) -> Pose {
         let angle = (phase - LEFT_MID_STANCE) * TAU;
         let over_left = angle.cos();
+        // Side-steps swing their arms in time with the forward gaits.
+        let onward = if self.velocity.z < 0.0 { -1.0 } else { 1.0 };
         // 1 when the right leg leads, and -1 when the left does.
-        let right_leads = |trail: f32| (angle - trail * TAU).sin() * 1f32.copysign(self.velocity.z);
+        let right_leads = |trail: f32| (angle - trail * TAU).sin() * onward;
         let bounce = |trail: f32| (2.0 * (angle - trail * TAU)).cos();
         let (pelvis, chest) = (self.twist.0 * right_leads(0.0), -self.twist.1 * right_leads(0.0));
         let nod = -self.bob * NOD_DEG_PER_M * bounce(TRAIL);
+        let feet_together = angle.sin() * 1f32.copysign(self.velocity.x);
         let mut motion = Pose::ZERO
-            .hips(self.sway * over_left, self.bob * bounce(0.0), 0.0)
+            .hips(self.sway * over_left, self.bob * bounce(0.0) + self.gather * feet_together, 0.0)
             .pelvis(0.0, pelvis, self.hip_drop * over_left)
             .spine(nod, chest - pelvis, -self.hip_drop * SPINE_COUNTER_ROLL * over_left)
             .gaze(nod, 0.0, 0.0);

@@ -1,9 +1,10 @@
 //! `cargo xtask build`: the library, and Godot projects that are ready to run.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -19,6 +20,7 @@ const IMPORT_LIMIT: Duration = Duration::from_secs(300);
 /// Builds the library and prepares both projects. Returns the engine that imported them.
 pub fn everything(workspace: &Workspace) -> Result<Engine> {
     let engine = sample(workspace)?;
+    character_variants(workspace)?;
     prepare_project(workspace, &engine, &workspace.test_project())?;
     Ok(engine)
 }
@@ -35,6 +37,23 @@ fn library(workspace: &Workspace) -> Result<()> {
     process::run(&mut workspace.cargo(&["build", "--release", "-p", "rust-character"]))?;
     let name = format!("{DLL_PREFIX}rust_character{DLL_SUFFIX}");
     mirror::file(&workspace.target.join("release").join(&name), &workspace.addon().join("bin").join(&name))
+}
+
+/// Generates the test project's models, unless they are newer than their generator.
+fn character_variants(workspace: &Workspace) -> Result<()> {
+    process::run(&mut workspace.cargo(&["build", "--quiet", "-p", "character-builder"]))?;
+    let builder = workspace.target.join(format!("debug/character-builder{EXE_SUFFIX}"));
+    let built = builder.metadata()?.modified()?;
+    let folder = workspace.test_project().join("variants");
+    // The generator writes this file last.
+    let generated = folder.join("variants.json").metadata().and_then(|manifest| manifest.modified());
+    if generated.is_ok_and(|generated| generated > built) {
+        return Ok(());
+    }
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
+    process::run(Command::new(builder).arg("variants").arg(folder))
 }
 
 /// Copies the addon into a project, and imports the project if anything in it has changed.

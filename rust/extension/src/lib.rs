@@ -1,8 +1,11 @@
 //! The Godot nodes of Rust Character: a thin layer over `rust_character_core`.
 
+mod animator;
 mod convert;
 mod discovery;
 mod problems;
+mod ron_resource;
+mod services;
 
 use godot::prelude::*;
 
@@ -10,4 +13,16 @@ struct RustCharacter;
 
 // SAFETY: the library defines no entry point or class other than those that gdext registers.
 #[gdextension]
-unsafe impl ExtensionLibrary for RustCharacter {}
+unsafe impl ExtensionLibrary for RustCharacter {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Scene {
+            services::add();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            services::remove();
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Gives each role a clip: by the user's word, by its name, and by its motion where the name leaves doubt.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use super::analysis::ClipSource;
+use super::clip::Clip;
+use super::clip_names::{ClipName, Word, Word::*};
+use super::jump::Jumper;
+use super::limbs::lowest_by;
+use super::roles::{CROUCHED, Heading, Pace, STANDING, gait_role, stance_role};
+use super::stance::MeasuredGait;
+
+/// A clip shorter than this many seconds is a pose.
+const POSE_SECONDS: f32 = 0.12;
+/// A body whose hips or head have sunk by this share of their height is lying down.
+const LYING: f32 = 0.55;
+/// Added to the misfit of a name that the motion contradicts, or of a clip that only its motion speaks for.
+const DOUBT: f32 = 10.0;
+/// Clips with meaningless names are only tried up to this number, since each must be read.
+const MAX_UNNAMED: usize = 32;
+/// In an idle, the hips stay within this share of a leg of one height.
+const IDLE_BOB: f32 = 0.08;
+
+const DIRECTIONS: &[Word] = &[Back, Left, Right];
+const GAIT_WORDS: &[Word] = &[Walk, Run, Jog, Sprint, Move, Sneak];
+const ATTACK_EXTRAS: &[Word] = &[Attack, Weapon, Hit, Left, Right, Up, Down];
+
+/// For each role that names alone decide: the words that it wants, best first, and those that it allows.
+const NAMED_ROLES: &[(&str, &[Word], &[Word])] = &[
+    ("slash", &[Slash, Weapon], ATTACK_EXTRAS),
+    ("punch", &[Punch], ATTACK_EXTRAS),
+    ("kick", &[Kick], ATTACK_EXTRAS),
+    ("attack", &[Attack, Slash, Punch, Kick], ATTACK_EXTRAS),
+    ("dodge", &[Roll, Dodge], &[Back, Left, Right, Run, Sprint]),
+    ("hit", &[Hit, React], &[Back, Left, Right, Idle, Weapon, Knock]),
+    ("land", &[Land], &[Jump, Air, Fall, Idle, End, Down]),
+];
+
+/// The model's clips, each read at most once and only if it is needed.
+pub struct Shelf<'a> {
+    pub source: &'a dyn ClipSource,
+    names: Vec<ClipName>,
+    clips: Vec<OnceCell<Clip>>,
+}
+
+impl<'a> Shelf<'a> {
+    pub fn new(source: &'a dyn ClipSource) -> Self {
+        let names: Vec<_> = source.clips().iter().map(|clip| ClipName::new(&clip.name)).collect();
+        Self { source, clips: vec![OnceCell::new(); names.len()], names }
+    }
+
+    pub fn clip(&self, index: usize) -> &Clip {
+        self.clips[index].get_or_init(|| self.source.read(index))
+    }
+
+    fn is_pose(&self, index: usize) -> bool {
+        self.source.clips()[index].length < POSE_SECONDS
+    }
+
+    /// The clips whose names fit, with their misfits. A pose is a last resort.
+    fn fitting(&self, wanted: &[Word], allowed: &[Word]) -> Vec<(usize, f32)> {
+        let misfit = |index: usize| {
+            Some(self.names[index].misfit(wanted, allowed)? + DOUBT * f32::from(self.is_pose(index)))
+        };
+        (0..self.names.len()).filter_map(|index| Some((index, misfit(index)?))).collect()
+    }
+
+    fn unnamed(&self) -> impl Iterator<Item = usize> {
+        (0..self.names.len())
+            .filter(|&index| self.names[index].says_nothing() && !self.is_pose(index))
+            .take(MAX_UNNAMED)
+    }
+
+    pub fn idle(&self) -> Option<usize> {
+        best(self.fitting(&[Idle], &[Weapon, Attack])).or_else(|| best(self.fitting(&[Stand], &[])))
+    }
+
+    pub fn forward_gait(&self) -> Option<usize> {
+        best(self.fitting(&[Walk, Run, Jog, Sprint], &[Weapon]))
+    }
+}
+
+fn best(candidates: impl IntoIterator<Item = (usize, f32)>) -> Option<usize> {
+    lowest_by(candidates, |candidate| candidate.1).map(|candidate| candidate.0)
+}
+
+pub struct Caster<'a> {
+    pub shelf: &'a Shelf<'a>,
+    pub body: &'a Jumper<'a>,
+    /// The user's choices to begin with, where `None` leaves a role empty on purpose.
+    pub roles: BTreeMap<String, Option<usize>>,
+}
+
+impl Caster<'_> {
+    pub fn cast(mut self) -> BTreeMap<String, usize> {
+        let shelf = self.shelf;
+        self.offer("idle", |_| shelf.idle());
+        self.offer(&stance_role(CROUCHED, "idle"), |caster| caster.crouch_idle());
+        self.cast_gaits();
+        for &(role, wanted, allowed) in NAMED_ROLES {
+            // A bare weapon's name is a stance or a prop, and a weapon's hit is an attack.
+            let is_meant = |&(index, _): &(usize, f32)| {
+                let name = &shelf.names[index];
+                match role {
+                    "slash" => name.has_any(&[Slash, Attack, Hit]),
+                    "hit" => name.has(React) || !name.has(Weapon),
+                    _ => true,
+                }
+            };
+            self.offer(role, |_| best(shelf.fitting(wanted, allowed).into_iter().filter(is_meant)));
+        }
+        self.offer("death", Self::death);
+        self.offer("land", |_| {
+            best(shelf.fitting(&[End], &[Jump]).into_iter().filter(|fit| shelf.names[fit.0].has(Jump)))
+        });
+        self.offer("jump", Self::jump);
+        self.offer("fall", Self::fall);
+        self.offer("idle", Self::unnamed_idle);
+        self.roles.into_iter().filter_map(|(role, clip)| Some((role, clip?))).collect()
+    }
+
+    fn offer(&mut self, role: &str, choose: impl FnOnce(&Self) -> Option<usize>) {
+        if !self.roles.contains_key(role)
+            && let Some(clip) = choose(self)
+        {
+            self.roles.insert(role.to_owned(), Some(clip));
+        }
+    }
+
+    fn is_free(&self, index: usize) -> bool {
+        !self.roles.values().any(|&clip| clip == Some(index))
+    }
+
+    /// Clips with meaningless names are judged by their motion only on a model whose names say little.
+    fn unnamed(&self) -> impl Iterator<Item = usize> {
+        let names_suffice = self.shelf.idle().is_some() && self.shelf.forward_gait().is_some();
+        self.shelf.unnamed().filter(move |&index| !names_suffice && self.is_free(index))
+    }
+
+    fn is_lying(&self, index: usize, frame: usize) -> bool {
+        let (standing, rig) = (self.body.standing, self.body.rig);
+        rig.head.or(rig.hips).is_some_and(|joint| {
+            let height = self.shelf.clip(index).place(standing.skeleton, joint, frame).position.y;
+            height - rig.floor < (1.0 - LYING) * (standing.position(joint).y - rig.floor)
+        })
+    }
+
+    fn falls_over(&self, index: usize) -> bool {
+        self.is_lying(index, self.shelf.clip(index).intervals) && !self.is_lying(index, 0)
+    }
+
+    fn crouch_idle(&self) -> Option<usize> {
+        let preference =
+            |(index, misfit): (usize, f32)| (index, misfit - f32::from(self.shelf.names[index].has(Idle)));
+        let is_still = |&(index, _): &(usize, f32)| {
+            self.shelf.names[index].has(Idle)
+                || (self.bob(index) < IDLE_BOB && !self.measure(index).shows_travel)
+        };
+        best(self.shelf.fitting(&[Crouch], &[Idle]).into_iter().filter(is_still).map(preference))
+    }
+
+    fn bob(&self, index: usize) -> f32 {
+        let rise = self.body.hip_rise(self.shelf.clip(index));
+        rise.iter().map(|height| (height - rise[0]).abs()).fold(0.0, f32::max)
+    }
+
+    fn measure(&self, index: usize) -> MeasuredGait {
+        let name = &self.shelf.names[index];
+        MeasuredGait::new(
+            self.body.standing.skeleton,
+            self.body.rig,
+            self.shelf,
+            index,
+            name.heading(),
+            name.pace(),
+        )
+    }
+
+    fn cast_gaits(&mut self) {
+        let shelf = self.shelf;
+        let allowed = [GAIT_WORDS, DIRECTIONS, &[Crouch, Weapon]].concat();
+        let by_name = GAIT_WORDS.iter().chain(&[Crouch]).flat_map(|&word| shelf.fitting(&[word], &allowed));
+        let mut candidates: Vec<(usize, f32)> =
+            by_name.chain(self.unnamed().map(|index| (index, DOUBT))).collect();
+        // A jog gives way to a run, and sneaking to a crouched walk.
+        let lateness = |index: usize| f32::from(shelf.names[index].has_any(&[Jog, Sneak, Move])) / 2.0;
+        candidates.sort_by(|a, b| (a.1 + lateness(a.0)).total_cmp(&(b.1 + lateness(b.0))));
+        for (index, _) in candidates {
+            let name = &shelf.names[index];
+            if !self.is_free(index) || shelf.is_pose(index) {
+                continue;
+            }
+            let gait = self.measure(index);
+            if gait.shows_travel || name.has_any(GAIT_WORDS) {
+                let stance = if name.has_any(&[Crouch, Sneak]) { CROUCHED } else { STANDING };
+                let pace = name.pace().unwrap_or(if stance == CROUCHED {
+                    Pace::Walk
+                } else {
+                    gait.natural_pace(self.body.rig)
+                });
+                self.offer(&gait_role(stance, pace, Heading::nearest(gait.velocity)), |_| Some(index));
+            }
+        }
+    }
+
+    fn death(&self) -> Option<usize> {
+        let allowed = [DIRECTIONS, &[Down, Fall, React, Hit, Weapon, Start]].concat();
+        let doubted =
+            |(index, misfit): (usize, f32)| (index, misfit + DOUBT * f32::from(!self.falls_over(index)));
+        let falls =
+            || self.shelf.fitting(&[Knock, Fall], &allowed).into_iter().filter(|fit| self.falls_over(fit.0));
+        best(self.shelf.fitting(&[Death], &allowed).into_iter().map(doubted))
+            .or_else(|| best(falls()))
+            .or_else(|| self.unnamed().find(|&index| self.falls_over(index)))
+    }
+
+    fn jump(&self) -> Option<usize> {
+        const SPLIT_SET_BONUS: f32 = 1.0;
+        const NO_TAKEOFF: f32 = 2.0;
+
+        let has_landing = self.roles.get("land").is_some_and(Option::is_some);
+        let judged = |(index, misfit): (usize, f32)| {
+            let (name, flight) = (&self.shelf.names[index], self.body.flight(self.shelf.clip(index)));
+            let is_only_air = flight.is_some_and(|flight| flight.takeoff.is_none());
+            let is_start = name.has_any(&[Start, Up]) && has_landing;
+            (
+                index,
+                misfit - SPLIT_SET_BONUS * f32::from(is_start)
+                    + NO_TAKEOFF * f32::from(is_only_air && !is_start),
+            )
+        };
+        let candidates = self.shelf.fitting(&[Jump], &[Start, Up, Air, Walk, Run, Idle, Weapon]);
+        let is_whole_jump = |&index: &usize| {
+            let clip = self.shelf.clip(index);
+            self.body.flight(clip).is_some_and(|flight| flight.is_whole())
+                && self.body.hip_rise(clip).iter().any(|&rise| rise > IDLE_BOB)
+        };
+        best(candidates.into_iter().map(judged)).or_else(|| self.unnamed().find(is_whole_jump))
+    }
+
+    fn fall(&self) -> Option<usize> {
+        let stays_in_air = |&(index, _): &(usize, f32)| {
+            let (name, clip) = (&self.shelf.names[index], self.shelf.clip(index));
+            let flight = self.body.flight(clip);
+            let touches_ground = flight.is_none_or(|flight| flight.takeoff.or(flight.landing).is_some());
+            let is_named = !name.has(Jump) || name.has_any(&[Idle, Fall, Air]);
+            let is_level = self.bob(index) < IDLE_BOB;
+            !self.falls_over(index)
+                && (!touches_ground
+                    || (is_named && (is_level || !name.has(Jump)))
+                    || (is_level && self.is_free(index)))
+        };
+        best(self.shelf.fitting(&[Fall, Air, Jump], &[Idle, Down]).into_iter().filter(stays_in_air))
+    }
+
+    /// The calmest clip that stays upright on the ground.
+    fn unnamed_idle(&self) -> Option<usize> {
+        let is_upright = |&index: &usize| {
+            !self.is_lying(index, 0)
+                && self.bob(index) < IDLE_BOB
+                && self.body.flight(self.shelf.clip(index)).is_none()
+        };
+        lowest_by(self.unnamed().filter(is_upright), |&index| {
+            let clip = self.shelf.clip(index);
+            (0..clip.intervals).map(|frame| clip.turn_between(frame, frame + 1)).sum::<f32>() / clip.length
+        })
+    }
+}

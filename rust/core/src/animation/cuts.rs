@@ -1,0 +1,164 @@
+//! Makes playable clips from a model's own: looped, sliced, and with the body's travel taken out.
+
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3};
+
+use super::clip::{Clip, Track};
+use super::rig::Rig;
+use super::skeleton::{Pose, Skeleton};
+
+/// Hips that end further than this share of a leg from where they began have travelled.
+const TRAVELLED: f32 = 0.2;
+const HELD_SECONDS: f32 = 0.3;
+const TOPPLE_SECONDS: f32 = 0.7;
+/// A toppled body lies this share of a leg above the ground.
+const BODY_HALF_DEPTH: f32 = 0.15;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Looping {
+    Once,
+    Repeat,
+    PingPong,
+}
+
+/// A clip that is ready to play, and where in the model's own clip it came from.
+#[derive(Debug, Clone)]
+pub struct Cut {
+    pub clip: Clip,
+    pub looping: Looping,
+    /// The model's clip, whose other tracks belong in this one. `None` for a stand-in.
+    pub source: Option<usize>,
+    /// In the source's seconds. The span is negative if the cut plays backwards, and wraps if the cut repeats.
+    start: f32,
+    span: f32,
+}
+
+impl Cut {
+    pub fn whole(source: usize, clip: Clip, looping: Looping) -> Self {
+        Self { start: 0.0, span: clip.length, clip, looping, source: Some(source) }
+    }
+
+    pub fn slice(source: usize, clip: &Clip, from: f32, to: f32, looping: Looping) -> Self {
+        let first = clip.frame_at(from).min(clip.intervals - 1);
+        let frames: Vec<usize> = (first..=clip.frame_at(to).max(first + 1)).collect();
+        let span = clip.time_of(frames.len() - 1);
+        Self {
+            clip: clip.of_frames(&frames, span),
+            looping,
+            source: Some(source),
+            start: clip.time_of(first),
+            span,
+        }
+    }
+
+    /// A closed loop that starts on `first` and takes one second for each of its `cycles`.
+    pub fn cycle(source: usize, clip: &Clip, first: usize, cycles: usize, reversed: bool) -> Self {
+        let frame =
+            |step: usize| (first + if reversed { clip.intervals - step } else { step }) % clip.intervals;
+        Self {
+            clip: clip.of_frames(&clip.frames().map(frame).collect::<Vec<_>>(), cycles as f32),
+            looping: Looping::Repeat,
+            source: Some(source),
+            start: clip.time_of(first),
+            span: if reversed { -clip.length } else { clip.length },
+        }
+    }
+
+    pub fn held(pose: &Pose) -> Self {
+        Self { source: None, ..Self::whole(0, Clip::holding(pose, HELD_SECONDS), Looping::Once) }
+    }
+
+    /// A stand-in for a death: the figure falls on its back.
+    pub fn topple(standing: &Pose, rig: &Rig) -> Self {
+        let mut clip = Clip::holding(standing, TOPPLE_SECONDS);
+        for root in rig.body_roots(standing.skeleton) {
+            let fallen = |frame: usize| {
+                let progress = (frame as f32 / clip.intervals as f32).powi(2);
+                let mut pose = Pose { skeleton: standing.skeleton, locals: standing.locals.clone() };
+                pose.turn_about(
+                    root,
+                    Vec3::Y * rig.floor,
+                    Quat::from_axis_angle(rig.left(), -FRAC_PI_2 * progress),
+                );
+                pose.shift(root, Vec3::Y * BODY_HALF_DEPTH * rig.leg_length * progress);
+                (pose.locals[root].position, pose.locals[root].rotation)
+            };
+            let (positions, rotations) = clip.frames().map(fallen).unzip();
+            clip.tracks[root] = Track { positions, rotations, scales: vec![standing.locals[root].scale] };
+        }
+        Self { source: None, ..Self::whole(0, clip, Looping::Once) }
+    }
+
+    pub fn source_time(&self, frame: usize) -> f32 {
+        let time = self.start + self.span * frame as f32 / self.clip.intervals as f32;
+        if self.looping == Looping::Repeat { time.rem_euclid(self.span.abs()) } else { time }
+    }
+
+    /// When a moment of the source comes in this cut. It may be before the start or after the end.
+    pub fn time_of(&self, source_time: f32) -> f32 {
+        let share = (source_time - self.start) / self.span;
+        self.clip.length * if self.looping == Looping::Repeat { share.rem_euclid(1.0) } else { share }
+    }
+}
+
+/// The highest joint, from `joint` up, that the clip moves.
+fn carrier(skeleton: &Skeleton, clip: &Clip, joint: usize) -> usize {
+    skeleton.ancestry(joint).filter(|&above| clip.tracks[above].positions.len() > 1).last().unwrap_or(joint)
+}
+
+/// Moves the whole body back by an offset in model space on each frame.
+fn take_out(skeleton: &Skeleton, rig: &Rig, clip: &mut Clip, offsets: &[Vec3]) {
+    let mut carriers: Vec<usize> =
+        rig.body_roots(skeleton).map(|root| carrier(skeleton, clip, root)).collect();
+    carriers.sort_unstable();
+    carriers.dedup();
+    let back: Vec<Vec3> = offsets.iter().map(|&offset| -offset).collect();
+    for joint in carriers {
+        clip.shift(skeleton, joint, &back);
+    }
+}
+
+/// How far a joint has moved over the ground on each frame, if it ends somewhere else.
+fn travel_of(skeleton: &Skeleton, rig: &Rig, clip: &Clip, joint: usize) -> Option<Vec<Vec3>> {
+    let path = clip.path(skeleton, joint);
+    let travel: Vec<Vec3> = path.iter().map(|&at| (at - path[0]).with_y(0.0)).collect();
+    (travel[clip.intervals].length() > TRAVELLED * rig.leg_length).then_some(travel)
+}
+
+/// Makes a clip loop on the spot, keeping its sway. Gives the velocity that was baked into it, in model space.
+pub fn loop_in_place(skeleton: &Skeleton, rig: &Rig, clip: &mut Clip) -> Option<Vec3> {
+    let travel = rig.hips.and_then(|hips| travel_of(skeleton, rig, clip, hips));
+    let velocity = travel.map(|travel| travel[clip.intervals] / clip.length);
+    if let Some(velocity) = velocity {
+        let offsets: Vec<Vec3> = clip.frames().map(|frame| velocity * clip.time_of(frame)).collect();
+        take_out(skeleton, rig, clip, &offsets);
+    }
+    clip.close_loop();
+    velocity
+}
+
+/// Takes the root motion out of a clip, and gives it for each frame in model space.
+pub fn stay_in_place(skeleton: &Skeleton, rig: &Rig, clip: &mut Clip) -> Vec<Vec3> {
+    let travel = rig.hips.and_then(|hips| {
+        let of_hips = travel_of(skeleton, rig, clip, hips)?;
+        Some(travel_of(skeleton, rig, clip, carrier(skeleton, clip, hips)).unwrap_or(of_hips))
+    });
+    travel.inspect(|travel| take_out(skeleton, rig, clip, travel)).unwrap_or_default()
+}
+
+/// Keeps the hips from rising above `ceiling`, since the body's own velocity does the rising.
+pub fn flatten(skeleton: &Skeleton, rig: &Rig, clip: &mut Clip, ceiling: f32) {
+    let Some(hips) = rig.hips else { return };
+    let rise: Vec<Vec3> =
+        clip.path(skeleton, hips).iter().map(|at| Vec3::Y * (at.y - ceiling).max(0.0)).collect();
+    take_out(skeleton, rig, clip, &rise);
+}
+
+/// A clip to play once on the spot, and its root motion on each frame in the facing frame.
+pub fn cut_action(skeleton: &Skeleton, rig: &Rig, source: usize, mut clip: Clip) -> (Cut, Vec<Vec3>) {
+    let to_facing = rig.facing_to_model().inverse();
+    let travel =
+        stay_in_place(skeleton, rig, &mut clip).into_iter().map(|offset| to_facing * offset).collect();
+    (Cut::whole(source, clip, Looping::Once), travel)
+}

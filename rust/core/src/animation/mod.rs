@@ -1,0 +1,38 @@
+//! Finds out how any animated model is built and moves, prepares its clips, and decides what plays.
+//!
+//! Once for each model, [`analyse`] turns a [`Skeleton`] and its clips into an [`Analysis`]. On each frame,
+//! [`Playback`] says which clips play with what weight.
+//!
+//! "Model space" is the model node's local space, with +Y up. The "facing frame" is model space turned so
+//! that +Z is the way the character faces and +X is its left; on the ground it is a `Vec2` of (x, z).
+
+mod analysis;
+mod casting;
+mod clip;
+mod clip_names;
+mod cuts;
+mod easing;
+mod gait_cycle;
+mod jump;
+mod layer;
+mod limbs;
+mod playback;
+mod profile;
+mod rig;
+mod roles;
+mod skeleton;
+mod stance;
+mod stride;
+mod words;
+
+pub use analysis::{Analysis, ClipInfo, ClipSource, analyse};
+pub use clip::{Clip, Track};
+pub use cuts::{Cut, Looping, cut_action};
+pub use gait_cycle::GaitCycle;
+pub use layer::{ActionPlayback, Layer, Slot};
+pub use playback::{Playback, State};
+pub use profile::{Facing, JumpTimes, Positive, Profile};
+pub use rig::{Rig, Side};
+pub use roles::{BoneRole, CROUCHED, ClipRole, Pace, STANDING};
+pub use skeleton::{Joint, Pose, Skeleton, Trs};
+pub use stance::Stance;

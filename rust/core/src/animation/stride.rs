@@ -1,0 +1,153 @@
+//! Measures a gait: how far it carries the body, and when each foot is down.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::clip::Clip;
+use super::limbs::lowest_by;
+use super::rig::Rig;
+use super::skeleton::{Skeleton, Trs};
+
+/// A joint is surely on the ground in this share of a cycle: the part in which it is lowest.
+const SURELY_DOWN: f32 = 0.16;
+/// A joint bears weight while its velocity is within this share of the ground's.
+const BEARING: f32 = 0.4;
+/// Feet whose velocity varies by more than this share while they are lowest do not show the ground's.
+const MAX_SCATTER: f32 = 0.6;
+const MAX_CYCLES: usize = 8;
+
+/// The ankle and toe of both feet in model space, through one loop. The last sample repeats the first.
+pub struct FootPaths([Vec<[Vec3; 2]>; 2]);
+
+#[derive(Debug, Clone, Copy)]
+pub struct Stride {
+    /// How far the body travels in the whole loop, on the ground of model space. `None` if the feet do not show it.
+    pub travel: Option<Vec2>,
+    /// How far a foot swings to and fro.
+    pub swing: f32,
+    /// The number of times that each foot steps in the loop.
+    pub cycles: usize,
+    /// For each foot, the middle of its time on the ground and its share of the time, in cycles.
+    pub mid_stance: [f32; 2],
+    pub duty: [f32; 2],
+}
+
+fn median(values: impl Iterator<Item = f32>) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    values.sort_by(f32::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or_default()
+}
+
+impl FootPaths {
+    pub fn trace(
+        skeleton: &Skeleton,
+        rig: &Rig,
+        intervals: usize,
+        local: impl Fn(usize, usize) -> Trs,
+    ) -> Option<Self> {
+        let legs: &[_; 2] = rig.legs.as_slice().try_into().ok()?;
+        Some(Self(legs.map(|leg| {
+            let contacts = |sample| leg.contacts(|joint| skeleton.place(joint, |joint| local(joint, sample)));
+            (0..=intervals).map(contacts).collect()
+        })))
+    }
+
+    pub fn of_clip(skeleton: &Skeleton, rig: &Rig, clip: &Clip) -> Option<Self> {
+        Self::trace(skeleton, rig, clip.intervals, |joint, frame| clip.local(joint, frame as f32))
+    }
+
+    fn intervals(&self) -> usize {
+        self.0[0].len() - 1
+    }
+
+    /// The body's travel in a loop if this joint were planted in this interval.
+    fn implied_travel(&self, foot: usize, joint: usize, interval: usize) -> Vec2 {
+        (self.0[foot][interval][joint] - self.0[foot][interval + 1][joint]).xz() * self.intervals() as f32
+    }
+
+    fn lowest_first(&self, foot: usize, joint: usize) -> Vec<usize> {
+        let height = |interval: usize| self.0[foot][interval][joint].y + self.0[foot][interval + 1][joint].y;
+        let mut intervals: Vec<usize> = (0..self.intervals()).collect();
+        intervals.sort_by(|&a, &b| height(a).total_cmp(&height(b)));
+        intervals
+    }
+
+    /// The travel in a loop. A foot rolls, so of the ankle and the toe, the one that moves more evenly counts.
+    pub fn travel(&self) -> Option<Vec2> {
+        let estimate = |joint: usize| {
+            let count = (self.intervals() as f32 * SURELY_DOWN).ceil() as usize;
+            let while_down = |foot| {
+                let lowest = self.lowest_first(foot, joint).into_iter().take(count);
+                lowest.map(move |interval| self.implied_travel(foot, joint, interval))
+            };
+            let samples: Vec<Vec2> = while_down(0).chain(while_down(1)).collect();
+            let travel = Vec2::new(median(samples.iter().map(|s| s.x)), median(samples.iter().map(|s| s.y)));
+            let mean_error =
+                samples.iter().map(|sample| sample.distance(travel).min(travel.length())).sum::<f32>()
+                    / samples.len() as f32;
+            (travel, mean_error / travel.length().max(f32::EPSILON))
+        };
+        let (travel, scatter) = lowest_by([estimate(0), estimate(1)], |estimate| estimate.1)?;
+        (scatter < MAX_SCATTER && travel.length() > self.swing()).then_some(travel)
+    }
+
+    pub fn swing(&self) -> f32 {
+        let ankles = || self.0[0].iter().map(|contacts| contacts[0].xz());
+        (ankles().fold(Vec2::MIN, Vec2::max) - ankles().fold(Vec2::MAX, Vec2::min)).length()
+    }
+
+    /// From the right ankle to the left, on each sample.
+    pub fn spread(&self) -> impl Iterator<Item = Vec2> {
+        self.0[0].iter().zip(&self.0[1]).map(|(left, right)| (left[0] - right[0]).xz())
+    }
+
+    /// The Fourier coefficient of a signal that has a value for each interval.
+    fn harmonic(&self, cycles: usize, signal: impl Iterator<Item = f32>) -> Vec2 {
+        let step = TAU * cycles as f32 / self.intervals() as f32;
+        signal
+            .take(self.intervals())
+            .enumerate()
+            .map(|(index, value)| Vec2::from_angle(step * (index as f32 + 0.5)) * value)
+            .sum()
+    }
+
+    /// `expected` is the direction of travel to assume if the feet do not show one.
+    pub fn stride(&self, expected: Vec2) -> Stride {
+        let strength = |cycles: &usize| {
+            -[Vec2::X, Vec2::Y]
+                .map(|axis| self.harmonic(*cycles, self.spread().map(|gap| gap.dot(axis))).length_squared())
+                .iter()
+                .sum::<f32>()
+        };
+        let cycles = lowest_by(1..=MAX_CYCLES.min(self.intervals() / 4).max(1), strength).unwrap_or(1);
+        let travel = self.travel();
+        let stance = |foot: usize| {
+            let bears = |joint: usize, interval: usize| {
+                let implied = self.implied_travel(foot, joint, interval);
+                travel.map_or(implied.dot(expected) > 0.0, |travel| {
+                    implied.distance(travel) < BEARING * travel.length()
+                })
+            };
+            let mut is_down = vec![false; self.intervals()];
+            for joint in 0..2 {
+                // A foot that swings back in the air can match the ground's speed, but only high up.
+                let low = self.lowest_first(foot, joint).into_iter().take(self.intervals() * 2 / 3);
+                low.for_each(|interval| is_down[interval] |= bears(joint, interval));
+            }
+            let signal = || is_down.iter().map(|&down| f32::from(down));
+            (
+                (self.harmonic(cycles, signal()).to_angle() / TAU).rem_euclid(1.0),
+                signal().sum::<f32>() / self.intervals() as f32,
+            )
+        };
+        let stances = [stance(0), stance(1)];
+        Stride {
+            travel,
+            swing: self.swing(),
+            cycles,
+            mid_stance: stances.map(|s| s.0),
+            duty: stances.map(|s| s.1),
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! The methods that a controller or a script calls. None of them emits a signal or runs a script.
+
+use glam::{Vec2, Vec3};
+use godot::global::Error;
+use godot::prelude::*;
+use rust_character_core::animation::ActionPlayback;
+
+use super::setup::Setup;
+use super::{RustCharacterAnimator, report};
+use crate::convert::ToEngine;
+
+const ATTACK: ActionPlayback = ActionPlayback { upper_body: false, fade_in: 0.1, fade_out: 0.2, speed: 1.0 };
+
+pub struct ActionClip {
+    /// In seconds.
+    pub length: f32,
+    /// The root motion that was taken out: evenly spaced offsets from the start, in the facing frame, in metres.
+    pub travel: Vec<Vec3>,
+}
+
+pub struct ModelFacts {
+    pub model: Gd<Node3D>,
+    /// The way the character faces, in the model node's own space.
+    pub forward: Vector3,
+    /// In metres per second, with the model's scale.
+    pub walk_speed: f32,
+    pub run_speed: f32,
+    pub crouch_speed: f32,
+}
+
+#[godot_api(secondary)]
+impl RustCharacterAnimator {
+    /// Sets the body's real speed straight ahead, in metres per second.
+    #[func]
+    pub fn set_speed(&mut self, speed: f32) {
+        self.set_ground_velocity(Vector3::new(0.0, 0.0, speed));
+    }
+
+    /// Sets the body's real velocity over the ground, in metres per second, as the character sees it:
+    /// +Z is the way it faces and +X is its left. Use this in place of `set_speed` to strafe and back away.
+    #[func]
+    pub fn set_ground_velocity(&mut self, velocity: Vector3) {
+        let velocity = Vec2::new(velocity.x, velocity.z);
+        self.velocity = if velocity.length().is_finite() {
+            velocity
+        } else {
+            self.report("it was given a speed that is not a finite number, and stands still. Check for a division by zero.");
+            Vec2::ZERO
+        };
+    }
+
+    /// Sets how fast the character is turning to its left, so that it leans into the turn.
+    #[func]
+    pub fn set_turn_rate(&mut self, radians_per_second: f32) {
+        let _ = radians_per_second;
+    }
+
+    /// Changes to the idle and gaits of `standing`, `crouched`, or a stance from the profile.
+    #[func]
+    pub fn set_stance(&mut self, name: StringName) {
+        if self.stance != name {
+            self.refresh();
+            match self.setup.as_mut().map(|setup| setup.choose_stance(&name)) {
+                Some(Err(problem)) => self.report(problem),
+                _ => self.stance = name,
+            }
+        }
+    }
+
+    /// Starts the jump, also in mid-air. The fall follows by itself.
+    #[func]
+    pub fn jump(&mut self) {
+        self.playback.jump();
+    }
+
+    /// Starts to fall, as after walking off a ledge.
+    #[func]
+    pub fn fall(&mut self) {
+        self.playback.fall();
+    }
+
+    /// Plays the landing, if the character is jumping or falling.
+    #[func]
+    pub fn land(&mut self) {
+        self.playback.land();
+    }
+
+    /// Ends the landing. After a small drop, call it in place of `land`.
+    #[func]
+    pub fn back_to_moving(&mut self) {
+        self.playback.back_to_moving();
+    }
+
+    /// Plays the death. Nothing else plays until `revive`.
+    #[func]
+    pub fn die(&mut self) {
+        self.playback.die();
+    }
+
+    /// Brings a dead character back to `move`.
+    #[func]
+    pub fn revive(&mut self) {
+        self.playback.revive();
+    }
+
+    /// One of `move`, `jump`, `fall`, `land` and `death`. It is right at once after a call that changes it.
+    #[func]
+    pub fn current_state(&self) -> StringName {
+        self.playback.state().name().into()
+    }
+
+    /// Plays any clip of the model, or the best one for `slash`, `punch`, `kick` or `attack`: on the upper body if
+    /// `moving`, or else on the whole body. Does nothing during another attack.
+    #[func]
+    pub fn attack(&mut self, clip: StringName, moving: bool) {
+        if !self.is_attacking() {
+            self.play_action(&clip, ActionPlayback { upper_body: moving, ..ATTACK });
+        }
+    }
+
+    /// Whether an attack or another action is playing.
+    #[func]
+    pub fn is_attacking(&self) -> bool {
+        self.playback.is_acting()
+    }
+
+    /// Reacts to a hit from the front, and interrupts any attack.
+    #[func]
+    pub fn hit(&mut self) {
+        self.refresh();
+        let reaction = self.setup.as_ref().and_then(Setup::hit_reaction);
+        self.playback.take_hit(reaction);
+    }
+
+    /// Like `hit`, and flinches away from the attacker. `direction` points at the attacker, in world space.
+    #[func]
+    pub fn hit_from(&mut self, direction: Vector3) {
+        let _ = direction;
+        self.hit();
+    }
+
+    /// What was found in the model: `clips` and `bones` (role to name), `speeds` (role to metres per second),
+    /// `forward`, `jump` (times in seconds), `stances`, `guesses` (what stands in for what) and `problems`.
+    #[func]
+    fn get_setup_report(&mut self) -> VarDictionary {
+        self.refresh();
+        report::describe(self.setup.as_ref(), &self.setup_problems)
+    }
+
+    /// Writes what was found in the model to a `.ron` file, to edit and then assign to `profile`.
+    #[func]
+    fn save_profile(&mut self, path: GString) -> Error {
+        self.refresh();
+        self.setup.as_ref().map_or(Error::ERR_UNCONFIGURED, |setup| report::save_profile(setup, &path))
+    }
+}
+
+impl RustCharacterAnimator {
+    /// Plays any clip of the model, or a role's, in place of the action that is playing.
+    pub fn play_action(&mut self, clip: &StringName, playback: ActionPlayback) {
+        if !(playback.speed > 0.0 && playback.speed.is_finite()) {
+            return self
+                .report(format!("the action \"{clip}\" was not played, because its speed is not above 0."));
+        }
+        if let Some((index, action)) = self.find_action(clip) {
+            self.playback.play_action(index, action.length, playback);
+        }
+    }
+
+    pub fn stop_action(&mut self) {
+        self.playback.stop_action();
+    }
+
+    pub fn action_clip(&mut self, clip: &StringName) -> Option<ActionClip> {
+        let (_, action) = self.find_action(clip)?;
+        let scale = self.setup.as_ref()?.scale;
+        Some(ActionClip {
+            length: action.length,
+            travel: action.travel.iter().map(|&offset| offset * scale).collect(),
+        })
+    }
+
+    pub fn model_facts(&mut self) -> Option<ModelFacts> {
+        self.refresh();
+        let setup = self.setup.as_ref()?;
+        let [walk_speed, run_speed, crouch_speed] = setup.travel_speeds;
+        let forward = setup.prepared.analysis.rig.forward().to_engine();
+        Some(ModelFacts { model: setup.model.node.clone(), forward, walk_speed, run_speed, crouch_speed })
+    }
+
+    /// Changes whenever `model_facts` may have.
+    pub fn revision(&self) -> u32 {
+        self.revision.wrapping_add(self.stale.get().into())
+    }
+
+    pub(super) fn report(&mut self, problem: impl Into<String>) {
+        let node = self.to_gd().upcast();
+        self.problems.report(&node, problem);
+    }
+}

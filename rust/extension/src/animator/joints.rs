@@ -1,0 +1,171 @@
+//! Reads a model's bones and nodes as the core's joints, and reaches them again on each instance.
+
+use std::collections::HashMap;
+
+use godot::classes::Skeleton3D;
+use godot::prelude::*;
+use rust_character_core::animation::{Joint, Skeleton, Trs};
+
+use crate::convert::{ToCore, ToEngine};
+use crate::discovery::{children_of_type, first_in};
+
+/// Where a joint is in a model.
+pub struct Address {
+    /// From the model.
+    pub node: NodePath,
+    pub bone: Option<i32>,
+    /// As a clip's track names it.
+    pub track: NodePath,
+    /// The factor by which the engine scales a bone's position tracks.
+    pub motion_scale: f32,
+}
+
+#[derive(Default)]
+pub struct Joints {
+    pub skeleton: Skeleton,
+    pub addresses: Vec<Address>,
+    by_track: HashMap<String, usize>,
+}
+
+fn to_trs(transform: Transform3D) -> Trs {
+    let [x, y, z] = transform.basis.to_cols().map(ToCore::to_core);
+    let position = transform.origin.to_core();
+    let (scale, rotation, _) =
+        glam::Affine3A::from_mat3(glam::Mat3::from_cols(x, y, z)).to_scale_rotation_translation();
+    Trs {
+        position,
+        rotation: if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY },
+        scale,
+    }
+}
+
+impl Joints {
+    /// `root` is the node that the clips' tracks start from.
+    pub fn read(model: &Gd<Node3D>, root: &Gd<Node>) -> Self {
+        let mut joints = Self::default();
+        let has_bones = first_in::<Skeleton3D>(&model.clone().upcast()).is_some();
+        joints.add_children(model, root, &model.clone().upcast(), None, !has_bones);
+        joints
+    }
+
+    fn add(&mut self, joint: Joint, address: Address) -> usize {
+        self.by_track.insert(address.track.to_string(), self.addresses.len());
+        self.skeleton.joints.push(joint);
+        self.addresses.push(address);
+        self.addresses.len() - 1
+    }
+
+    fn add_children(
+        &mut self,
+        model: &Gd<Node3D>,
+        root: &Gd<Node>,
+        of: &Gd<Node>,
+        parent: Option<usize>,
+        is_body: bool,
+    ) {
+        for child in children_of_type::<Node>(of) {
+            let Ok(spatial) = child.clone().try_cast::<Node3D>() else {
+                self.add_children(model, root, &child, parent, is_body);
+                continue;
+            };
+            let (node, track) = (model.get_path_to(&child), root.get_path_to(&child));
+            let joint = Joint {
+                name: child.get_name().to_string(),
+                parent,
+                rest: to_trs(spatial.get_transform()),
+                is_body,
+            };
+            let index = self.add(
+                joint,
+                Address { node: node.clone(), bone: None, track: track.clone(), motion_scale: 1.0 },
+            );
+            if let Ok(bones) = spatial.try_cast::<Skeleton3D>() {
+                let mut pending: Vec<_> =
+                    bones.get_parentless_bones().as_slice().iter().rev().map(|&bone| (bone, index)).collect();
+                while let Some((bone, parent)) = pending.pop() {
+                    let name = bones.get_bone_name(bone).to_string();
+                    let track = NodePath::from(&format!("{track}:{name}"));
+                    let address = Address {
+                        node: node.clone(),
+                        bone: Some(bone),
+                        track,
+                        motion_scale: bones.get_motion_scale(),
+                    };
+                    let joint = Joint {
+                        name,
+                        parent: Some(parent),
+                        rest: to_trs(bones.get_bone_rest(bone)),
+                        is_body: true,
+                    };
+                    let added = self.add(joint, address);
+                    pending.extend(
+                        bones.get_bone_children(bone).as_slice().iter().rev().map(|&bone| (bone, added)),
+                    );
+                }
+            }
+            self.add_children(model, root, &child, Some(index), is_body);
+        }
+    }
+
+    /// The joint that a track moves. A clip from another file may reach the same bones by another path.
+    pub fn of_track(&self, root: &Gd<Node>, path: &NodePath) -> Option<usize> {
+        let text = path.to_string();
+        self.by_track.get(&text).copied().or_else(|| {
+            let (node, bone) = text.split_once(':').unwrap_or((&text, ""));
+            let resolved = root.get_node_or_null(node).map(|node| root.get_path_to(&node).to_string());
+            let exact = resolved.and_then(|node| {
+                self.by_track.get(&if bone.is_empty() { node } else { format!("{node}:{bone}") })
+            });
+            exact.copied().or_else(|| self.skeleton.find(bone))
+        })
+    }
+}
+
+/// One joint of one instance.
+pub enum Handle {
+    Bone(Gd<Skeleton3D>, i32),
+    Node(Gd<Node3D>),
+}
+
+impl Handle {
+    pub fn find(model: &Gd<Node3D>, address: &Address) -> Option<Self> {
+        Some(match address.bone {
+            Some(bone) => Self::Bone(model.try_get_node_as(&address.node)?, bone),
+            None => Self::Node(model.try_get_node_as(&address.node)?),
+        })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        match self {
+            Self::Bone(skeleton, _) => skeleton.is_instance_valid(),
+            Self::Node(node) => node.is_instance_valid(),
+        }
+    }
+
+    pub fn local(&self) -> Trs {
+        let (position, rotation, scale) = match self {
+            Self::Bone(bones, bone) => (
+                bones.get_bone_pose_position(*bone),
+                bones.get_bone_pose_rotation(*bone),
+                bones.get_bone_pose_scale(*bone),
+            ),
+            Self::Node(node) => (node.get_position(), node.get_quaternion(), node.get_scale()),
+        };
+        Trs { position: position.to_core(), rotation: rotation.to_core(), scale: scale.to_core() }
+    }
+
+    /// Sets the position and the rotation.
+    pub fn set_local(&mut self, local: Trs) {
+        let (position, rotation) = (local.position.to_engine(), local.rotation.to_engine());
+        match self {
+            Self::Bone(bones, bone) => {
+                bones.set_bone_pose_position(*bone, position);
+                bones.set_bone_pose_rotation(*bone, rotation);
+            }
+            Self::Node(node) => {
+                node.set_position(position);
+                node.set_quaternion(rotation);
+            }
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! `RustCharacterAnimator`: its settings and state.
+
+mod clips;
+mod commands;
+mod frame;
+mod graph;
+mod joints;
+mod model;
+mod overrides;
+mod parameter;
+mod prepared;
+mod report;
+mod setup;
+mod state_machine;
+mod stated_speed;
+
+use glam::Vec2;
+use godot::classes::AnimationTree;
+use godot::prelude::*;
+pub use rust_character_core::animation::ActionPlayback;
+use rust_character_core::animation::{Playback, Profile, STANDING};
+
+pub use self::commands::{ActionClip, ModelFacts};
+use self::model::Stale;
+use self::overrides::ModelFacing;
+pub use self::prepared::clear_cache;
+use self::setup::{Setup, Stage};
+pub use self::stated_speed::RustCharacterSpeedImporter;
+use crate::problems::Problems;
+use crate::ron_resource::RustCharacterRon;
+
+/// Animates any humanoid model with no set-up.
+///
+/// Put it beside the model. It finds the model's bones and clips, measures them, and builds its graph when the game
+/// runs. A `RustCharacterController` drives it by itself. Under your own controller, call `set_speed` on each tick,
+/// and `jump`, `fall`, `land` and `back_to_moving` as they happen.
+#[derive(GodotClass)]
+#[class(base = AnimationTree, init, tool)]
+pub struct RustCharacterAnimator {
+    /// The model to animate. If empty, it is the sibling that holds an AnimationPlayer.
+    #[export]
+    #[var(set)]
+    model_path: NodePath,
+    /// A `.ron` file of corrections to what was found. `save_profile` writes one to start from.
+    /// The overrides below win over it.
+    #[export]
+    #[var(set)]
+    profile: Option<Gd<RustCharacterRon>>,
+
+    #[export_group(name = "Overrides")]
+    /// Clips by role, such as `{"walk": "Stroll"}`. `get_setup_report` shows the roles.
+    #[export]
+    #[var(get, set)]
+    clip_names: VarDictionary,
+    /// Bones by role, such as `{"hips": "Pelvis"}`. `get_setup_report` shows the roles.
+    #[export]
+    #[var(get, set)]
+    bone_names: VarDictionary,
+    /// The bone at which an attack on the move takes over from the legs. Found if empty.
+    #[export]
+    #[var(set)]
+    upper_body_bone: StringName,
+    /// The axis of the model's node that the character faces.
+    #[export]
+    #[var(set)]
+    facing: ModelFacing,
+    /// The speed at which the walk clip keeps its feet planted. Measured if 0. It does not set how fast the body moves.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    walk_speed: f32,
+    /// The speed at which the run clip keeps its feet planted. Measured if 0. It does not set how fast the body moves.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    run_speed: f32,
+    /// When the feet leave the ground in the jump clip. Measured if 0.
+    #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    jump_takeoff_time: f32,
+    /// When the jump clip is at its highest. Measured if 0.
+    #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    jump_top_time: f32,
+    /// When the feet touch the ground again in the jump clip. Measured if 0.
+    #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    jump_landing_time: f32,
+
+    playback: Playback,
+    /// In the facing frame, in metres per second.
+    velocity: Vec2,
+    #[init(val = STANDING.into())]
+    stance: StringName,
+    /// The last profile that was read without an error.
+    saved_profile: Profile,
+    profile_problem: Option<String>,
+    setup: Option<Setup>,
+    stage: Option<Stage>,
+    stale: Stale,
+    revision: u32,
+    staged_revision: u32,
+    reported_revision: Option<u32>,
+    /// What is wrong with the set-up now. It is reported on the next frame, when scripts have had their say.
+    setup_problems: Vec<String>,
+    lacks_model: bool,
+    seconds_without_model: f32,
+    problems: Problems,
+    base: Base<AnimationTree>,
+}
+
+/// Declares the accessors. Properties can only name those of the class's first `godot_api` block.
+macro_rules! accessors {
+    ($($setter:ident($field:ident: $type:ty),)* { $($others:tt)* }) => {
+        #[godot_api]
+        impl RustCharacterAnimator {
+            $(#[func]
+            fn $setter(&mut self, value: $type) {
+                self.$field = value;
+                self.stale.set();
+            })*
+
+            $($others)*
+        }
+    };
+}
+
+accessors! {
+    set_model_path(model_path: NodePath),
+    set_clip_names(clip_names: VarDictionary),
+    set_bone_names(bone_names: VarDictionary),
+    set_upper_body_bone(upper_body_bone: StringName),
+    set_facing(facing: ModelFacing),
+    set_walk_speed(walk_speed: f32),
+    set_run_speed(run_speed: f32),
+    set_jump_takeoff_time(jump_takeoff_time: f32),
+    set_jump_top_time(jump_top_time: f32),
+    set_jump_landing_time(jump_landing_time: f32),
+    {
+        #[func]
+        fn set_profile(&mut self, profile: Option<Gd<RustCharacterRon>>) {
+            let read = profile.as_ref().map_or_else(|| Ok(Profile::default()), |file| file.bind().parse());
+            self.profile_problem = read.map(|profile| self.saved_profile = profile).err().map(|error| {
+                format!("the profile was not applied. Correct {error}")
+            });
+            self.profile = profile;
+            self.stale.set();
+        }
+
+        // A script changes a dictionary in place, after getting it.
+        #[func]
+        fn get_clip_names(&self) -> VarDictionary {
+            self.stale.set();
+            self.clip_names.clone()
+        }
+
+        #[func]
+        fn get_bone_names(&self) -> VarDictionary {
+            self.stale.set();
+            self.bone_names.clone()
+        }
+    }
+}

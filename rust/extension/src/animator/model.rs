@@ -1,0 +1,107 @@
+//! Finds the model that an animator plays on, and notices when it changes.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::classes::AnimationPlayer;
+use godot::prelude::*;
+
+use crate::discovery::{children_of_type, first_in, model_of};
+
+#[derive(Clone, PartialEq)]
+pub struct Model {
+    pub node: Gd<Node3D>,
+    pub player: Gd<AnimationPlayer>,
+    /// The node that the clips' tracks start from.
+    pub root: Gd<Node>,
+}
+
+pub enum Missing {
+    Model,
+    Player(StringName),
+    Path(NodePath),
+}
+
+impl Missing {
+    pub fn message(&self) -> String {
+        match self {
+            Self::Model => "there is no model with an AnimationPlayer beside it. Add an animated model to the same parent, or set model_path.".into(),
+            Self::Player(model) => format!(
+                "the model \"{model}\" has no AnimationPlayer with clips, so it is not animated. Import it with its animations, or add an AnimationPlayer to it."
+            ),
+            Self::Path(path) => format!("model_path \"{path}\" leads to no Node3D. Point it at the model, or clear it."),
+        }
+    }
+}
+
+impl Model {
+    pub fn find(animator: &Gd<Node>, path: &NodePath) -> Result<Self, Missing> {
+        let parent = animator.get_parent().ok_or(Missing::Model)?;
+        let beside = || children_of_type::<AnimationPlayer>(&parent).next();
+        let node = if path.is_empty() {
+            // An animator may also be put inside the model, next to its AnimationPlayer.
+            let is_inside_model = beside().is_some() && !parent.is_class("PhysicsBody3D");
+            let around = || parent.clone().try_cast().ok().filter(|_| is_inside_model);
+            around().or_else(|| model_of(&parent)).ok_or(Missing::Model)?
+        } else {
+            animator.try_get_node_as::<Node3D>(path).ok_or_else(|| Missing::Path(path.clone()))?
+        };
+        let player = first_in::<AnimationPlayer>(&node.clone().upcast()).or_else(beside);
+        let player = player
+            .filter(|player| !player.get_animation_list().is_empty())
+            .ok_or_else(|| Missing::Player(node.get_name()))?;
+        let root = player.get_node_or_null(&player.get_root_node()).unwrap_or_else(|| node.clone().upcast());
+        Ok(Self { node, player, root })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.node.is_instance_valid() && self.player.is_instance_valid() && self.root.is_instance_valid()
+    }
+}
+
+/// Set when the set-up may have changed. Signals can set it at any time, since it borrows no node.
+#[derive(Clone, Default)]
+pub struct Stale(Arc<AtomicBool>);
+
+impl Stale {
+    pub fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn get(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub fn take(&self) -> bool {
+        self.get() && self.0.swap(false, Ordering::Relaxed)
+    }
+}
+
+/// Sets a `Stale` when the model is moved, replaced or given other clips, until it is dropped.
+pub struct Watch {
+    signals: Vec<(Gd<Node>, &'static str)>,
+    alarm: Callable,
+}
+
+impl Watch {
+    pub fn new(model: &Model, stale: Stale) -> Self {
+        let player = model.player.clone().upcast::<Node>();
+        let mut signals = vec![(player.clone(), "tree_exiting"), (player, "animation_list_changed")];
+        signals.extend(model.node.get_parent().map(|parent| (parent, "child_order_changed")));
+        let alarm = Callable::from_sync_fn("model_changed", move |_| stale.set());
+        for (node, signal) in &mut signals {
+            node.connect(*signal, &alarm);
+        }
+        Self { signals, alarm }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        for (node, signal) in self.signals.iter_mut().filter(|(node, _)| node.is_instance_valid()) {
+            if node.is_connected(*signal, &self.alarm) {
+                node.disconnect(*signal, &self.alarm);
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The inspector's corrections to the analysis, and how they join the profile's.
+
+use std::collections::BTreeMap;
+
+use godot::prelude::*;
+use rust_character_core::animation::{BoneRole, Facing, Positive, Profile};
+
+use super::RustCharacterAnimator;
+
+#[derive(GodotConvert, Var, Export, Debug, Clone, Copy, Default)]
+#[godot(via = i64)]
+pub enum ModelFacing {
+    #[default]
+    Detect,
+    PlusZ,
+    MinusZ,
+    PlusX,
+    MinusX,
+}
+
+/// `None` for 0, which leaves the value to be measured.
+fn above_zero(property: &str, value: f32, problems: &mut Vec<String>) -> Option<Positive> {
+    let checked = Some(value).filter(|&value| value != 0.0).map(Positive::try_from)?;
+    checked
+        .map_err(|error| {
+            problems.push(format!("{property} is ignored: {error}. Set it to 0 to have it measured."))
+        })
+        .ok()
+}
+
+fn add_names<Role: Ord + TryFrom<String, Error = String>>(
+    property: &str,
+    names: &VarDictionary,
+    to: &mut BTreeMap<Role, String>,
+    problems: &mut Vec<String>,
+) {
+    for (role, name) in names.iter_shared() {
+        match Role::try_from(role.to_string()) {
+            Ok(role) => drop(to.insert(role, name.to_string())),
+            Err(error) => problems.push(format!("an entry of {property} is ignored: {error}.")),
+        }
+    }
+}
+
+impl RustCharacterAnimator {
+    /// The profile with the inspector's overrides on top.
+    pub(super) fn combined_profile(&self, problems: &mut Vec<String>) -> Profile {
+        let mut profile = self.saved_profile.clone();
+        problems.extend(self.profile_problem.clone());
+        add_names("clip_names", &self.clip_names, &mut profile.clips, problems);
+        add_names("bone_names", &self.bone_names, &mut profile.bones, problems);
+        if !self.upper_body_bone.is_empty() {
+            profile.bones.insert(BoneRole::upper_body(), self.upper_body_bone.to_string());
+        }
+        let facings = [
+            profile.facing,
+            Some(Facing::PlusZ),
+            Some(Facing::MinusZ),
+            Some(Facing::PlusX),
+            Some(Facing::MinusX),
+        ];
+        profile.facing = facings[self.facing as usize];
+        let jump = &mut profile.jump;
+        jump.takeoff = above_zero("jump_takeoff_time", self.jump_takeoff_time, problems).or(jump.takeoff);
+        jump.top = above_zero("jump_top_time", self.jump_top_time, problems).or(jump.top);
+        jump.landing = above_zero("jump_landing_time", self.jump_landing_time, problems).or(jump.landing);
+        profile
+    }
+
+    /// The speeds that the walk and the run are said to have, in metres per second.
+    pub(super) fn named_speeds(&self, problems: &mut Vec<String>) -> [Option<f32>; 2] {
+        [("walk_speed", self.walk_speed), ("run_speed", self.run_speed)]
+            .map(|(property, speed)| above_zero(property, speed, problems).map(f32::from))
+    }
+}

@@ -1,0 +1,224 @@
+//! Keeps the animator matched to its model and settings, either of which may change at any time.
+//!
+//! A `Setup` is what is known about the model. It touches no node, so it can be made in the middle of any call.
+//! A `Stage` is the graph that plays on the model. Making one emits signals, so it waits for the animator's own turn.
+
+use std::rc::Rc;
+
+use godot::classes::{AnimationPlayer, AnimationTree};
+use godot::prelude::*;
+use rust_character_core::animation::Stance;
+
+use super::RustCharacterAnimator;
+use super::graph::Graph;
+use super::joints::Handle;
+use super::model::{Missing, Model, Watch};
+use super::prepared::{Action, Prepared};
+
+/// A change of scale by less than this share is not one.
+const SAME_SCALE: f32 = 0.001;
+
+pub struct Setup {
+    pub model: Model,
+    pub prepared: Rc<Prepared>,
+    /// From model space to metres.
+    pub scale: f32,
+    /// Walking, running and crouched, in metres per second.
+    pub travel_speeds: [f32; 3],
+    /// The index of the stance that was asked for.
+    pub stance: usize,
+    /// The stances with the inspector's speeds, if it gives any.
+    own_stances: Option<Vec<Stance>>,
+    _watch: Watch,
+}
+
+/// By volume, so that a squash leaves it as it is.
+fn scale_of(model: &Gd<Node3D>) -> f32 {
+    let transform = if model.is_inside_tree() { model.get_global_transform() } else { model.get_transform() };
+    Some(transform.basis.determinant().abs().cbrt()).filter(|scale| scale.is_normal()).unwrap_or(1.0)
+}
+
+impl Setup {
+    fn new(model: Model, prepared: Rc<Prepared>, named_speeds: [Option<f32>; 2], watch: Watch) -> Self {
+        let scale = scale_of(&model.node);
+        let [walk, run] = named_speeds.map(|speed| speed.map(|speed| speed / scale));
+        let own_stances = walk.or(run).map(|_| prepared.analysis.stances_at(walk, run));
+        let travel_speeds = prepared.analysis.travel_speeds(walk, run).map(|speed| speed * scale);
+        Self { model, prepared, scale, travel_speeds, stance: 0, own_stances, _watch: watch }
+    }
+
+    pub fn stances(&self) -> &[Stance] {
+        self.own_stances.as_deref().unwrap_or(&self.prepared.analysis.stances)
+    }
+
+    pub fn is_rescaled(&self) -> bool {
+        (scale_of(&self.model.node) / self.scale - 1.0).abs() > SAME_SCALE
+    }
+
+    pub fn choose_stance(&mut self, name: &StringName) -> Result<(), String> {
+        let names = || self.stances().iter().map(|stance| stance.name.as_str());
+        let index = names().position(|known| *name == known).ok_or_else(|| {
+            let known = names().collect::<Vec<_>>().join(", ");
+            format!("there is no stance \"{name}\". Use one of {known}, or add it to the profile's stances.")
+        })?;
+        self.stance = index;
+        Ok(())
+    }
+
+    /// The index and length of the hit clip.
+    pub fn hit_reaction(&self) -> Option<(usize, f32)> {
+        let index = *self.prepared.analysis.roles.get("hit")?;
+        Some((index, self.prepared.action(&self.model, index).length))
+    }
+}
+
+pub struct Stage {
+    pub model: Model,
+    pub prepared: Rc<Prepared>,
+    pub graph: Graph,
+    _silenced: SilencedPlayer,
+}
+
+/// The model's own AnimationPlayer would fight the tree, so it is off while the tree plays.
+struct SilencedPlayer(Gd<AnimationPlayer>);
+
+impl Drop for SilencedPlayer {
+    fn drop(&mut self) {
+        if self.0.is_instance_valid() {
+            self.0.set_active(true);
+        }
+    }
+}
+
+impl Stage {
+    fn new(tree: &mut Gd<AnimationTree>, model: Model, prepared: Rc<Prepared>) -> Self {
+        let mut player = model.player.clone();
+        player.set_active(false);
+        // The prepared clips leave out what stays at rest, so nothing may be left posed from before.
+        if !player.get_assigned_animation().is_empty() {
+            put_to_rest(&model, &prepared);
+        }
+        let graph = Graph::install(tree, &prepared);
+        Self { model, prepared, graph, _silenced: SilencedPlayer(player) }
+    }
+}
+
+fn put_to_rest(model: &Model, prepared: &Prepared) {
+    let joints = prepared.joints.skeleton.joints.iter().zip(&prepared.joints.addresses);
+    for (joint, address) in joints.filter(|(joint, _)| joint.is_body) {
+        if let Some(mut handle) = Handle::find(&model.node, address) {
+            handle.set_local(joint.rest);
+        }
+    }
+}
+
+impl RustCharacterAnimator {
+    /// Brings `setup` up to date.
+    pub(super) fn refresh(&mut self) {
+        let was_stale = self.stale.take();
+        if !was_stale && self.setup.as_ref().is_some_and(|setup| setup.model.is_alive()) {
+            return;
+        }
+        let mut problems = Vec::new();
+        let (profile, named_speeds) =
+            (self.combined_profile(&mut problems), self.named_speeds(&mut problems));
+        let old = self.setup.take();
+        let found = Model::find(&self.to_gd().upcast(), &self.model_path);
+        self.lacks_model = matches!(found, Err(Missing::Model));
+        match found {
+            Ok(model) => {
+                let prepared = Prepared::of(&model, profile);
+                problems.extend(prepared.analysis.problems.iter().cloned());
+                let watch = Watch::new(&model, self.stale.clone());
+                let mut setup = Setup::new(model, prepared, named_speeds, watch);
+                problems.extend(setup.choose_stance(&self.stance).err());
+                self.setup = Some(setup);
+            }
+            Err(missing) => problems.push(missing.message()),
+        }
+        if old.as_ref().map(|old| Rc::as_ptr(&old.prepared))
+            != self.setup.as_ref().map(|new| Rc::as_ptr(&new.prepared))
+        {
+            self.playback.forget_model();
+        }
+        self.revision =
+            self.revision.wrapping_add((was_stale || old.is_some() || self.setup.is_some()).into());
+        self.setup_problems = problems;
+    }
+
+    /// Brings `stage` up to date. Scripts may run meanwhile.
+    pub(super) fn restage(&mut self) {
+        self.adopt_anim_player();
+        self.refresh();
+        let wanted = self.setup.as_ref().map(|setup| (setup.model.clone(), setup.prepared.clone()));
+        let is_right = |stage: &Stage| {
+            wanted.as_ref().is_some_and(|(model, prepared)| {
+                stage.model.is_alive() && stage.model == *model && Rc::ptr_eq(&stage.prepared, prepared)
+            })
+        };
+        let (kept, old) = (self.stage.as_ref().is_some_and(is_right), self.stage.take());
+        self.staged_revision = self.revision;
+        let mut tree = self.to_gd().upcast::<AnimationTree>();
+        let scripts_may_run = self.base_mut();
+        if let Some(root) = wanted
+            .as_ref()
+            .map(|(model, _)| tree.get_path_to(&model.root))
+            .filter(|root| *root != tree.get_root_node())
+        {
+            tree.set_root_node(&root);
+        }
+        let stage = if kept {
+            old
+        } else {
+            if let Some(old) = old {
+                Graph::remove(&mut tree);
+                if old.model.is_alive() {
+                    put_to_rest(&old.model, &old.prepared);
+                }
+            }
+            wanted.map(|(model, prepared)| Stage::new(&mut tree, model, prepared))
+        };
+        drop(scripts_may_run);
+        self.stage = stage;
+    }
+
+    /// While `anim_player` is set, the tree discards its own clips. It says which model is meant, so it becomes
+    /// `model_path`.
+    fn adopt_anim_player(&mut self) {
+        let path = self.base().get_animation_player();
+        if path.is_empty() {
+            return;
+        }
+        let player = self.base().try_get_node_as::<AnimationPlayer>(&path);
+        let holder = player
+            .and_then(|player| player.get_parent())
+            .filter(|holder| Some(holder) != self.base().get_parent().as_ref());
+        let found = Model::find(&self.to_gd().upcast(), &self.model_path)
+            .ok()
+            .and_then(|model| model.player.get_parent());
+        if let Some(holder) =
+            holder.filter(|holder| self.model_path.is_empty() && Some(holder) != found.as_ref())
+        {
+            self.model_path = self.base().get_path_to(&holder);
+        }
+        self.stage = None;
+        self.stale.set();
+        self.base_mut().set_animation_player(&NodePath::default());
+    }
+
+    /// The index of the clip that a name stands for, and its action.
+    pub(super) fn find_action(&mut self, name: &StringName) -> Option<(usize, Rc<Action>)> {
+        self.refresh();
+        let Setup { model, prepared, .. } = self.setup.as_ref()?;
+        let found = prepared
+            .analysis
+            .resolve(&prepared.clips, &name.to_string())
+            .map(|index| (index, prepared.action(model, index)));
+        if found.is_none() {
+            self.report(format!(
+                "the model has no clip for \"{name}\", so nothing plays. Use a name from its AnimationPlayer, or give the role a clip in clip_names."
+            ));
+        }
+        found
+    }
+}

@@ -243,13 +243,11 @@ impl Caster<'_> {
         let stays_in_air = |&(index, _): &(usize, f32)| {
             let (name, clip) = (&self.shelf.names[index], self.shelf.clip(index));
             let flight = self.body.flight(clip);
-            let touches_ground = flight.is_none_or(|flight| flight.takeoff.or(flight.landing).is_some());
-            let is_named = !name.has(Jump) || name.has_any(&[Idle, Fall, Air]);
-            let is_level = self.bob(index) < IDLE_BOB;
-            !self.falls_over(index)
-                && (!touches_ground
-                    || (is_named && (is_level || !name.has(Jump)))
-                    || (is_level && self.is_free(index)))
+            let is_all_air = flight.is_some_and(|flight| flight.takeoff.or(flight.landing).is_none());
+            let is_named = name.has_any(&[Idle, Fall]) || !name.has(Jump);
+            // A pose for the air may well have its feet at the height of the ground.
+            let is_held = self.bob(index) < IDLE_BOB && self.is_free(index);
+            !self.falls_over(index) && (is_all_air || is_named || is_held)
         };
         best(self.shelf.fitting(&[Fall, Air, Jump], &[Idle, Down]).into_iter().filter(stays_in_air))
     }

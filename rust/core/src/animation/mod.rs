@@ -1,7 +1,7 @@
 //! Finds out how any animated model is built and moves, prepares its clips, and decides what plays.
 //!
 //! Once for each model, [`analyse`] turns a [`Skeleton`] and its clips into an [`Analysis`]. On each frame,
-//! [`Playback`] says which clips play with what weight.
+//! [`Playback`] says which clips play with what weight, and [`Posture`] adjusts the pose that results.
 //!
 //! "Model space" is the model node's local space, with +Y up. The "facing frame" is model space turned so
 //! that +Z is the way the character faces and +X is its left; on the ground it is a `Vec2` of (x, z).
@@ -12,11 +12,14 @@ mod clip;
 mod clip_names;
 mod cuts;
 mod easing;
+mod footing;
 mod gait_cycle;
 mod jump;
 mod layer;
 mod limbs;
+mod look;
 mod playback;
+mod posture;
 mod profile;
 mod rig;
 mod roles;
@@ -28,9 +31,12 @@ mod words;
 pub use analysis::{Analysis, ClipInfo, ClipSource, analyse};
 pub use clip::{Clip, Track};
 pub use cuts::{Cut, Looping, cut_action};
+pub use footing::Ground;
 pub use gait_cycle::GaitCycle;
 pub use layer::{ActionPlayback, Layer, Slot};
+pub use look::LookLimits;
 pub use playback::{Playback, State};
+pub use posture::{Posture, PostureInput};
 pub use profile::{Facing, JumpTimes, Positive, Profile};
 pub use rig::{Rig, Side};
 pub use roles::{BoneRole, CROUCHED, ClipRole, Pace, STANDING};

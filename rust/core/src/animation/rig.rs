@@ -54,6 +54,8 @@ pub struct Rig {
     pub floor: f32,
     /// From the ground to the top of the thigh. Every threshold of distance is a share of it.
     pub leg_length: f32,
+    /// Above the ground, when standing.
+    pub ankle_height: f32,
 }
 
 impl Rig {
@@ -94,10 +96,13 @@ impl Rig {
             // A root or a toe a little below the origin does not move the ground.
             floor: if figure.floor < -leg_length / 2.0 { figure.floor } else { 0.0 },
             leg_length,
+            ankle_height: 0.0,
         };
         rig.facing = facing.unwrap_or_else(|| rig.vote_on_facing(&figure, walks_towards(&rig)));
         rig.put_left_first(&figure, arms.map(|arms| arms.map(|arm| arm[arm.len().min(2) - 1])));
         rig.take_named_limbs(&figure, named);
+        let ankle = rig.legs.first().map(|leg| leg.contacts(|joint| standing.place(joint))[0]);
+        rig.ankle_height = ankle.map_or(0.0, |ankle| ankle.y - rig.floor);
         rig.gaze = head.map_or(Vec3::Z, |head| rig.gaze_of(standing, head));
         rig
     }

@@ -3,13 +3,14 @@
 use glam::{Vec2, Vec3};
 use godot::global::Error;
 use godot::prelude::*;
-use rust_character_core::animation::ActionPlayback;
+use rust_character_core::animation::{ActionPlayback, State};
 
-use super::setup::Setup;
 use super::{RustCharacterAnimator, report};
 use crate::convert::ToEngine;
 
 const ATTACK: ActionPlayback = ActionPlayback { upper_body: false, fade_in: 0.1, fade_out: 0.2, speed: 1.0 };
+/// The cosine of the angle from straight ahead within which a hit comes from the front.
+const FRONTAL: f32 = 0.5;
 
 pub struct ActionClip {
     /// In seconds.
@@ -52,7 +53,7 @@ impl RustCharacterAnimator {
     /// Sets how fast the character is turning to its left, so that it leans into the turn.
     #[func]
     pub fn set_turn_rate(&mut self, radians_per_second: f32) {
-        let _ = radians_per_second;
+        self.turn_rate = if radians_per_second.is_finite() { radians_per_second } else { 0.0 };
     }
 
     /// Changes to the idle and gaits of `standing`, `crouched`, or a stance from the profile.
@@ -127,16 +128,25 @@ impl RustCharacterAnimator {
     /// Reacts to a hit from the front, and interrupts any attack.
     #[func]
     pub fn hit(&mut self) {
-        self.refresh();
-        let reaction = self.setup.as_ref().and_then(Setup::hit_reaction);
-        self.playback.take_hit(reaction);
+        self.react(None);
     }
 
     /// Like `hit`, and flinches away from the attacker. `direction` points at the attacker, in world space.
     #[func]
     pub fn hit_from(&mut self, direction: Vector3) {
-        let _ = direction;
-        self.hit();
+        self.react(Some(direction));
+    }
+
+    /// Looks at a point in world space in place of `look_target`, while `look_ik` is on.
+    #[func]
+    pub fn look_at_point(&mut self, point: Vector3) {
+        self.looked_at_point = Some(point);
+    }
+
+    /// Forgets `look_target` and the point given to `look_at_point`.
+    #[func]
+    pub fn stop_looking(&mut self) {
+        self.set_look_target(None);
     }
 
     /// What was found in the model: `clips` and `bones` (role to name), `speeds` (role to metres per second),
@@ -191,6 +201,23 @@ impl RustCharacterAnimator {
     /// Changes whenever `model_facts` may have.
     pub fn revision(&self) -> u32 {
         self.revision.wrapping_add(self.stale.get().into())
+    }
+
+    fn react(&mut self, towards_attacker: Option<Vector3>) {
+        self.refresh();
+        let Some(setup) = self.setup.as_ref().filter(|_| self.playback.state() != State::Death) else {
+            return;
+        };
+        let forward = setup.prepared.analysis.rig.forward();
+        let direction = towards_attacker.and_then(|direction| setup.level_direction(direction));
+        // The clip recoils from the front, which would undo a flinch from anywhere else.
+        let reaction = setup
+            .hit_reaction()
+            .filter(|_| direction.is_none_or(|direction| direction.dot(forward) > FRONTAL));
+        if direction.is_some() || reaction.is_none() {
+            self.posture.flinch(direction.unwrap_or(forward));
+        }
+        self.playback.take_hit(reaction);
     }
 
     pub(super) fn report(&mut self, problem: impl Into<String>) {

@@ -1,10 +1,14 @@
 //! The animator's turn in each frame. It runs on notifications, which a user's script cannot displace.
 
+use std::rc::Rc;
+
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationRootNode, AnimationTree, Engine, IAnimationTree};
 use godot::prelude::*;
+use rust_character_core::animation::{LookLimits, PostureInput};
 
 use super::RustCharacterAnimator;
+use super::poser::Poser;
 
 /// A script that adds the model has this many seconds to do so before its absence is reported.
 const MODEL_GRACE: f32 = 0.25;
@@ -18,6 +22,7 @@ impl IAnimationTree for RustCharacterAnimator {
                 let dt = self.base().get_process_delta_time() as f32;
                 self.draw_frame(dt);
             }
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => self.feel_ground(),
             _ => {}
         }
     }
@@ -74,8 +79,46 @@ impl RustCharacterAnimator {
         let is_current = self.staged_revision == self.revision;
         let (Some(setup), Some(stage), true) = (&self.setup, &mut self.stage, is_current) else { return };
         let velocity = self.velocity / setup.scale;
-        self.playback.advance(&setup.prepared.analysis, setup.stances(), setup.stance, velocity, dt);
+        let step =
+            self.playback.advance(&setup.prepared.analysis, setup.stances(), setup.stance, velocity, dt);
         stage.graph.show(&mut tree, &self.playback, &setup.prepared, &setup.model, dt);
+        stage.poser.iter_mut().for_each(Poser::undo);
         self.base_mut().advance(dt.into());
+        self.adjust_pose(dt);
+
+        self.step = step.filter(|_| tree.has_connections("footstep")).or(self.step);
+        // The internal tick is ours alone, whatever a script does with `set_physics_process`.
+        if (self.foot_ik || self.step.is_some()) && !tree.is_physics_processing_internal() {
+            tree.set_physics_process_internal(true);
+        }
+    }
+
+    fn adjust_pose(&mut self, dt: f32) {
+        let look_point = self.look_ik.then(|| self.look_point()).flatten();
+        let (Some(setup), Some(stage)) = (&self.setup, &mut self.stage) else { return };
+        let input = PostureInput {
+            playback: &self.playback,
+            stance: &setup.stances()[self.playback.stance],
+            speed: self.velocity.length() / setup.scale,
+            turning: self.turn_rate * self.velocity.y,
+            look_target: look_point
+                .filter(|_| setup.model.is_alive())
+                .and_then(|point| setup.to_model(point)),
+            look_limits: LookLimits { yaw: self.look_yaw_limit, pitch: self.look_pitch_limit },
+            ground: self.ground,
+        };
+        self.posture.advance(&setup.prepared.analysis.rig, &input, dt);
+        if (self.foot_ik || !self.posture.is_neutral())
+            && Rc::ptr_eq(&stage.prepared, &setup.prepared)
+            && stage.model.is_alive()
+        {
+            let poser = stage.poser.get_or_insert_with(|| Poser::new(&stage.model.node, &stage.prepared));
+            poser.apply(&stage.prepared, &mut self.posture);
+        }
+    }
+
+    fn look_point(&self) -> Option<Vector3> {
+        let target = || self.get_look_target().filter(|target| target.is_inside_tree());
+        self.looked_at_point.or_else(|| Some(target()?.get_global_position()))
     }
 }

@@ -2,12 +2,14 @@
 
 mod clips;
 mod commands;
+mod feet;
 mod frame;
 mod graph;
 mod joints;
 mod model;
 mod overrides;
 mod parameter;
+mod poser;
 mod prepared;
 mod report;
 mod setup;
@@ -18,7 +20,7 @@ use glam::Vec2;
 use godot::classes::AnimationTree;
 use godot::prelude::*;
 pub use rust_character_core::animation::ActionPlayback;
-use rust_character_core::animation::{Playback, Profile, STANDING};
+use rust_character_core::animation::{Ground, Playback, Posture, Profile, STANDING, Side};
 
 pub use self::commands::{ActionClip, ModelFacts};
 use self::model::Stale;
@@ -46,6 +48,26 @@ pub struct RustCharacterAnimator {
     #[export]
     #[var(set)]
     profile: Option<Gd<RustCharacterRon>>,
+
+    #[export_group(name = "Inverse Kinematics")]
+    /// Puts the feet on stairs and slopes, and lowers the hips so that both reach. It casts four rays on each tick.
+    #[export]
+    foot_ik: bool,
+    /// Turns the spine and the head towards `look_target`, or the point given to `look_at_point`.
+    #[export]
+    look_ik: bool,
+    /// The node to look at while `look_ik` is on.
+    #[export]
+    #[var(get, set)]
+    look_target: PhantomVar<Option<Gd<Node3D>>>,
+    /// How far the character looks to either side.
+    #[export(range = (0.0, 150.0, 0.1, radians_as_degrees))]
+    #[init(val = 80.0_f32.to_radians())]
+    look_yaw_limit: f32,
+    /// How far the character looks up or down.
+    #[export(range = (0.0, 85.0, 0.1, radians_as_degrees))]
+    #[init(val = 55.0_f32.to_radians())]
+    look_pitch_limit: f32,
 
     #[export_group(name = "Overrides")]
     /// Clips by role, such as `{"walk": "Stroll"}`. `get_setup_report` shows the roles.
@@ -88,6 +110,15 @@ pub struct RustCharacterAnimator {
     playback: Playback,
     /// In the facing frame, in metres per second.
     velocity: Vec2,
+    turn_rate: f32,
+    posture: Posture,
+    /// By its id, since the node may be freed.
+    looked_at_node: Option<InstanceId>,
+    looked_at_point: Option<Vector3>,
+    /// What the last physics tick found under the ankle and toe of each foot.
+    ground: [[Option<Ground>; 2]; 2],
+    /// The foot that came down since the last physics tick.
+    step: Option<Side>,
     #[init(val = STANDING.into())]
     stance: StringName,
     /// The last profile that was read without an error.
@@ -144,6 +175,22 @@ accessors! {
             self.profile = profile;
             self.stale.set();
         }
+
+        #[func]
+        fn get_look_target(&self) -> Option<Gd<Node3D>> {
+            Gd::try_from_instance_id(self.looked_at_node?).ok()
+        }
+
+        #[func]
+        fn set_look_target(&mut self, target: Option<Gd<Node3D>>) {
+            self.looked_at_node = target.map(|target| target.instance_id());
+            self.looked_at_point = None;
+        }
+
+        /// Emitted once for each step of a walk or run. `foot` is `left` or `right`, `position` is on the ground under
+        /// it in world space, and `collider` is what it stepped on, or null.
+        #[signal]
+        pub fn footstep(foot: StringName, position: Vector3, collider: Option<Gd<Object>>);
 
         // A script changes a dictionary in place, after getting it.
         #[func]

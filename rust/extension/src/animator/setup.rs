@@ -5,6 +5,7 @@
 
 use std::rc::Rc;
 
+use glam::Vec3;
 use godot::classes::{AnimationPlayer, AnimationTree};
 use godot::prelude::*;
 use rust_character_core::animation::Stance;
@@ -13,7 +14,9 @@ use super::RustCharacterAnimator;
 use super::graph::Graph;
 use super::joints::Handle;
 use super::model::{Missing, Model, Watch};
+use super::poser::Poser;
 use super::prepared::{Action, Prepared};
+use crate::convert::ToCore;
 
 /// A change of scale by less than this share is not one.
 const SAME_SCALE: f32 = 0.001;
@@ -32,10 +35,15 @@ pub struct Setup {
     _watch: Watch,
 }
 
+fn placement_of(model: &Gd<Node3D>) -> Transform3D {
+    if model.is_inside_tree() { model.get_global_transform() } else { model.get_transform() }
+}
+
 /// By volume, so that a squash leaves it as it is.
 fn scale_of(model: &Gd<Node3D>) -> f32 {
-    let transform = if model.is_inside_tree() { model.get_global_transform() } else { model.get_transform() };
-    Some(transform.basis.determinant().abs().cbrt()).filter(|scale| scale.is_normal()).unwrap_or(1.0)
+    Some(placement_of(model).basis.determinant().abs().cbrt())
+        .filter(|scale| scale.is_normal())
+        .unwrap_or(1.0)
 }
 
 impl Setup {
@@ -53,6 +61,18 @@ impl Setup {
 
     pub fn is_rescaled(&self) -> bool {
         (scale_of(&self.model.node) / self.scale - 1.0).abs() > SAME_SCALE
+    }
+
+    /// A point of the world in model space. `None` if the model is scaled to nothing.
+    pub fn to_model(&self, point: Vector3) -> Option<Vec3> {
+        let placement = Some(placement_of(&self.model.node))
+            .filter(|placement| placement.basis.determinant().is_normal())?;
+        Some((placement.affine_inverse() * point).to_core())
+    }
+
+    /// A direction of the world as a level unit vector in model space, if it has a level part.
+    pub fn level_direction(&self, direction: Vector3) -> Option<Vec3> {
+        (placement_of(&self.model.node).basis.transposed() * direction).to_core().with_y(0.0).try_normalize()
     }
 
     pub fn choose_stance(&mut self, name: &StringName) -> Result<(), String> {
@@ -76,6 +96,8 @@ pub struct Stage {
     pub model: Model,
     pub prepared: Rc<Prepared>,
     pub graph: Graph,
+    /// Made when a posture first needs it.
+    pub poser: Option<Poser>,
     _silenced: SilencedPlayer,
 }
 
@@ -99,7 +121,7 @@ impl Stage {
             put_to_rest(&model, &prepared);
         }
         let graph = Graph::install(tree, &prepared);
-        Self { model, prepared, graph, _silenced: SilencedPlayer(player) }
+        Self { model, prepared, graph, poser: None, _silenced: SilencedPlayer(player) }
     }
 }
 
@@ -140,6 +162,7 @@ impl RustCharacterAnimator {
             != self.setup.as_ref().map(|new| Rc::as_ptr(&new.prepared))
         {
             self.playback.forget_model();
+            self.posture = Default::default();
         }
         self.revision =
             self.revision.wrapping_add((was_stale || old.is_some() || self.setup.is_some()).into());

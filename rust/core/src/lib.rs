@@ -2,5 +2,14 @@
 
 #![forbid(unsafe_code)]
 
+pub mod actions;
 pub mod animation;
+pub mod body;
+pub mod character;
+pub mod events;
+pub mod intent;
+pub mod movement;
+pub mod orbit;
 pub mod ron_file;
+pub mod settings;
+pub mod turn;

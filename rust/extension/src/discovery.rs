@@ -15,12 +15,22 @@ pub fn first_in<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
 /// The child that holds an AnimationPlayer, or else the first one that draws a shape.
 pub fn model_of(character: &Gd<Node>) -> Option<Gd<Node3D>> {
     let candidates = || {
-        children_of_type::<Node3D>(character)
-            .filter(|child| !["RustCharacterCamera", "Camera3D", "SpringArm3D"].iter().any(|rig| child.is_class(*rig)))
+        children_of_type::<Node3D>(character).filter(|child| {
+            !["RustCharacterCamera", "Camera3D", "SpringArm3D"].iter().any(|rig| child.is_class(*rig))
+        })
     };
     let is_animated = |child: &Gd<Node3D>| first_in::<AnimationPlayer>(&child.clone().upcast()).is_some();
     let is_drawn = |child: &Gd<Node3D>| {
-        first_in::<GeometryInstance3D>(&child.clone().upcast()).is_some_and(|shape| shape.try_cast::<Label3D>().is_err())
+        first_in::<GeometryInstance3D>(&child.clone().upcast())
+            .is_some_and(|shape| shape.try_cast::<Label3D>().is_err())
     };
-    candidates().filter(is_animated).min_by_key(|child| !is_drawn(child)).or_else(|| candidates().find(is_drawn))
+    candidates()
+        .filter(is_animated)
+        .min_by_key(|child| !is_drawn(child))
+        .or_else(|| candidates().find(is_drawn))
+}
+
+/// The node, unless it has been freed.
+pub fn alive<T: GodotClass>(node: &Option<Gd<T>>) -> Option<Gd<T>> {
+    node.as_ref().filter(|node| node.is_instance_valid()).cloned()
 }

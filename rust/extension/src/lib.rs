@@ -1,11 +1,15 @@
 //! The Godot nodes of Rust Character: a thin layer over `rust_character_core`.
 
 mod animator;
+mod camera;
+mod controller;
 mod convert;
 mod discovery;
+mod input;
 mod problems;
 mod ron_resource;
 mod services;
+mod settings;
 
 use godot::prelude::*;
 

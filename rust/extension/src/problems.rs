@@ -15,7 +15,8 @@ impl Problems {
         if self.reported.contains(&message) {
             return;
         }
-        let name = if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() };
+        let name =
+            if node.is_inside_tree() { node.get_path().to_string() } else { node.get_name().to_string() };
         godot_warn!("{} \"{name}\": {message}", node.get_class());
         self.reported.push(message);
     }

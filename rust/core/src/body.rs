@@ -1,0 +1,158 @@
+//! What movement needs from a physics engine.
+
+use arrayvec::ArrayVec;
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// Another body in the physics world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BodyId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    pub point: Vec3,
+    /// Points out of the other body.
+    pub normal: Vec3,
+    pub body: BodyId,
+}
+
+pub const MOST_CONTACTS: usize = 6;
+pub type Contacts = ArrayVec<Contact, MOST_CONTACTS>;
+
+/// How far the collider could go, and what stopped it, deepest first.
+#[derive(Clone, Debug, Default)]
+pub struct Sweep {
+    /// Includes any push out of what it overlapped at the start.
+    pub travel: Vec3,
+    pub contacts: Contacts,
+}
+
+/// The outcome of the engine's own move.
+#[derive(Clone, Debug, Default)]
+pub struct Slide {
+    /// Less what walls and ceilings took from it.
+    pub velocity: Vec3,
+    pub floor_normal: Option<Vec3>,
+    /// The contacts too steep to stand on.
+    pub walls: Contacts,
+    /// Whether anything that it touched has a velocity.
+    pub touched_moving_body: bool,
+}
+
+/// Where a body that can carry the character is now.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Placement {
+    pub origin: Vec3,
+    pub rotation: Quat,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Carrier {
+    pub placement: Placement,
+    /// The velocity of its surface at the point asked about.
+    pub velocity: Vec3,
+}
+
+/// A body that gives way when pushed.
+#[derive(Clone, Copy, Debug)]
+pub struct Pushable {
+    pub mass: f32,
+    pub velocity: Vec3,
+}
+
+/// The character's body in a physics world. All positions are in world space.
+pub trait Body {
+    fn position(&self) -> Vec3;
+
+    /// Puts the body somewhere, with no collision.
+    fn place(&mut self, position: Vec3);
+
+    /// Moves the body, sliding along what it meets. It is never carried by its floor.
+    fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide;
+
+    /// Tries a motion of the collider without moving the body.
+    fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep;
+
+    fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact>;
+
+    /// Makes the engine count what is under the body as a floor, however steep the contact.
+    fn mark_on_floor(&mut self);
+
+    /// None if the body is gone or may not carry the character.
+    fn carrier(&mut self, body: BodyId, at: Vec3) -> Option<Carrier>;
+
+    fn pushable(&mut self, body: BodyId) -> Option<Pushable>;
+
+    fn push(&mut self, body: BodyId, impulse: Vec3);
+}
+
+/// The collider's measures.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hull {
+    pub radius: f32,
+    pub height: f32,
+    /// The radius of its rounded bottom: 0 for a box or a cylinder.
+    pub rounding: f32,
+    /// From the body's origin to the middle of the collider's bottom, in world space.
+    pub sole: Vec3,
+}
+
+impl Default for Hull {
+    fn default() -> Self {
+        Self { radius: 0.3, height: 1.8, rounding: 0.3, sole: Vec3::ZERO }
+    }
+}
+
+/// How much of a platform's velocity the character keeps when it leaves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OnLeave {
+    All,
+    NotDownward,
+    Nothing,
+}
+
+/// The engine's own settings for the body, and the gravity where it is.
+#[derive(Clone, Copy, Debug)]
+pub struct Physics {
+    pub up: Vec3,
+    pub gravity: Vec3,
+    pub hull: Hull,
+    /// The cosine of the steepest walkable slope.
+    pub floor_cosine: f32,
+    pub snap_length: f32,
+    pub stops_on_slope: bool,
+    pub on_leave: OnLeave,
+    /// Flying or swimming: no gravity and no floor.
+    pub floating: bool,
+}
+
+impl Default for Physics {
+    fn default() -> Self {
+        Self {
+            up: Vec3::Y,
+            gravity: Vec3::NEG_Y * 9.8,
+            hull: Hull::default(),
+            floor_cosine: 0.7,
+            snap_length: 0.3,
+            stops_on_slope: true,
+            on_leave: OnLeave::All,
+            floating: false,
+        }
+    }
+}
+
+impl Physics {
+    /// The part of a vector along `up`.
+    pub fn height(&self, vector: Vec3) -> f32 {
+        vector.dot(self.up)
+    }
+
+    /// The part of a vector across `up`.
+    pub fn flat(&self, vector: Vec3) -> Vec3 {
+        vector.reject_from_normalized(self.up)
+    }
+
+    pub fn is_walkable(&self, normal: Vec3) -> bool {
+        self.height(normal) >= self.floor_cosine
+    }
+}

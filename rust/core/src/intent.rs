@@ -1,0 +1,46 @@
+//! What a player, a script or a replay wants a character to do.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::body::Physics;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Intent {
+    /// In world space. Its length, up to 1, is the share of the top speed.
+    pub move_direction: Vec3,
+    /// The way to face. Zero faces the way that it moves.
+    pub aim_direction: Vec3,
+    pub sprint_held: bool,
+    pub crouch_held: bool,
+    pub jump_held: bool,
+    /// Presses last one tick, so that a tap between two ticks still counts.
+    pub jump_pressed: bool,
+    pub attack_pressed: bool,
+}
+
+impl Intent {
+    /// Below this tilt of the stick, a character counts as standing.
+    const STANDING_TILT: f32 = 0.01;
+
+    pub fn wants_to_move(&self) -> bool {
+        self.move_direction.length() > Self::STANDING_TILT
+    }
+
+    /// The way to go, no longer than 1. A floating character rises with jump and sinks with crouch.
+    pub fn heading(&self, physics: &Physics) -> Vec3 {
+        let direction = self.move_direction.clamp_length_max(1.0);
+        if physics.floating {
+            let climb = f32::from(self.jump_held) - f32::from(self.crouch_held);
+            (direction + physics.up * climb).clamp_length_max(1.0)
+        } else {
+            physics.flat(direction)
+        }
+    }
+
+    pub fn forget_presses(&mut self) {
+        self.jump_pressed = false;
+        self.attack_pressed = false;
+    }
+}

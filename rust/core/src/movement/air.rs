@@ -1,0 +1,61 @@
+//! A tick off the ground.
+
+use glam::Vec3;
+
+use super::Motion;
+use super::probe::{Probe, SLACK};
+use crate::body::{Body, Slide};
+
+/// A wall whose normal rises less than this cannot hold anything up.
+const LEAST_SUPPORT: f32 = 0.02;
+
+impl Motion {
+    /// Returns the speed of the impact if it lands.
+    pub(super) fn fly(&mut self, probe: &mut Probe<impl Body>, dt: f32) -> Option<f32> {
+        let physics = probe.physics;
+        // Half of the gravity before the move and half after gives the exact arc at any tick rate.
+        let half_pull = physics.gravity * dt / 2.0;
+        let wanted = self.velocity + half_pull;
+        let slide = probe.body.slide(wanted, dt);
+        self.velocity = slide.velocity + half_pull;
+        self.push_aside(wanted, &slide.walls, probe, dt);
+        for wall in &slide.walls {
+            let facing_wall = physics.flat(wall.normal).normalize_or_zero();
+            self.momentum -= facing_wall * self.momentum.dot(facing_wall).min(0.0);
+        }
+
+        self.touch_down(wanted, &slide, probe).then(|| {
+            self.velocity = physics.flat(self.velocity);
+            let floor_velocity = self.board(probe);
+            physics.height(floor_velocity - wanted).max(0.0)
+        })
+    }
+
+    pub(super) fn float(&mut self, probe: &mut Probe<impl Body>, dt: f32) {
+        let wanted = self.velocity;
+        let slide = probe.body.slide(wanted, dt);
+        self.momentum = Vec3::ZERO;
+        // The engine leaves a floating body's velocity as it was, even against a wall.
+        for wall in &slide.walls {
+            self.velocity -= wall.normal * self.velocity.dot(wall.normal).min(0.0);
+        }
+        self.push_aside(wanted, &slide.walls, probe, dt);
+    }
+
+    fn touch_down(&mut self, wanted: Vec3, slide: &Slide, probe: &mut Probe<impl Body>) -> bool {
+        let (physics, position) = (probe.physics, probe.body.position());
+        if let Some(normal) = slide.floor_normal {
+            // A floor that it only brushes on the way up does not end the jump, but a lift that catches up does.
+            let is_leaving = (wanted - self.momentum).dot(normal) > 0.0 && physics.height(wanted) > 0.0;
+            self.ground = (!is_leaving).then(|| probe.floor_under(position, normal, None));
+        } else if physics.height(wanted) < 0.0
+            && slide.walls.iter().any(|wall| physics.height(wall.normal) > LEAST_SUPPORT)
+            && let Some((landing, ground)) = probe.find_footing(position, 2.0 * SLACK)
+        {
+            // The engine took the edge of a stair for a wall, and stopped the run.
+            self.velocity = wanted;
+            self.stand(landing, ground, probe);
+        }
+        self.ground.is_some()
+    }
+}

@@ -1,0 +1,106 @@
+//! Riding floors that move.
+//!
+//! An engine carries a rider by the floor's velocity, which on a turntable is a tangent and spirals
+//! outward. Here the rider follows the floor's change of placement.
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::Motion;
+use super::probe::{Probe, SLACK};
+use crate::body::{Body, BodyId, OnLeave, Physics, Placement};
+use crate::turn;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Platform {
+    body: BodyId,
+    placement: Placement,
+    /// Its velocity under the feet.
+    velocity: Vec3,
+}
+
+impl Motion {
+    /// Moves and turns with the floor. Returns the angle of the turn.
+    pub(super) fn ride(&mut self, probe: &mut Probe<impl Body>, dt: f32) -> f32 {
+        let position = probe.body.position();
+        let Some(old) = self.platform.take() else { return 0.0 };
+        let Some(now) = probe.body.carrier(old.body, position) else { return 0.0 };
+        self.platform = Some(Platform { placement: now.placement, velocity: now.velocity, ..old });
+        if now.placement == old.placement {
+            // A conveyor belt has a velocity but stays where it is.
+            carry(now.velocity * dt, old.body, probe);
+            return 0.0;
+        }
+        let rotation = (now.placement.rotation * old.placement.rotation.inverse()).normalize();
+        let arm = position - old.placement.origin;
+        carry(now.placement.origin - old.placement.origin + rotation * arm - arm, old.body, probe);
+        let angle = turn::angle_about(self.up, self.facing, rotation * self.facing);
+        self.turn_by(Quat::from_axis_angle(self.up, angle));
+        angle
+    }
+
+    /// Looks up the floor under the feet, but only while something suggests that it may move.
+    pub(super) fn track_platform(
+        &mut self,
+        touched_moving_body: bool,
+        probe: &mut Probe<impl Body>,
+        dt: f32,
+    ) {
+        let old = self.platform;
+        if !touched_moving_body && old.is_none_or(|platform| platform.velocity == Vec3::ZERO) {
+            if self.travel_velocity != Vec3::ZERO {
+                self.platform = None;
+            }
+            return;
+        }
+        self.platform = platform_under(probe);
+        if let (None, Some(platform)) = (old, self.platform) {
+            // It moved for a tick before it was noticed.
+            carry(probe.physics.flat(platform.velocity) * dt, platform.body, probe);
+        }
+    }
+
+    /// Steps aboard the floor just landed on, and returns its velocity.
+    pub(super) fn board(&mut self, probe: &mut Probe<impl Body>) -> Vec3 {
+        self.platform = platform_under(probe);
+        let floor_velocity = self.platform.map_or(Vec3::ZERO, |platform| platform.velocity);
+        let momentum = probe.physics.flat(std::mem::take(&mut self.momentum));
+        // As far as the floor goes the same way, the momentum is the floor's again.
+        let along = momentum.normalize_or_zero();
+        self.velocity -= along * floor_velocity.dot(along).clamp(0.0, momentum.length());
+        floor_velocity
+    }
+
+    pub(super) fn leave_ground(&mut self, physics: &Physics) {
+        self.ground = None;
+        let Some(Platform { velocity, .. }) = self.platform.take() else { return };
+        self.momentum = match physics.on_leave {
+            OnLeave::NotDownward if physics.height(velocity) < 0.0 => physics.flat(velocity),
+            OnLeave::All | OnLeave::NotDownward => velocity,
+            OnLeave::Nothing => Vec3::ZERO,
+        };
+        self.velocity += self.momentum;
+    }
+}
+
+fn platform_under(probe: &mut Probe<impl Body>) -> Option<Platform> {
+    let (physics, position) = (probe.physics, probe.body.position());
+    let (_, contacts) = probe.sweep_vertically(position, -4.0 * SLACK);
+    let floor =
+        contacts.iter().max_by(|a, b| physics.height(a.normal).total_cmp(&physics.height(b.normal)))?;
+    let carrier = probe.body.carrier(floor.body, position)?;
+    Some(Platform { body: floor.body, placement: carrier.placement, velocity: carrier.velocity })
+}
+
+/// Moves the body with `platform`, as far as the rest of the level lets it.
+fn carry(motion: Vec3, platform: BodyId, probe: &mut Probe<impl Body>) {
+    if motion == Vec3::ZERO {
+        return;
+    }
+    let start = probe.body.position();
+    let sweep = probe.body.sweep(start, motion, Some(platform));
+    let rest = sweep.contacts.first().map(|wall| (motion - sweep.travel).reject_from_normalized(wall.normal));
+    let slid =
+        rest.map_or(Vec3::ZERO, |rest| probe.body.sweep(start + sweep.travel, rest, Some(platform)).travel);
+    probe.body.place(start + sweep.travel + slid);
+}

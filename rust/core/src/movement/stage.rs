@@ -1,0 +1,64 @@
+//! Which part of a jump or a fall the model shows. It never affects movement.
+
+use serde::{Deserialize, Serialize};
+
+use crate::events::{Event, Events};
+use crate::settings::movement::Settings;
+
+/// A drop that lands slower than this, in m/s, is walked off without a landing.
+const SOFT_LANDING: f32 = 3.4;
+/// Seconds of a landing that show even when it runs on.
+const SHORTEST_LANDING: f32 = 0.1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Stage {
+    #[default]
+    Move,
+    Jump,
+    Fall,
+    Land,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Staging {
+    pub stage: Stage,
+    /// Seconds since it left or touched the ground.
+    elapsed: f32,
+    airborne: bool,
+}
+
+impl Staging {
+    pub fn jumped(&mut self, events: &mut Events) {
+        self.show(Stage::Jump, events);
+    }
+
+    /// `impact_speed` is given on the tick of a landing.
+    pub fn advance(
+        &mut self,
+        airborne: bool,
+        impact_speed: Option<f32>,
+        moving: bool,
+        settings: &Settings,
+        dt: f32,
+        events: &mut Events,
+    ) {
+        self.elapsed = if airborne == self.airborne { self.elapsed + dt } else { 0.0 };
+        self.airborne = airborne;
+        let landing_time =
+            if moving { SHORTEST_LANDING.min(settings.landing_time) } else { settings.landing_time };
+        let next = match (self.stage, airborne) {
+            (Stage::Move | Stage::Land, true) if self.elapsed >= settings.coyote_time => Stage::Fall,
+            (Stage::Jump, false) if impact_speed.is_some() => Stage::Land,
+            (Stage::Move | Stage::Fall, false) if impact_speed > Some(SOFT_LANDING) => Stage::Land,
+            (Stage::Jump | Stage::Fall, false) => Stage::Move,
+            (Stage::Land, false) if self.elapsed >= landing_time => Stage::Move,
+            _ => return,
+        };
+        self.show(next, events);
+    }
+
+    fn show(&mut self, stage: Stage, events: &mut Events) {
+        self.stage = stage;
+        events.push(Event::Staged(stage));
+    }
+}

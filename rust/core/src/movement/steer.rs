@@ -1,0 +1,35 @@
+//! Speeding up, slowing down and turning.
+
+use glam::{Quat, Vec3};
+
+use super::Motion;
+use crate::body::Physics;
+use crate::settings::movement::Settings;
+use crate::turn;
+
+impl Motion {
+    /// Eases the velocity toward `target`. Unless it floats, only the part across `up` is steered.
+    pub fn accelerate(&mut self, target: Vec3, settings: &Settings, physics: &Physics, dt: f32) {
+        let grip = if self.ground.is_some() || physics.floating { 1.0 } else { settings.air_control };
+        let change = target + self.momentum - self.velocity;
+        let change = if physics.floating { change } else { physics.flat(change) };
+        self.velocity += change.clamp_length_max(settings.acceleration * grip * dt);
+    }
+
+    /// Replaces the velocity across `up`.
+    pub fn set_flat_velocity(&mut self, velocity: Vec3) {
+        let change = velocity + self.momentum - self.velocity;
+        self.velocity += change.reject_from_normalized(self.up);
+    }
+
+    /// Turns at a steady speed, the shorter way round, and stops exactly on `direction`.
+    pub fn turn_toward(&mut self, direction: Vec3, settings: &Settings, dt: f32) {
+        let Some(goal) = direction.reject_from_normalized(self.up).try_normalize() else { return };
+        let (angle, most) = (turn::angle_about(self.up, self.facing, goal), settings.turn_speed * dt);
+        if angle.abs() <= most {
+            self.facing = goal;
+        } else {
+            self.turn_by(Quat::from_axis_angle(self.up, most.copysign(angle)));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Keeps the camera out of walls with a SpringArm3D, cast on each drawn frame.
+
+use glam::{Quat, Vec3};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{
+    Camera3D, CollisionObject3D, PhysicsShapeQueryParameters3D, ProjectSettings, SphereShape3D, SpringArm3D,
+};
+use godot::prelude::*;
+use rust_character_core::body::Hull;
+
+use crate::convert::ToEngine;
+use crate::discovery::first_in;
+
+/// The sphere must fit inside the collider, the only space known to be free. It gets this share of its radius.
+const SHARE_OF_HULL: f32 = 0.85;
+/// A cast ignores what it starts in. It then starts again with the sphere cut to this share.
+const SQUEEZED_SHARE: f32 = 0.45;
+
+pub struct Arm {
+    spring: Gd<SpringArm3D>,
+    camera: Gd<Camera3D>,
+    /// The full sphere and the squeezed one.
+    spheres: [Gd<SphereShape3D>; 2],
+    overlap: Gd<PhysicsShapeQueryParameters3D>,
+    radius: f32,
+    excluded: Option<InstanceId>,
+    /// With physics on its own thread, the arm can only cast on physics ticks.
+    casts_on_ticks: bool,
+}
+
+impl Arm {
+    /// Takes the arm and the camera that are under `rig`, and makes those that are not.
+    pub fn under(rig: &mut Gd<Node3D>) -> Self {
+        let root = rig.clone().upcast::<Node>();
+        let spring = first_in::<SpringArm3D>(&root).unwrap_or_else(|| add(&root, SpringArm3D::new_alloc()));
+        let camera = first_in::<Camera3D>(&root)
+            .unwrap_or_else(|| add(&spring.clone().upcast(), Camera3D::new_alloc()));
+        let threaded = ProjectSettings::singleton().get_setting("physics/3d/run_on_separate_thread");
+        Self {
+            spring,
+            camera,
+            spheres: [SphereShape3D::new_gd(), SphereShape3D::new_gd()],
+            overlap: PhysicsShapeQueryParameters3D::new_gd(),
+            radius: 0.0,
+            excluded: None,
+            casts_on_ticks: threaded.booleanize(),
+        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.spring.is_instance_valid() && self.spring.is_inside_tree() && self.camera().is_some()
+    }
+
+    pub fn camera(&self) -> Option<Gd<Camera3D>> {
+        (self.camera.is_instance_valid() && self.camera.is_inside_tree()).then(|| self.camera.clone())
+    }
+
+    pub fn prepare(&mut self, target: &Gd<Node3D>, mask: u32, radius: f32, hull: Hull) {
+        self.spring.set_physics_process_internal(self.casts_on_ticks);
+        self.spring.set_collision_mask(mask);
+        self.overlap.set_collision_mask(mask);
+        let radius = radius.min(SHARE_OF_HULL * hull.radius.min(hull.height / 2.0));
+        if std::mem::replace(&mut self.radius, radius) != radius && radius > 0.0 {
+            self.spheres[0].set_radius(radius);
+            self.spheres[1].set_radius(radius * SQUEEZED_SHARE);
+            self.overlap.set_shape(&self.spheres[0]);
+        }
+        if self.excluded.replace(target.instance_id()) != Some(target.instance_id())
+            && let Ok(body) = target.clone().try_cast::<CollisionObject3D>()
+        {
+            self.spring.add_excluded_object(body.get_rid());
+            self.overlap.set_exclude(&array![body.get_rid()]);
+        }
+    }
+
+    /// The point `height` above the feet, or as near to it as a ceiling or the floor allows.
+    pub fn raise_pivot(&mut self, feet: Vec3, up: Vec3, height: f32, hull: Hull) -> Vec3 {
+        let margin = self.radius / SHARE_OF_HULL;
+        let inside = height.min(hull.height - margin).max(margin);
+        let beyond = up * (height - inside);
+        let share = if self.casts_on_ticks { 1.0 } else { self.free_share(feet + up * inside, beyond) };
+        feet + up * inside + beyond * share
+    }
+
+    /// The share of `arm` that the sphere can travel from `start`.
+    pub fn free_share(&mut self, start: Vec3, arm: Vec3) -> f32 {
+        let Some(direction) = arm.try_normalize().filter(|_| self.radius > 0.0) else { return 1.0 };
+        let basis =
+            Basis::from_quaternion(Quat::from_rotation_arc(Vec3::Z, direction).normalize().to_engine());
+        let placement = Transform3D::new(basis, start.to_engine());
+        self.spring.set_global_transform(placement);
+        self.spring.set_length(arm.length());
+        let is_squeezed = !self.casts_on_ticks && self.overlaps_at(placement);
+        self.spring.set_shape(&self.spheres[usize::from(is_squeezed)]);
+        if !self.casts_on_ticks {
+            self.spring.notify(Node3DNotification::INTERNAL_PHYSICS_PROCESS);
+        }
+        (self.spring.get_hit_length() / arm.length()).clamp(0.0, 1.0)
+    }
+
+    pub fn place_camera(&mut self, transform: Transform3D) {
+        self.camera.set_global_transform(transform);
+    }
+
+    fn overlaps_at(&mut self, placement: Transform3D) -> bool {
+        self.overlap.set_transform(placement);
+        let space = self.spring.get_world_3d().and_then(|world| world.get_direct_space_state());
+        space.is_some_and(|mut space| {
+            !space.intersect_shape_ex(&self.overlap).max_results(1).done().is_empty()
+        })
+    }
+}
+
+fn add<T: Inherits<Node>>(parent: &Gd<Node>, child: Gd<T>) -> Gd<T> {
+    parent.clone().add_child_ex(&child.clone().upcast::<Node>()).force_readable_name(true).done();
+    child
+}

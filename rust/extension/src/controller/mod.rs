@@ -1,0 +1,305 @@
+//! `RustCharacterController`: its properties, signals and notifications.
+
+mod announce;
+mod body;
+mod commands;
+mod hull;
+mod model;
+mod parts;
+mod player;
+mod tick;
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Camera3D, CharacterBody3D, Engine, ICharacterBody3D};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use rust_character_core::actions::Footwork;
+use rust_character_core::character::{Character, Speeds};
+use rust_character_core::events::Events;
+use rust_character_core::intent::Intent;
+use rust_character_core::settings::movement::Settings;
+use rust_character_core::with_movement_settings;
+
+use self::body::Queries;
+use self::parts::Parts;
+use self::player::Player;
+pub use self::tick::Anchor;
+use crate::animator::RustCharacterAnimator;
+use crate::camera::RustCharacterCamera;
+use crate::convert::{ToCore, ToEngine};
+use crate::problems::Problems;
+use crate::settings::class_with_settings;
+
+with_movement_settings!(class_with_settings {
+    /// A character that walks, runs, jumps, climbs stairs, rides platforms and attacks.
+    ///
+    /// Give it a CollisionShape3D with the feet at its origin, a model, a `RustCharacterAnimator` and a
+    /// `RustCharacterCamera`. It finds them among its children. It moves itself, so do not call `move_and_slide`.
+    /// To steer it from a script, turn `player_controlled` off and set `move_direction`.
+    pub struct RustCharacterController(CharacterBody3D, Settings) {
+        /// Reads the keyboard, mouse and gamepad. When off, it never touches Input, the mouse or the camera.
+        #[export]
+        #[var(set)]
+        #[init(val = true)]
+        player_controlled: bool,
+        /// When off, the player's input is ignored, as for a cutscene, and a script can set `move_direction`.
+        #[export]
+        #[var(set)]
+        #[init(val = true)]
+        input_enabled: bool,
+
+        #[export_group(name = "Nodes")]
+        /// The node that is turned to face the way it goes. Found among the children if empty.
+        #[export]
+        #[var(set)]
+        model_node: Option<Gd<Node3D>>,
+        /// Found among the children if empty.
+        #[export]
+        #[var(set)]
+        animator_node: Option<Gd<RustCharacterAnimator>>,
+        /// Found among the children if empty.
+        #[export]
+        #[var(set)]
+        camera_node: Option<Gd<RustCharacterCamera>>,
+        /// The camera that the player's movement is relative to. The current one if empty.
+        #[export]
+        movement_camera: Option<Gd<Camera3D>>,
+
+        #[export_group(name = "Input Actions", prefix = "input_")]
+        /// Like each action here, it gets default bindings if the Input Map lacks it. An empty name switches it off.
+        #[export]
+        #[init(val = "move_forward".into())]
+        input_forward: StringName,
+        /// The action that moves toward the camera.
+        #[export]
+        #[init(val = "move_back".into())]
+        input_back: StringName,
+        /// The action that moves left.
+        #[export]
+        #[init(val = "move_left".into())]
+        input_left: StringName,
+        /// The action that moves right.
+        #[export]
+        #[init(val = "move_right".into())]
+        input_right: StringName,
+        /// The action that jumps, or rises when floating.
+        #[export]
+        #[init(val = "jump".into())]
+        input_jump: StringName,
+        /// The action that sprints while it is held.
+        #[export]
+        #[init(val = "sprint".into())]
+        input_sprint: StringName,
+        /// The action that crouches while it is held, or sinks when floating.
+        #[export]
+        #[init(val = "crouch".into())]
+        input_crouch: StringName,
+        /// The action that plays `attack_clip`.
+        #[export]
+        #[init(val = "attack".into())]
+        input_attack: StringName,
+        #[export_group(name = "")]
+        /// What the attack action plays: a clip of the model, or `slash`, `punch` or `kick` for its best match.
+        #[export]
+        #[init(val = "slash".into())]
+        attack_clip: StringName,
+
+        /// The way to go, in world space. Its length, up to 1, is the share of the top speed. Kept until changed.
+        #[var(get, set)]
+        move_direction: PhantomVar<Vector3>,
+        /// The way to face, in world space. At zero it faces the way it goes. Kept until changed.
+        #[var(get, set)]
+        aim_direction: PhantomVar<Vector3>,
+        /// Moves at `run_speed` while true.
+        #[var]
+        sprint_held: bool,
+        /// Crouches while true.
+        #[var]
+        crouch_held: bool,
+        /// Jumps when it becomes true. Making it false during the rise gives a short hop.
+        #[var(set)]
+        jump_held: bool,
+        /// The way it faces, in world space. Setting it turns the character at once.
+        #[var(get, set)]
+        facing: PhantomVar<Vector3>,
+        /// How far the model is held off its place by a step. A duplicate needs it to find that place.
+        #[var(usage_flags = [STORAGE])]
+        model_glide: f32,
+
+        character: Character,
+        intent: Intent,
+        /// The names of the actions, by `ActionId`.
+        action_names: Vec<StringName>,
+        /// What has happened and is yet to be announced.
+        events: Events,
+        is_announcing: bool,
+        clip_speeds: Speeds,
+        parts: Parts,
+        player: Player,
+        queries: Option<Queries>,
+        /// The body's transform as the last tick left it.
+        last_transform: Option<Transform3D>,
+        previous_glide: f32,
+        ticks: u32,
+        teleports: u32,
+        has_entered: bool,
+        problems: Problems,
+    }
+
+    impl {
+        /// Emitted when `get_state_name` changes.
+        #[signal]
+        fn state_changed(from: StringName, to: StringName);
+        /// Emitted on the tick that a jump leaves the ground.
+        #[signal]
+        fn jumped();
+        /// Emitted on touching the ground, with the speed toward it in metres per second.
+        #[signal]
+        fn landed(impact_speed: f32);
+        /// Emitted when an attack or another action starts.
+        #[signal]
+        fn action_started(name: StringName);
+        /// Emitted exactly once for each action. `reason` is `finished`, `hit` or `died`.
+        #[signal]
+        fn action_ended(name: StringName, reason: StringName);
+
+        #[func]
+        fn set_player_controlled(&mut self, enabled: bool) {
+            self.player_controlled = enabled;
+            self.release_player();
+        }
+
+        #[func]
+        fn set_input_enabled(&mut self, enabled: bool) {
+            self.input_enabled = enabled;
+            self.release_player();
+        }
+
+        #[func]
+        fn set_model_node(&mut self, node: Option<Gd<Node3D>>) {
+            (self.model_node, self.parts.are_found) = (node, false);
+        }
+
+        #[func]
+        fn set_animator_node(&mut self, node: Option<Gd<RustCharacterAnimator>>) {
+            (self.animator_node, self.parts.are_found) = (node, false);
+        }
+
+        #[func]
+        fn set_camera_node(&mut self, node: Option<Gd<RustCharacterCamera>>) {
+            (self.camera_node, self.parts.are_found) = (node, false);
+        }
+
+        #[func]
+        fn get_move_direction(&self) -> Vector3 {
+            self.intent.move_direction.to_engine()
+        }
+
+        #[func]
+        fn set_move_direction(&mut self, direction: Vector3) {
+            self.intent.move_direction = self.finite("move_direction", direction).unwrap_or_default();
+        }
+
+        #[func]
+        fn get_aim_direction(&self) -> Vector3 {
+            self.intent.aim_direction.to_engine()
+        }
+
+        #[func]
+        fn set_aim_direction(&mut self, direction: Vector3) {
+            self.intent.aim_direction = self.finite("aim_direction", direction).unwrap_or_default();
+        }
+
+        #[func]
+        fn set_jump_held(&mut self, held: bool) {
+            self.intent.jump_pressed |= held && !self.jump_held;
+            self.jump_held = held;
+        }
+
+        #[func]
+        fn get_facing(&self) -> Vector3 {
+            self.character.motion.facing.to_engine()
+        }
+
+        #[func]
+        fn set_facing(&mut self, direction: Vector3) {
+            if let Some(direction) = self.finite("facing", direction) {
+                self.take_in_changes();
+                self.character.motion.face(direction);
+                self.place_model();
+            }
+        }
+    }
+});
+
+#[godot_api]
+impl ICharacterBody3D for RustCharacterController {
+    // Unlike `ready` and `physics_process`, notifications still arrive when a script defines its own.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::PHYSICS_PROCESS if self.has_entered => {
+                let dt = self.base().get_physics_process_delta_time();
+                self.tick(dt as f32);
+            }
+            Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),
+            Node3DNotification::CHILD_ORDER_CHANGED => self.parts.are_found = false,
+            Node3DNotification::UNPAUSED | Node3DNotification::ENABLED => {
+                self.player.ignore_pending_presses()
+            }
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        Self::hint_setting(property);
+        let follows_clip = [("walk_speed", self.settings.walk_speed), ("run_speed", self.settings.run_speed)]
+            .iter()
+            .any(|(name, set)| property.property_name == *name && *set == 0.0);
+        if follows_clip && self.has_entered {
+            // A duplicate must follow its own model, and not keep the speed that this one shows.
+            property.usage = property.usage.without(PropertyUsageFlags::STORAGE);
+        }
+    }
+}
+
+impl RustCharacterController {
+    fn initial_settings(mut body: Gd<CharacterBody3D>) -> Settings {
+        let settings = Settings::default();
+        body.set_floor_snap_length(settings.step_height);
+        body.set_floor_constant_speed_enabled(true);
+        settings
+    }
+
+    fn enter(&mut self) {
+        if !std::mem::replace(&mut self.has_entered, true) {
+            self.base_mut().set_physics_process(true);
+        }
+        self.parts.are_found = false;
+        self.take_in_changes();
+        self.character.motion.relocate(self.character.motion.position);
+    }
+
+    /// The settings as scripts read them: in a running game, a speed that follows the model shows its value.
+    fn shown_settings(&self) -> Settings {
+        if !self.has_entered {
+            return self.settings;
+        }
+        let speeds = self.clip_speeds.overridden_by(&self.settings);
+        Settings { walk_speed: speeds.walk, run_speed: speeds.run, ..self.settings }
+    }
+
+    fn finite(&mut self, name: &str, value: Vector3) -> Option<glam::Vec3> {
+        let is_finite = value.length().is_finite();
+        if !is_finite {
+            self.report(format!(
+                "`{name}` was given NaN or infinity, which it ignored. Look for a division by zero."
+            ));
+        }
+        is_finite.then(|| value.to_core())
+    }
+
+    fn report(&mut self, problem: impl Into<String>) {
+        let node = self.to_gd().upcast();
+        self.problems.report(&node, problem);
+    }
+}

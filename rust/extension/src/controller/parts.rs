@@ -1,0 +1,66 @@
+//! Finds the controller's collider, model, animator and camera.
+
+use godot::prelude::*;
+use rust_character_core::character::Speeds;
+
+use super::RustCharacterController;
+use super::hull::{self, Collider};
+use super::model::Model;
+use crate::animator::RustCharacterAnimator;
+use crate::camera::RustCharacterCamera;
+use crate::discovery::{alive, children_of_type, model_of};
+
+#[derive(Default)]
+pub struct Parts {
+    pub are_found: bool,
+    /// Whether the animator has a model to play clips on.
+    pub is_animated: bool,
+    pub collider: Option<Collider>,
+    pub model: Option<Model>,
+    animator: Option<Gd<RustCharacterAnimator>>,
+    animator_revision: u32,
+    camera: Option<Gd<RustCharacterCamera>>,
+}
+
+impl Parts {
+    pub fn animator(&self) -> Option<Gd<RustCharacterAnimator>> {
+        alive(&self.animator)
+    }
+
+    pub fn camera(&self) -> Option<Gd<RustCharacterCamera>> {
+        alive(&self.camera)
+    }
+}
+
+impl RustCharacterController {
+    pub(super) fn find_parts(&mut self) {
+        let revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());
+        let has_lost_model = self.parts.model.as_ref().is_some_and(|model| !model.node.is_instance_valid());
+        if self.parts.are_found && revision == self.parts.animator_revision && !has_lost_model {
+            return;
+        }
+        let this = self.to_gd().upcast::<Node>();
+        self.parts.are_found = true;
+        self.parts.collider = hull::find(&this);
+        self.parts.camera = alive(&self.camera_node).or_else(|| children_of_type(&this).next());
+        self.parts.animator = alive(&self.animator_node).or_else(|| children_of_type(&this).next());
+
+        let facts = self.parts.animator().and_then(|mut animator| animator.bind_mut().model_facts());
+        self.parts.animator_revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());
+        self.parts.is_animated = facts.is_some();
+        self.clip_speeds = facts
+            .as_ref()
+            .map_or_else(Speeds::default, |facts| Speeds { walk: facts.walk_speed, run: facts.run_speed });
+
+        let animated = facts.as_ref().map(|facts| facts.model.clone());
+        let node = alive(&self.model_node).or(animated).or_else(|| model_of(&this));
+        let node = node.filter(|node| node.is_inside_tree() && node.instance_id() != this.instance_id());
+        let forward = facts.zip(node.as_ref()).filter(|(facts, _)| facts.model.is_inside_tree()).map(
+            |(facts, node)| {
+                node.get_global_basis().orthonormalized().transposed()
+                    * (facts.model.get_global_basis() * facts.forward)
+            },
+        );
+        self.adopt_model(node, forward.unwrap_or(Vector3::MODEL_FRONT));
+    }
+}

@@ -1,0 +1,81 @@
+//! The bindings that a project gets for actions that it has not defined.
+
+use godot::classes::{
+    InputEvent, InputEventJoypadButton, InputEventJoypadMotion, InputEventKey, InputEventMouseButton,
+    InputMap,
+};
+use godot::global::{JoyAxis, JoyButton, Key, MouseButton};
+use godot::prelude::*;
+
+const DEAD_ZONE: f32 = 0.2;
+const ANY_DEVICE: i32 = -1;
+
+enum Binding {
+    Key(Key),
+    Mouse(MouseButton),
+    Button(JoyButton),
+    Axis(JoyAxis, f32),
+}
+
+fn defaults(action: &str) -> &'static [Binding] {
+    use Binding as B;
+    match action {
+        "move_forward" => &[B::Key(Key::W), B::Key(Key::UP), B::Axis(JoyAxis::LEFT_Y, -1.0)],
+        "move_back" => &[B::Key(Key::S), B::Key(Key::DOWN), B::Axis(JoyAxis::LEFT_Y, 1.0)],
+        "move_left" => &[B::Key(Key::A), B::Key(Key::LEFT), B::Axis(JoyAxis::LEFT_X, -1.0)],
+        "move_right" => &[B::Key(Key::D), B::Key(Key::RIGHT), B::Axis(JoyAxis::LEFT_X, 1.0)],
+        "look_up" => &[B::Axis(JoyAxis::RIGHT_Y, -1.0)],
+        "look_down" => &[B::Axis(JoyAxis::RIGHT_Y, 1.0)],
+        "look_left" => &[B::Axis(JoyAxis::RIGHT_X, -1.0)],
+        "look_right" => &[B::Axis(JoyAxis::RIGHT_X, 1.0)],
+        "jump" => &[B::Key(Key::SPACE), B::Button(JoyButton::A)],
+        "sprint" => &[B::Key(Key::SHIFT), B::Button(JoyButton::LEFT_STICK)],
+        "crouch" => &[B::Key(Key::C), B::Key(Key::CTRL), B::Button(JoyButton::B)],
+        "attack" => &[B::Mouse(MouseButton::LEFT), B::Button(JoyButton::X)],
+        _ => &[],
+    }
+}
+
+/// Adds `action`, which the project lacks, to the Input Map. False if it has no default.
+pub fn add_default_binding(action: &StringName) -> bool {
+    let bindings = defaults(&action.to_string());
+    if bindings.is_empty() {
+        return false;
+    }
+    let mut map = InputMap::singleton();
+    map.add_action_ex(action).deadzone(DEAD_ZONE).done();
+    for binding in bindings {
+        let mut event = binding.to_event();
+        event.set_device(ANY_DEVICE);
+        map.action_add_event(action, &event);
+    }
+    true
+}
+
+impl Binding {
+    fn to_event(&self) -> Gd<InputEvent> {
+        match *self {
+            Self::Key(key) => {
+                let mut event = InputEventKey::new_gd();
+                event.set_physical_keycode(key);
+                event.upcast()
+            }
+            Self::Mouse(button) => {
+                let mut event = InputEventMouseButton::new_gd();
+                event.set_button_index(button);
+                event.upcast()
+            }
+            Self::Button(button) => {
+                let mut event = InputEventJoypadButton::new_gd();
+                event.set_button_index(button);
+                event.upcast()
+            }
+            Self::Axis(axis, value) => {
+                let mut event = InputEventJoypadMotion::new_gd();
+                event.set_axis(axis);
+                event.set_axis_value(value);
+                event.upcast()
+            }
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! Turns one of the core's lists of settings into a class with inspector properties.
+
+use godot::register::info::{PropertyHint, PropertyInfo};
+use rust_character_core::actions::Footwork;
+use rust_character_core::settings::{Choice, Limits, Value};
+
+/// A setting's type as GDScript sees it.
+pub trait Exported: Value {
+    type Engine;
+    fn export(self) -> Self::Engine;
+    fn import(value: Self::Engine) -> Option<Self>;
+}
+
+macro_rules! exported_as_is {
+    ($($type:ty),+) => {$(
+        impl Exported for $type {
+            type Engine = Self;
+            fn export(self) -> Self {
+                self
+            }
+            fn import(value: Self) -> Option<Self> {
+                Some(value)
+            }
+        }
+    )+};
+}
+
+macro_rules! exported_by_index {
+    ($($type:ty),+) => {$(
+        impl Exported for $type {
+            type Engine = i32;
+            fn export(self) -> i32 {
+                self.index() as i32
+            }
+            fn import(value: i32) -> Option<Self> {
+                Self::ALL.get(usize::try_from(value).ok()?).copied()
+            }
+        }
+    )+};
+}
+
+exported_as_is!(bool, f32, i32);
+exported_by_index!(Footwork);
+
+pub type Engine<T> = <T as Exported>::Engine;
+
+pub fn checked<T: Exported>(name: &str, value: T::Engine, limits: Limits) -> Result<T, String> {
+    let last = T::CHOICES.len().saturating_sub(1);
+    let value = T::import(value)
+        .ok_or_else(|| format!("`{name}` has no such choice. Use 0 to {last}: {}.", T::CHOICES.join(", ")))?;
+    value.check(name, limits).map(|()| value)
+}
+
+/// Gives the inspector a setting's choices, or its range and unit.
+pub fn hint<T: Exported>(property: &mut PropertyInfo, Limits { least, usual_most, unit }: Limits) {
+    let (hint, text) = if !T::CHOICES.is_empty() {
+        (PropertyHint::ENUM, T::CHOICES.join(","))
+    } else if usual_most > least {
+        let step = if property.variant_type == godot::builtin::VariantType::INT { 1.0 } else { 0.0001 };
+        (PropertyHint::RANGE, format!("{least},{usual_most},{step},or_greater,suffix:{unit}"))
+    } else {
+        return;
+    };
+    property.hint_info.hint = hint;
+    property.hint_info.hint_string = text.as_str().into();
+}
+
+/// Declares a class with a property for each setting, kept in its `settings` field. The class supplies
+/// `initial_settings(base)`, `shown_settings()` and `report(problem)`. gdext wants all properties, their
+/// accessors and the signals in one struct and one `impl` block, so the class's own are passed through.
+macro_rules! class_with_settings {
+    (
+        {
+            $(#[$($meta:tt)*])*
+            pub struct $class:ident($base:ident, $settings:ident) { $($fields:tt)* }
+            impl { $($items:tt)* }
+        }
+        $($([$group:tt])? $(#[doc = $doc:tt])+
+            $name:ident: $type:ident = $default:expr $(, $least:literal to $most:literal $unit:literal)?;)+
+    ) => { pastey::paste! {
+        #[derive(GodotClass)]
+        $(#[$($meta)*])*
+        #[class(base = $base, init, tool)]
+        pub struct $class {
+            $($fields)*
+            #[init(val = Self::initial_settings(base.to_init_gd()))]
+            settings: $settings,
+            base: Base<$base>,
+            $(
+                $(#[export_group(name = $group)])?
+                $(#[doc = $doc])+
+                #[export]
+                #[var(get, set)]
+                $name: PhantomVar<$crate::settings::Engine<$type>>,
+            )+
+        }
+
+        #[godot_api]
+        impl $class {
+            $(
+                #[func]
+                fn [<get_ $name>](&self) -> $crate::settings::Engine<$type> {
+                    $crate::settings::Exported::export(self.shown_settings().$name)
+                }
+
+                #[func]
+                fn [<set_ $name>](&mut self, value: $crate::settings::Engine<$type>) {
+                    match $crate::settings::checked(stringify!($name), value, $settings::limits(stringify!($name))) {
+                        Ok(value) => self.settings.$name = value,
+                        Err(problem) => self.report(format!("{problem} It keeps its old value.")),
+                    }
+                }
+            )+
+
+            $($items)*
+        }
+
+        impl $class {
+            fn hint_setting(property: &mut godot::register::info::PropertyInfo) {
+                let name = property.property_name.to_string();
+                match name.as_str() {
+                    $(stringify!($name) => $crate::settings::hint::<$type>(property, $settings::limits(&name)),)+
+                    _ => {}
+                }
+            }
+        }
+    }};
+}
+
+pub(crate) use class_with_settings;

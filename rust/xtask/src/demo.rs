@@ -14,6 +14,7 @@ use crate::workspace::Workspace;
 
 const TOUR_SCENE: &str = "res://samples/playground/tour/tour.tscn";
 const SCREENSHOT_SCENE: &str = "res://tools/screenshots.tscn";
+const PICTURE_SIZE: &str = "1200x675";
 const RUN_LIMIT: Duration = Duration::from_secs(5 * 60);
 
 pub fn play(workspace: &Workspace, watch_tour: bool) -> Result<()> {
@@ -41,7 +42,7 @@ pub fn screenshots(workspace: &Workspace) -> Result<()> {
     let mut godot = engine.windowed(&workspace.sample_project());
     // The one renderer that every machine has, so that the pictures do not depend on who takes them.
     godot.args(["--rendering-method", "gl_compatibility", "--audio-driver", "Dummy", "--fixed-fps", "60"]);
-    godot.args([SCREENSHOT_SCENE, "--"]).arg(folder);
+    godot.args(["--resolution", PICTURE_SIZE, SCREENSHOT_SCENE, "--"]).arg(folder);
     if !has_display() {
         godot = on_virtual_display(&godot);
     }

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use super::analysis::ClipSource;
 use super::clip::Clip;
 use super::clip_names::{ClipName, Word, Word::*};
+use super::gait::MeasuredGait;
 use super::jump::Jumper;
 use super::limbs::lowest_by;
 use super::roles::{CROUCHED, Heading, Pace, STANDING, gait_role, stance_role};
-use super::stance::MeasuredGait;
 
 /// A clip shorter than this many seconds is a pose.
 const POSE_SECONDS: f32 = 0.12;
@@ -54,8 +54,10 @@ impl<'a> Shelf<'a> {
         self.clips[index].get_or_init(|| self.source.read(index))
     }
 
+    /// Exporters often leave a nameless, motionless take beside the real one.
     fn is_pose(&self, index: usize) -> bool {
         self.source.clips()[index].length < POSE_SECONDS
+            || (self.names[index].is_borrowed && self.clip(index).is_still())
     }
 
     /// The clips whose names fit, with their misfits. A pose is a last resort.
@@ -66,10 +68,12 @@ impl<'a> Shelf<'a> {
         (0..self.names.len()).filter_map(|index| Some((index, misfit(index)?))).collect()
     }
 
+    /// Clips with meaningless names are judged by their motion only on a model whose names say little.
     fn unnamed(&self) -> impl Iterator<Item = usize> {
-        (0..self.names.len())
-            .filter(|&index| self.names[index].says_nothing() && !self.is_pose(index))
-            .take(MAX_UNNAMED)
+        let names_suffice = self.idle().is_some() && self.forward_gait().is_some();
+        let unnamed =
+            (0..self.names.len()).filter(move |&index| !names_suffice && self.names[index].says_nothing());
+        unnamed.take(MAX_UNNAMED).filter(|&index| !self.is_pose(index))
     }
 
     pub fn idle(&self) -> Option<usize> {
@@ -98,6 +102,7 @@ impl Caster<'_> {
         self.offer("idle", |_| shelf.idle());
         self.offer(&stance_role(CROUCHED, "idle"), |caster| caster.crouch_idle());
         self.cast_gaits();
+        self.trust_plain_gaits();
         for &(role, wanted, allowed) in NAMED_ROLES {
             // A bare weapon's name is a stance or a prop, and a weapon's hit is an attack.
             let is_meant = |&(index, _): &(usize, f32)| {
@@ -132,10 +137,8 @@ impl Caster<'_> {
         !self.roles.values().any(|&clip| clip == Some(index))
     }
 
-    /// Clips with meaningless names are judged by their motion only on a model whose names say little.
     fn unnamed(&self) -> impl Iterator<Item = usize> {
-        let names_suffice = self.shelf.idle().is_some() && self.shelf.forward_gait().is_some();
-        self.shelf.unnamed().filter(move |&index| !names_suffice && self.is_free(index))
+        self.shelf.unnamed().filter(|&index| self.is_free(index))
     }
 
     fn is_lying(&self, index: usize, frame: usize) -> bool {
@@ -150,14 +153,17 @@ impl Caster<'_> {
         self.is_lying(index, self.shelf.clip(index).intervals) && !self.is_lying(index, 0)
     }
 
+    /// Like `best`, but a clip that is called an idle is surely a loop, and so comes first.
+    fn best_loop(&self, candidates: impl Iterator<Item = (usize, f32)>) -> Option<usize> {
+        best(candidates.map(|(index, misfit)| (index, misfit - f32::from(self.shelf.names[index].has(Idle)))))
+    }
+
     fn crouch_idle(&self) -> Option<usize> {
-        let preference =
-            |(index, misfit): (usize, f32)| (index, misfit - f32::from(self.shelf.names[index].has(Idle)));
         let is_still = |&(index, _): &(usize, f32)| {
             self.shelf.names[index].has(Idle)
                 || (self.bob(index) < IDLE_BOB && !self.measure(index).shows_travel)
         };
-        best(self.shelf.fitting(&[Crouch], &[Idle]).into_iter().filter(is_still).map(preference))
+        self.best_loop(self.shelf.fitting(&[Crouch], &[Idle]).into_iter().filter(is_still))
     }
 
     fn bob(&self, index: usize) -> f32 {
@@ -204,6 +210,26 @@ impl Caster<'_> {
         }
     }
 
+    /// A loosely animated foot can be lowest as it swings, and so seem to go backwards. A plain "Walk" does not.
+    fn trust_plain_gaits(&mut self) {
+        for (pace, word) in [(Pace::Walk, Walk), (Pace::Run, Run)] {
+            let role = gait_role(STANDING, pace, Heading::FORWARD);
+            let plain = best(
+                self.shelf
+                    .fitting(&[word], &[])
+                    .into_iter()
+                    .filter(|&(index, _)| self.shelf.names[index].is_plain()),
+            );
+            if let Some(index) = plain.filter(|_| !self.roles.contains_key(&role)) {
+                let backwards = gait_role(STANDING, pace, Heading::BACK);
+                if self.roles.get(&backwards) == Some(&Some(index)) {
+                    self.roles.remove(&backwards);
+                }
+                self.roles.insert(role, Some(index));
+            }
+        }
+    }
+
     fn death(&self) -> Option<usize> {
         let allowed = [DIRECTIONS, &[Down, Fall, React, Hit, Weapon, Start]].concat();
         let doubted =
@@ -218,11 +244,17 @@ impl Caster<'_> {
     fn jump(&self) -> Option<usize> {
         const SPLIT_SET_BONUS: f32 = 1.0;
         const NO_TAKEOFF: f32 = 2.0;
+        /// Hips this share of a leg below their standing height are crouched.
+        const CROUCHED_HIPS: f32 = 0.2;
 
         let has_landing = self.roles.get("land").is_some_and(Option::is_some);
         let judged = |(index, misfit): (usize, f32)| {
             let (name, flight) = (&self.shelf.names[index], self.body.flight(self.shelf.clip(index)));
             let is_only_air = flight.is_some_and(|flight| flight.takeoff.is_none());
+            let only_winds_up =
+                self.body.hip_rise(self.shelf.clip(index)).last().is_some_and(|&rise| rise < -CROUCHED_HIPS)
+                    && !flight.is_some_and(|flight| flight.is_whole());
+            let misfit = misfit + DOUBT * f32::from(only_winds_up);
             let is_start = name.has_any(&[Start, Up]) && has_landing;
             (
                 index,
@@ -244,12 +276,12 @@ impl Caster<'_> {
             let (name, clip) = (&self.shelf.names[index], self.shelf.clip(index));
             let flight = self.body.flight(clip);
             let is_all_air = flight.is_some_and(|flight| flight.takeoff.or(flight.landing).is_none());
-            let is_named = name.has_any(&[Idle, Fall]) || !name.has(Jump);
+            let is_named = name.has_any(&[Idle, Fall]);
             // A pose for the air may well have its feet at the height of the ground.
             let is_held = self.bob(index) < IDLE_BOB && self.is_free(index);
             !self.falls_over(index) && (is_all_air || is_named || is_held)
         };
-        best(self.shelf.fitting(&[Fall, Air, Jump], &[Idle, Down]).into_iter().filter(stays_in_air))
+        self.best_loop(self.shelf.fitting(&[Fall, Air, Jump], &[Idle, Down]).into_iter().filter(stays_in_air))
     }
 
     /// The calmest clip that stays upright on the ground.

@@ -81,6 +81,25 @@ impl Clip {
         Self { length, intervals, tracks: pose.locals.iter().copied().map(Track::holding).collect() }
     }
 
+    /// A clip with one pose for each frame. There must be at least two.
+    pub fn of_poses(poses: &[Pose], length: f32) -> Self {
+        let track = |joint: usize| {
+            let locals = || poses.iter().map(|pose| pose.locals[joint]);
+            let mut track = Track {
+                positions: locals().map(|local| local.position).collect(),
+                rotations: locals().map(|local| local.rotation).collect(),
+                scales: locals().map(|local| local.scale).collect(),
+            };
+            track.trim();
+            track
+        };
+        Self { length, intervals: poses.len() - 1, tracks: (0..poses[0].locals.len()).map(track).collect() }
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.tracks.iter().all(|track| track.positions.len() == 1 && track.rotations.len() == 1)
+    }
+
     pub fn frames(&self) -> std::ops::RangeInclusive<usize> {
         0..=self.intervals
     }
@@ -111,19 +130,19 @@ impl Clip {
         Pose { skeleton, locals: self.tracks.iter().map(|track| track.at(frame as f32)).collect() }
     }
 
-    /// A clip of these frames, in this order. There must be at least two.
-    pub fn of_frames(&self, frames: &[usize], length: f32) -> Self {
-        fn pick<T: Copy>(values: &[T], frames: &[usize]) -> Vec<T> {
+    /// A clip of these frames, which need not be whole, in this order. There must be at least two.
+    pub fn of_frames(&self, frames: &[f32], length: f32) -> Self {
+        fn pick<T: Copy>(values: &[T], frames: &[f32], mix: fn(T, T, f32) -> T) -> Vec<T> {
             if values.len() == 1 {
                 values.to_vec()
             } else {
-                frames.iter().map(|&frame| values[frame]).collect()
+                frames.iter().map(|&frame| sample(values, frame, mix)).collect()
             }
         }
         let tracks = self.tracks.iter().map(|track| Track {
-            positions: pick(&track.positions, frames),
-            rotations: pick(&track.rotations, frames),
-            scales: pick(&track.scales, frames),
+            positions: pick(&track.positions, frames, Vec3::lerp),
+            rotations: pick(&track.rotations, frames, Quat::lerp),
+            scales: pick(&track.scales, frames, Vec3::lerp),
         });
         Self { length, intervals: frames.len() - 1, tracks: tracks.collect() }
     }

@@ -64,7 +64,7 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Air, "air airborne midair inair"),
     (Word::Fall, "fall falling"),
     (Word::Land, "land landing"),
-    (Word::Start, "start begin takeoff launch anticipation enter"),
+    (Word::Start, "start begin takeoff launch enter"),
     (Word::End, "end stop exit"),
     (Word::Up, "up rise"),
     (Word::Down, "down"),
@@ -76,18 +76,19 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Punch, "punch punching jab hook uppercut"),
     (Word::Kick, "kick kicking"),
     (Word::Hit, "hit hurt damage damaged flinch impact pain"),
-    (Word::React, "react reaction receive recieve get getting take taking"),
+    (Word::React, "react reaction receive recieve"),
     (Word::Death, "death die dying dies dead defeat defeated killed"),
     (Word::Knock, "knock knocked knockdown knockout ko collapse"),
     (
         Word::Other,
         "sit sitting lie lying laying swim swimming climb climbing crawl crawling prone fly flying drive driving \
-         ladder hang hanging wall turn turning pose tpose reset block blocking push pull dance dancing reload slide",
+         ladder hang hanging wall turn turning pose tpose reset block blocking push pull dance dancing reload slide \
+         anticipation windup prepare",
     ),
     (
         Word::Filler,
         "armature mixamo com layer base anim animation action clip loop looping cycle in place inplace default \
-         normal neutral a to and take rig character",
+         normal neutral a to and get getting take taking rig character",
     ),
 ];
 /// A word this long is still known with one letter wrong.
@@ -103,7 +104,7 @@ fn entries() -> impl Iterator<Item = (Word, &'static str)> {
 
 /// The meaning of a word, or of the words that were run together in it.
 fn meanings(word: &str) -> Option<Vec<Word>> {
-    let exact = |word: &str| entries().filter(|entry| entry.1 == word).last().map(|entry| entry.0);
+    let exact = |word: &str| entries().find(|entry| entry.1 == word).map(|entry| entry.0);
     let compound = || {
         entries().filter(|entry| entry.1.len() >= SHORTEST_PART).find_map(|(first, spelling)| {
             Some(vec![first, exact(word.strip_prefix(spelling).filter(|rest| rest.len() > 1)?)?])
@@ -125,6 +126,8 @@ pub struct ClipName {
     words: Vec<Word>,
     /// Words outside the vocabulary, each of which makes the clip more of a special case.
     unknown: usize,
+    /// Whether the words are its library's or armature's, since its own say nothing.
+    pub is_borrowed: bool,
 }
 
 impl ClipName {
@@ -132,6 +135,7 @@ impl ClipName {
     pub fn new(name: &str) -> Self {
         let parts: Vec<Self> = name.rsplit(['/', '|']).map(Self::of_part).collect();
         let mut name = parts.iter().find(|part| !part.words.is_empty()).unwrap_or(&parts[0]).clone();
+        name.is_borrowed = parts[0].words.is_empty();
         if parts.iter().any(|part| part.has(Word::Crouch)) && !name.has(Word::Crouch) {
             name.words.push(Word::Crouch);
         }
@@ -159,12 +163,16 @@ impl ClipName {
         words.iter().any(|&word| self.has(word))
     }
 
+    pub fn is_plain(&self) -> bool {
+        self.unknown == 0
+    }
+
     pub fn says_nothing(&self) -> bool {
         self.words.is_empty()
     }
 
     /// How badly the name fits a role, or `None` if it does not. It must have one of `wanted`, which are in order
-    /// of preference. Any word that is not in `allowed` either rules it out.
+    /// of preference. Any other word that is not in `allowed` rules it out.
     pub fn misfit(&self, wanted: &[Word], allowed: &[Word]) -> Option<f32> {
         const LATER_CHOICE: f32 = 1.5;
         const ALLOWED_WORD: f32 = 0.4;

@@ -4,7 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3};
 
-use super::clip::{Clip, Track};
+use super::clip::Clip;
+use super::limbs::lowest_by;
 use super::rig::Rig;
 use super::skeleton::{Pose, Skeleton};
 
@@ -12,6 +13,7 @@ use super::skeleton::{Pose, Skeleton};
 const TRAVELLED: f32 = 0.2;
 const HELD_SECONDS: f32 = 0.3;
 const TOPPLE_SECONDS: f32 = 0.7;
+const TOPPLE_FRAMES: usize = 21;
 /// A toppled body lies this share of a leg above the ground.
 const BODY_HALF_DEPTH: f32 = 0.15;
 
@@ -29,76 +31,60 @@ pub struct Cut {
     pub looping: Looping,
     /// The model's clip, whose other tracks belong in this one. `None` for a stand-in.
     pub source: Option<usize>,
-    /// In the source's seconds. The span is negative if the cut plays backwards, and wraps if the cut repeats.
-    start: f32,
-    span: f32,
+    /// The time in the source of each frame.
+    pub source_times: Vec<f32>,
 }
 
 impl Cut {
+    fn of_frames(source: usize, clip: &Clip, frames: &[f32], length: f32, looping: Looping) -> Self {
+        let source_times = frames.iter().map(|frame| frame * clip.time_of(1)).collect();
+        Self { clip: clip.of_frames(frames, length), looping, source: Some(source), source_times }
+    }
+
+    fn stand_in(clip: Clip) -> Self {
+        Self { clip, looping: Looping::Once, source: None, source_times: Vec::new() }
+    }
+
     pub fn whole(source: usize, clip: Clip, looping: Looping) -> Self {
-        Self { start: 0.0, span: clip.length, clip, looping, source: Some(source) }
+        let source_times = clip.frames().map(|frame| clip.time_of(frame)).collect();
+        Self { clip, looping, source: Some(source), source_times }
     }
 
     pub fn slice(source: usize, clip: &Clip, from: f32, to: f32, looping: Looping) -> Self {
         let first = clip.frame_at(from).min(clip.intervals - 1);
-        let frames: Vec<usize> = (first..=clip.frame_at(to).max(first + 1)).collect();
-        let span = clip.time_of(frames.len() - 1);
-        Self {
-            clip: clip.of_frames(&frames, span),
-            looping,
-            source: Some(source),
-            start: clip.time_of(first),
-            span,
-        }
+        let frames: Vec<f32> = (first..=clip.frame_at(to).max(first + 1)).map(|frame| frame as f32).collect();
+        Self::of_frames(source, clip, &frames, clip.time_of(frames.len() - 1), looping)
     }
 
-    /// A closed loop that starts on `first` and takes one second for each of its `cycles`.
-    pub fn cycle(source: usize, clip: &Clip, first: usize, cycles: usize, reversed: bool) -> Self {
-        let frame =
-            |step: usize| (first + if reversed { clip.intervals - step } else { step }) % clip.intervals;
-        Self {
-            clip: clip.of_frames(&clip.frames().map(frame).collect::<Vec<_>>(), cycles as f32),
-            looping: Looping::Repeat,
-            source: Some(source),
-            start: clip.time_of(first),
-            span: if reversed { -clip.length } else { clip.length },
-        }
+    /// A loop of these frames that takes one second for each of its `cycles`.
+    pub fn cycle(source: usize, clip: &Clip, frames: &[f32], cycles: usize) -> Self {
+        Self::of_frames(source, clip, frames, cycles as f32, Looping::Repeat)
     }
 
     pub fn held(pose: &Pose) -> Self {
-        Self { source: None, ..Self::whole(0, Clip::holding(pose, HELD_SECONDS), Looping::Once) }
+        Self::stand_in(Clip::holding(pose, HELD_SECONDS))
     }
 
     /// A stand-in for a death: the figure falls on its back.
     pub fn topple(standing: &Pose, rig: &Rig) -> Self {
-        let mut clip = Clip::holding(standing, TOPPLE_SECONDS);
-        for root in rig.body_roots(standing.skeleton) {
-            let fallen = |frame: usize| {
-                let progress = (frame as f32 / clip.intervals as f32).powi(2);
-                let mut pose = Pose { skeleton: standing.skeleton, locals: standing.locals.clone() };
-                pose.turn_about(
-                    root,
-                    Vec3::Y * rig.floor,
-                    Quat::from_axis_angle(rig.left(), -FRAC_PI_2 * progress),
-                );
+        let fallen = |frame: usize| {
+            let progress = (frame as f32 / TOPPLE_FRAMES as f32).powi(2);
+            let mut pose = standing.clone();
+            for root in rig.body_roots(standing.skeleton) {
+                pose.turn_about(root, rig.centre, Quat::from_axis_angle(rig.left(), -FRAC_PI_2 * progress));
                 pose.shift(root, Vec3::Y * BODY_HALF_DEPTH * rig.leg_length * progress);
-                (pose.locals[root].position, pose.locals[root].rotation)
-            };
-            let (positions, rotations) = clip.frames().map(fallen).unzip();
-            clip.tracks[root] = Track { positions, rotations, scales: vec![standing.locals[root].scale] };
-        }
-        Self { source: None, ..Self::whole(0, clip, Looping::Once) }
+            }
+            pose
+        };
+        Self::stand_in(Clip::of_poses(&(0..=TOPPLE_FRAMES).map(fallen).collect::<Vec<_>>(), TOPPLE_SECONDS))
     }
 
-    pub fn source_time(&self, frame: usize) -> f32 {
-        let time = self.start + self.span * frame as f32 / self.clip.intervals as f32;
-        if self.looping == Looping::Repeat { time.rem_euclid(self.span.abs()) } else { time }
-    }
-
-    /// When a moment of the source comes in this cut. It may be before the start or after the end.
-    pub fn time_of(&self, source_time: f32) -> f32 {
-        let share = (source_time - self.start) / self.span;
-        self.clip.length * if self.looping == Looping::Repeat { share.rem_euclid(1.0) } else { share }
+    /// When a moment of the source comes in this cut, to the nearest frame, if it does.
+    pub fn time_of(&self, source_time: f32) -> Option<f32> {
+        let gap = |frame: &usize| (self.source_times[*frame] - source_time).abs();
+        let nearest = lowest_by(0..self.source_times.len(), gap)?;
+        let is_inside = self.looping == Looping::Repeat || gap(&nearest) <= self.clip.time_of(1) / 2.0;
+        is_inside.then(|| self.clip.time_of(nearest))
     }
 }
 

@@ -4,6 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::easing::{ease, move_toward};
 use super::limbs::Leg;
+use super::reach::Reach;
 use super::rig::Rig;
 use super::skeleton::Pose;
 
@@ -15,8 +16,6 @@ const LEAST_LEVEL: f32 = 0.6;
 const STEP_RATE: f32 = 2.0;
 const HIP_SHARPNESS: f32 = 12.0;
 const TILT_SHARPNESS: f32 = 16.0;
-/// A straight knee bends forwards, as if it were already this share of a leg ahead.
-const KNEE_BIAS: f32 = 0.02;
 
 /// The ground under a part of a foot, in model space.
 #[derive(Debug, Clone, Copy)]
@@ -82,58 +81,26 @@ impl Footing {
     pub fn apply(&mut self, rig: &Rig, pose: &mut Pose, squat: f32) {
         let (Some(hips), [left, right]) = (rig.hips, &rig.legs[..]) else { return };
         self.contacts = [left, right].map(|leg| leg.contacts(|joint| pose.place(joint)));
-        let (Some(left_knee), Some(right_knee)) = (left.knee, right.knee) else { return };
         if self.is_level() && squat == 0.0 {
             return;
         }
-        let legs = [(left, left_knee, 0), (right, right_knee, 1)].map(|(leg, knee, side)| {
-            let (hold, [ankle, _], shin) = (self.holds[side], self.contacts[side], pose.place(knee));
-            let normal = hold
-                .slope
-                .with_y((1.0 - hold.slope.length_squared()).max(LEAST_LEVEL * LEAST_LEVEL).sqrt())
-                .normalize();
+        let reach = |leg: &Leg, side: usize| {
+            let (hold, [ankle, _]) = (self.holds[side], self.contacts[side]);
+            let normal =
+                hold.slope.with_y((1.0 - hold.slope.length_squared()).sqrt().max(LEAST_LEVEL)).normalize();
             // The ankle keeps its distance from the ground, which on a slope is more when measured upright.
             let sole = (ankle.y - rig.floor).min(rig.ankle_height);
             let goal = ankle + Vec3::Y * (hold.height + sole * (normal.y.recip() - 1.0));
-            let rotation = Quat::from_rotation_arc(Vec3::Y, normal) * pose.place(leg.foot).rotation;
-            Reach { leg, knee, ankle_on_shin: shin.vector_to_local(ankle - shin.position), goal, rotation }
-        });
+            Reach::new(
+                *leg,
+                pose,
+                goal,
+                Quat::from_rotation_arc(Vec3::Y, normal) * pose.place(leg.foot).rotation,
+            )
+        };
+        let (Some(left), Some(right)) = (reach(left, 0), reach(right, 1)) else { return };
         pose.shift(hips, Vec3::Y * (self.hips - squat));
-        legs.iter().for_each(|leg| leg.solve(rig, pose));
-    }
-}
-
-/// A leg, and where its foot must go. The engine's solver needs the foot to hang from the shin; this does not.
-struct Reach<'a> {
-    leg: &'a Leg,
-    knee: usize,
-    ankle_on_shin: Vec3,
-    goal: Vec3,
-    rotation: Quat,
-}
-
-impl Reach<'_> {
-    fn solve(&self, rig: &Rig, pose: &mut Pose) {
-        let ankle = |pose: &Pose| pose.place(self.knee).point(self.ankle_on_shin);
-        let (hip, knee) = (pose.position(self.leg.thigh), pose.position(self.knee));
-        let (thigh, shin) = (hip.distance(knee), knee.distance(ankle(pose)));
-        let Some(along) = (self.goal - hip).try_normalize() else { return };
-        let span = hip.distance(self.goal).min(thigh + shin);
-        let down = ((thigh * thigh - shin * shin + span * span) / (2.0 * span)).min(thigh).max(-thigh);
-        let bend = (knee - hip).reject_from(ankle(pose) - hip) + rig.forward() * KNEE_BIAS * rig.leg_length;
-        let out = bend.reject_from_normalized(along).normalize_or_zero();
-        let new_knee = hip + along * down + out * (thigh * thigh - down * down).max(0.0).sqrt();
-        aim(pose, self.leg.thigh, knee - hip, new_knee - hip);
-        aim(pose, self.knee, ankle(pose) - new_knee, self.goal - new_knee);
-        if self.leg.stump.is_none() {
-            pose.shift(self.leg.foot, ankle(pose) - pose.position(self.leg.foot));
-            pose.turn(self.leg.foot, self.rotation * pose.place(self.leg.foot).rotation.inverse());
-        }
-    }
-}
-
-fn aim(pose: &mut Pose, joint: usize, from: Vec3, to: Vec3) {
-    if let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) {
-        pose.turn(joint, Quat::from_rotation_arc(from, to));
+        left.solve(rig, pose);
+        right.solve(rig, pose);
     }
 }

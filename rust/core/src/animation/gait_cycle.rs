@@ -14,6 +14,8 @@ use super::stance::{Column, Gait, PACES, Stance};
 const STANDING_STILL: f32 = 0.01;
 /// Within this share of a gait's own speed it plays alone, a little faster or slower.
 const PURE_GAIT: f32 = 0.1;
+/// Below this share of the slowest gait's speed, the idle is blended in to shorten the steps.
+const SHORTER_STEPS: f32 = 0.75;
 /// Within this many radians of a column's direction it plays alone.
 const PURE_DIRECTION: f32 = 0.05;
 /// Gaits further apart than this many radians would cross the legs, so one plays and the hips turn.
@@ -99,7 +101,8 @@ impl GaitCycle {
 
         let stride = self.blend(stance, |gait| gait.stride);
         let least = LEAST_STRIDE * self.blend(stance, |gait| Vec2::X * gait.stride.length()).x;
-        let ratio = self.across_columns(stance, |column| column.stride_ratio(self.effort));
+        let midway = self.phase + self.rate * dt / 2.0;
+        let ratio = self.across_columns(stance, |column| column.stride_ratio(self.effort, midway));
         let length = stride.length().max(least) * ratio * self.effort.max(wanted).min(1.0);
         self.rate = (speed / length.max(f32::EPSILON)).min(MAX_CYCLES_PER_SECOND);
         let twist =
@@ -132,13 +135,16 @@ impl GaitCycle {
         let between = if to - from <= WIDEST_BLEND {
             ramp(direction, from + PURE_DIRECTION, to - PURE_DIRECTION)
         } else {
+            let pace = self.grid_position().y.round() as usize;
+            let off =
+                |column| wrap_angle(direction - bearing(stance.column(column).gaits[pace].stride)).abs();
             // From a standstill, the gait that is nearer to forward is favoured.
             let favours_next = if self.effort == 0.0 {
                 to.cos() > from.cos()
             } else {
                 self.column.round() as usize % count != before
             };
-            f32::from(direction > from.midpoint(to) + if favours_next { -STICKINESS } else { STICKINESS })
+            f32::from(off(before + 1) < off(before) + if favours_next { STICKINESS } else { -STICKINESS })
         };
         (before as f32 + between) % count as f32
     }
@@ -171,7 +177,7 @@ impl GaitCycle {
 /// Below the slowest gait both the stride and the rhythm shrink, as a person's do.
 fn effort_for(column: &Column, speed: f32) -> f32 {
     let pure_from = |gait: &Gait| gait.speed * (1.0 - PURE_GAIT);
-    let mut effort = (speed / pure_from(&column.gaits[0])).sqrt().min(1.0);
+    let mut effort = (speed / (SHORTER_STEPS * column.gaits[0].speed)).cbrt().min(1.0);
     for (pace, pair) in column.gaits.windows(2).enumerate().filter(|(_, pair)| pair[1].speed > pair[0].speed)
     {
         let towards_next = ramp(speed, pair[0].speed * (1.0 + PURE_GAIT), pure_from(&pair[1]));

@@ -13,6 +13,8 @@ const MIRRORED: f32 = 0.75;
 /// Shares of the figure's height: legs start below the first, and reach down by the second.
 const HIGHEST_LEG: f32 = 0.75;
 const SHORTEST_LEG: f32 = 0.1;
+/// The first bone of a thigh is at least this share of the whole leg.
+const SHORTEST_THIGH: f32 = 0.15;
 /// An ankle is within this share of the leg's height from the ground.
 const HIGHEST_ANKLE: f32 = 0.3;
 
@@ -111,31 +113,35 @@ impl<'a> Figure<'a> {
     fn leg_along(&self, chain: &[usize]) -> Leg {
         let end = chain[chain.len() - 1];
         // Some rigs have a short bone across the pelvis before the thigh.
-        let goes_down = |pair: &[usize]| {
+        let is_thigh = |pair: &[usize]| {
             let bone = self.at[pair[1]] - self.at[pair[0]];
-            -bone.y > bone.xz().length()
+            -bone.y > bone.xz().length() / 2.0 && bone.length() > SHORTEST_THIGH * self.length(chain)
         };
-        let chain = &chain[chain.windows(2).position(goes_down).unwrap_or(0)..];
-        let thigh = chain[0];
+        let chain = &chain[chain.windows(2).position(is_thigh).unwrap_or(0)..];
+        let (thigh, knee) = (chain[0], chain.get(1).copied());
         let ankle_limit = self.floor + HIGHEST_ANKLE * (self.at[thigh].y - self.floor);
         let is_low = |joint: &usize| self.at[*joint].y < ankle_limit;
-        let lower_leg = || chain[1..].iter().copied();
-        if let Some(foot) = self.named(lower_leg(), FOOT_WORDS).or_else(|| lower_leg().find(is_low)) {
-            return self.leg_between(thigh, foot);
-        }
         let off_line = |joint: &usize| self.at[*joint].xz().distance(self.at[end].xz());
-        let is_loose_foot = |joint: &usize| {
-            is_low(joint)
+        let is_loose = |joint: &usize| {
+            knee.is_some()
+                && is_low(joint)
                 && !self.names[*joint].is_helper()
                 && !self.skeleton.is_within(thigh, *joint)
                 && !self.skeleton.is_within(*joint, thigh)
                 && off_line(joint) < self.at[thigh].y - ankle_limit
                 && self.names[*joint].leftness() == self.names[thigh].leftness()
         };
-        let knee = chain.get(1).copied();
-        match lowest_by(self.skeleton.body().filter(is_loose_foot), off_line) {
-            Some(foot) if knee.is_some() => Leg { thigh, knee, foot, toe: self.toe_of(foot), stump: None },
-            _ => {
+        let lower_leg = || chain[1..].iter().copied();
+        let loose = || self.skeleton.body().filter(is_loose);
+        let foot = self
+            .named(lower_leg(), FOOT_WORDS)
+            .or_else(|| lowest_by(loose().filter(|&joint| self.names[joint].says(FOOT_WORDS)), off_line))
+            .or_else(|| lower_leg().find(is_low))
+            .or_else(|| lowest_by(loose(), off_line));
+        match foot {
+            Some(foot) if chain.contains(&foot) => self.leg_between(thigh, foot),
+            Some(foot) => Leg { thigh, knee, foot, toe: self.toe_of(foot), stump: None },
+            None => {
                 let stump = self.pose.place(end).vector_to_local(Vec3::Y * (self.floor - self.at[end].y));
                 Leg { thigh, knee, foot: end, toe: None, stump: Some(stump) }
             }

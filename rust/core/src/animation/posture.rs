@@ -19,8 +19,8 @@ const LEAN_SHARPNESS: f32 = 8.0;
 /// Hips that are turned by less than this many radians are left alone.
 const LEAST_TWIST: f32 = 0.005;
 /// A squat lowers the hips by this share of a leg, and bows the spine by this many radians.
-const SQUAT_DEPTH: f32 = 0.38;
-const SQUAT_BOW: f32 = 0.6;
+const SQUAT_DEPTH: f32 = 0.33;
+const SQUAT_BOW: f32 = 0.45;
 /// A flinch bends the spine by this many radians after `1 / FLINCH_SHARPNESS` seconds, and then eases back.
 const FLINCH_ANGLE: f32 = 0.4;
 const FLINCH_SHARPNESS: f32 = 14.0;
@@ -109,12 +109,11 @@ impl Posture {
 
     /// Reads and changes only the rig's `posed_joints`.
     pub fn apply(&mut self, rig: &Rig, pose: &mut Pose) {
-        let Some(hips) = rig.hips else { return };
         if self.twist != 0.0 || self.lean != 0.0 {
             let turn = Quat::from_scaled_axis(Vec3::Y.cross(rig.left()) * self.lean)
                 * Quat::from_rotation_y(self.twist);
-            let pivot = pose.position(hips).with_y(rig.floor);
-            rig.body_roots(pose.skeleton).for_each(|root| pose.turn_about(root, pivot, turn));
+
+            rig.body_roots(pose.skeleton).for_each(|root| pose.turn_about(root, rig.centre, turn));
             bend_spine(&rig.spine, pose, Vec3::NEG_Y * self.twist);
         }
         bend_spine(&rig.spine, pose, rig.left() * SQUAT_BOW * self.squat);

@@ -12,6 +12,8 @@ use super::skeleton::{Pose, Skeleton, Trs};
 const LEG_SHARE: f32 = 0.55;
 /// A model with no joints to measure is taken to have an adult's legs, in metres.
 pub const ADULT_LEG: f32 = 0.9;
+/// A knee within this share of a leg from the line of the leg points nowhere.
+const STRAIGHT_KNEE: f32 = 0.01;
 /// A rest pose whose head is within this many radians of the idle's is taken to look straight ahead.
 const NEUTRAL_HEAD: f32 = 0.6;
 
@@ -52,6 +54,8 @@ pub struct Rig {
     pub gaze: Vec3,
     /// The height of the ground in model space.
     pub floor: f32,
+    /// The point on the ground under the hips, when standing.
+    pub centre: Vec3,
     /// From the ground to the top of the thigh. Every threshold of distance is a share of it.
     pub leg_length: f32,
     /// Above the ground, when standing.
@@ -60,7 +64,7 @@ pub struct Rig {
 
 impl Rig {
     /// Finds the joints in a standing pose. `named` are the user's own choices, by role. `walks_towards`
-    /// measures the way a forward gait carries these legs: the best sign of which way the character faces.
+    /// measures the way a forward gait carries these legs, which is one sign of which way the character faces.
     pub fn find(
         standing: &Pose,
         named: &BTreeMap<&str, usize>,
@@ -97,30 +101,46 @@ impl Rig {
             floor: if figure.floor < -leg_length / 2.0 { figure.floor } else { 0.0 },
             leg_length,
             ankle_height: 0.0,
+            centre: Vec3::ZERO,
         };
         rig.facing = facing.unwrap_or_else(|| rig.vote_on_facing(&figure, walks_towards(&rig)));
         rig.put_left_first(&figure, arms.map(|arms| arms.map(|arm| arm[arm.len().min(2) - 1])));
         rig.take_named_limbs(&figure, named);
         let ankle = rig.legs.first().map(|leg| leg.contacts(|joint| standing.place(joint))[0]);
         rig.ankle_height = ankle.map_or(0.0, |ankle| ankle.y - rig.floor);
+        rig.centre = hips.map_or(Vec3::ZERO, |hips| figure.at[hips]).with_y(rig.floor);
         rig.gaze = head.map_or(Vec3::Z, |head| rig.gaze_of(standing, head));
         rig
     }
 
     fn vote_on_facing(&self, figure: &Figure, walks_towards: Vec3) -> Facing {
-        const GAIT_VOTES: f32 = 5.0;
+        const GAIT_VOTES: f32 = 2.5;
+        const KNEE_VOTES: f32 = 1.0;
         const TOE_VOTES: f32 = 2.0;
         const SIDE_NAME_VOTES: f32 = 1.5;
-        const GLTF_CONVENTION_VOTES: f32 = 0.5;
+        const GLTF_CONVENTION_VOTES: f32 = 0.25;
 
         let level = |vector: Vec3| vector.with_y(0.0).normalize_or_zero();
         let toes =
             self.legs.iter().filter_map(|leg| Some(level(figure.at[leg.toe?] - figure.at[leg.foot]))).sum();
+        let bend = |leg: &Leg| {
+            Some(
+                (figure.at[leg.knee?] - figure.at[leg.thigh])
+                    .reject_from(figure.at[leg.foot] - figure.at[leg.thigh]),
+            )
+        };
+        let knees = self
+            .legs
+            .iter()
+            .filter_map(bend)
+            .filter(|bend| bend.length() > STRAIGHT_KNEE * self.leg_length)
+            .sum();
         let left =
             self.legs.iter().map(|leg| figure.at[leg.thigh] * figure.names[leg.thigh].leftness()).sum();
         Facing::nearest(
             GAIT_VOTES * level(walks_towards)
                 + TOE_VOTES * level(toes)
+                + KNEE_VOTES * level(knees)
                 + SIDE_NAME_VOTES * level(left).cross(Vec3::Y)
                 + GLTF_CONVENTION_VOTES * Vec3::Z,
         )

@@ -57,6 +57,19 @@ impl Skeleton {
         self.body().find(|&joint| self.joints[joint].name == name)
     }
 
+    /// The joint of this name, or else the only one whose name differs by a prefix, as `rig1_Hips` does from `Hips`.
+    pub fn find_like(&self, name: &str) -> Option<usize> {
+        fn forms(name: &str) -> [&str; 2] {
+            [name, name.split_once('_').map_or(name, |(_, rest)| rest)]
+        }
+        self.find(name).or_else(|| {
+            let mut alike = self.body().filter(|&joint| {
+                forms(&self.joints[joint].name).iter().any(|form| forms(name).contains(form))
+            });
+            alike.next().filter(|_| alike.next().is_none())
+        })
+    }
+
     pub fn body(&self) -> impl Iterator<Item = usize> {
         (0..self.joints.len()).filter(|&joint| self.joints[joint].is_body)
     }
@@ -97,6 +110,7 @@ impl Skeleton {
 }
 
 /// Every joint's transform in its parent's space. It is read and changed in model space.
+#[derive(Clone)]
 pub struct Pose<'a> {
     pub skeleton: &'a Skeleton,
     pub locals: Vec<Trs>,

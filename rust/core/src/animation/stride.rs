@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clip::Clip;
+use super::easing::ramp;
 use super::limbs::lowest_by;
 use super::rig::Rig;
 use super::skeleton::{Skeleton, Trs};
@@ -15,6 +16,10 @@ const SURELY_DOWN: f32 = 0.16;
 const BEARING: f32 = 0.4;
 /// Feet whose velocity varies by more than this share while they are lowest do not show the ground's.
 const MAX_SCATTER: f32 = 0.6;
+/// A joint within this share of a leg of its lowest point touches the ground.
+const TOUCHING: f32 = 0.04;
+/// The say that the clip's own timing has, against 1 for each joint that is on the ground.
+const FLIGHT_WEIGHT: f32 = 0.02;
 const MAX_CYCLES: usize = 8;
 
 /// The ankle and toe of both feet in model space, through one loop. The last sample repeats the first.
@@ -90,6 +95,27 @@ impl FootPaths {
         };
         let (travel, scatter) = lowest_by([estimate(0), estimate(1)], |estimate| estimate.1)?;
         (scatter < MAX_SCATTER && travel.length() > self.swing()).then_some(travel)
+    }
+
+    /// For each interval, how fast the planted foot moves as a share of `travel`. It is 1 while no foot is planted.
+    pub fn ground_rates(&self, travel: Vec2, leg_length: f32) -> Vec<f32> {
+        let lowest = self
+            .0
+            .each_ref()
+            .map(|path| [0, 1].map(|joint| path.iter().map(|at| at[joint].y).fold(f32::MAX, f32::min)));
+        let rate_in = |interval: usize| {
+            let (mut sum, mut weights) = (FLIGHT_WEIGHT, FLIGHT_WEIGHT);
+            for (foot, joint) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+                let height = self.0[foot][interval][joint].y.midpoint(self.0[foot][interval + 1][joint].y);
+                let touch = 1.0 - ramp(height - lowest[foot][joint], 0.0, TOUCHING * leg_length);
+                let rate = self.implied_travel(foot, joint, interval).dot(travel) / travel.length_squared();
+                let weight = touch * touch * (1.0 - ramp((rate - 1.0).abs(), BEARING / 2.0, BEARING * 1.5));
+                sum += weight * rate;
+                weights += weight;
+            }
+            sum / weights
+        };
+        (0..self.intervals()).map(rate_in).collect()
     }
 
     pub fn swing(&self) -> f32 {

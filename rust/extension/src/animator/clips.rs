@@ -11,6 +11,8 @@ use crate::convert::ToCore;
 
 const TRANSFORM_TRACKS: [TrackType; 3] =
     [TrackType::POSITION_3D, TrackType::ROTATION_3D, TrackType::SCALE_3D];
+/// A clip may have this many tracks for missing bones, such as fingers, for each one that fits.
+const FOREIGN_RATIO: usize = 4;
 /// The easing of a key that has none.
 const LINEAR: f32 = 1.0;
 
@@ -84,6 +86,16 @@ impl ClipSource for Clips<'_> {
 }
 
 impl Clips<'_> {
+    /// Whether the clip was made for another skeleton: most of what it turns is not in this model.
+    pub fn is_foreign(&self, index: usize) -> bool {
+        let Some(animation) = self.player.get_animation(&self.listed[index].name) else { return false };
+        let turns = tracks_in_use(&animation)
+            .filter(|&track| animation.track_get_type(track) == TrackType::ROTATION_3D);
+        let (found, lost): (Vec<_>, Vec<_>) = turns
+            .partition(|&track| self.joints.of_track(self.root, &animation.track_get_path(track)).is_some());
+        lost.len() > FOREIGN_RATIO * found.len()
+    }
+
     /// A track that never leaves the rest pose is left out. What a node or a property needs in order to return to
     /// its rest is added to `reset`.
     pub fn write(&self, cut: &Cut, reset: &mut Gd<Animation>) -> Gd<Animation> {
@@ -223,7 +235,7 @@ fn copy_other_track(source: &Gd<Animation>, track: i32, cut: &Cut, to: &mut Gd<A
         _ => 0,
     };
     for frame in 0..sampled_frames {
-        let at = f64::from(cut.source_time(frame));
+        let at = f64::from(cut.source_times[frame]);
         let value = match kind {
             TrackType::BLEND_SHAPE => source.blend_shape_track_interpolate(track, at).to_variant(),
             TrackType::BEZIER => {
@@ -237,8 +249,7 @@ fn copy_other_track(source: &Gd<Animation>, track: i32, cut: &Cut, to: &mut Gd<A
     }
     if is_stepped || sampled_frames == 0 {
         for key in 0..source.track_get_key_count(track) {
-            let time = cut.time_of(source.track_get_key_time(track, key) as f32);
-            if (0.0..=cut.clip.length).contains(&time) {
+            if let Some(time) = cut.time_of(source.track_get_key_time(track, key) as f32) {
                 to.track_insert_key(added, time.into(), &source.track_get_key_value(track, key));
             }
         }

@@ -15,10 +15,15 @@ const MODEL_GRACE: f32 = 0.25;
 
 #[godot_api]
 impl IAnimationTree for RustCharacterAnimator {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.setup_problems.iter().map(|problem| GString::from(&format!("Set-up: {problem}"))).collect()
+    }
+
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::POST_ENTER_TREE => self.enter(),
-            NodeNotification::PROCESS if !Engine::singleton().is_editor_hint() => {
+            NodeNotification::PROCESS if self.is_in_editor => self.check_in_editor(),
+            NodeNotification::PROCESS => {
                 let dt = self.base().get_process_delta_time() as f32;
                 self.draw_frame(dt);
             }
@@ -31,17 +36,26 @@ impl IAnimationTree for RustCharacterAnimator {
 impl RustCharacterAnimator {
     fn enter(&mut self) {
         self.stale.set();
-        if Engine::singleton().is_editor_hint() {
+        self.base_mut().set_process(true);
+        self.is_in_editor = Engine::singleton().is_editor_hint();
+        if self.is_in_editor {
             // An empty root quiets the engine's warning, and leaves nothing of the graph in the saved scene.
             if self.base().get_tree_root().is_none() {
                 self.base_mut().set_tree_root(&AnimationRootNode::new_gd());
             }
             return;
         }
-        self.base_mut().set_process(true);
         // A character that is added late in a frame must not be drawn in its rest pose.
         self.restage();
         self.pose(0.0);
+    }
+
+    fn check_in_editor(&mut self) {
+        let shown = self.setup_problems.clone();
+        self.refresh();
+        if shown != self.setup_problems {
+            self.base_mut().update_configuration_warnings();
+        }
     }
 
     fn draw_frame(&mut self, dt: f32) {

@@ -17,6 +17,8 @@ use super::state_machine::{NO_INPUTS, StateDriver, add_node, clip_node, seek_nod
 
 /// Seconds that no action lasts for.
 const FOREVER: f64 = 1e6;
+/// A weight just above that at which the engine skips a clip.
+const FAINT: f32 = 1e-4;
 const LAYERS: [&str; 3] = ["upper_body", "full_body", "hit"];
 
 pub struct Graph {
@@ -75,6 +77,7 @@ struct OneShot {
     weight: Gd<Curve>,
     request: StringName,
     is_active: Option<bool>,
+    showed: bool,
     has_filter: bool,
     mix: Parameter<f32>,
     slots: [SlotDriver; 2],
@@ -128,6 +131,7 @@ impl OneShot {
             weight,
             request,
             is_active: None,
+            showed: false,
             has_filter: false,
             mix: Parameter::new(&format!("{mix}/blend_amount")),
             slots,
@@ -142,7 +146,9 @@ impl OneShot {
         model: &Model,
         dt: f32,
     ) {
-        let is_active = layer.weight > 0.0;
+        // It stays on for one frame more, too faint to see, so that a key at the very end of the clip fires.
+        let shows = layer.weight > 0.0 || layer.is_playing();
+        let is_active = std::mem::replace(&mut self.showed, shows) || shows;
         if self.is_active.replace(is_active) != Some(is_active) {
             let request = if is_active { OneShotRequest::FIRE } else { OneShotRequest::ABORT };
             tree.set(&self.request, &request.to_variant());
@@ -150,7 +156,7 @@ impl OneShot {
         if !is_active {
             return;
         }
-        self.weight.set_point_value(0, layer.weight);
+        self.weight.set_point_value(0, layer.weight.max(FAINT));
         self.mix.set(tree, layer.mix);
         for (driver, slot) in self.slots.iter_mut().zip(layer.slots) {
             if slot.starts == driver.shown.starts {

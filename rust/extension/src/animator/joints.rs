@@ -116,7 +116,7 @@ impl Joints {
             let exact = resolved.and_then(|node| {
                 self.by_track.get(&if bone.is_empty() { node } else { format!("{node}:{bone}") })
             });
-            exact.copied().or_else(|| self.skeleton.find(bone))
+            exact.copied().or_else(|| self.skeleton.find_like(bone).filter(|_| !bone.is_empty()))
         })
     }
 }

@@ -79,15 +79,23 @@ impl Stale {
 
 /// Sets a `Stale` when the model is moved, replaced or given other clips, until it is dropped.
 pub struct Watch {
-    signals: Vec<(Gd<Node>, &'static str)>,
+    signals: Vec<(Gd<Object>, &'static str)>,
     alarm: Callable,
 }
 
 impl Watch {
     pub fn new(model: &Model, stale: Stale) -> Self {
-        let player = model.player.clone().upcast::<Node>();
+        let player = model.player.clone().upcast::<Object>();
         let mut signals = vec![(player.clone(), "tree_exiting"), (player, "animation_list_changed")];
-        signals.extend(model.node.get_parent().map(|parent| (parent, "child_order_changed")));
+        signals.extend(model.node.get_parent().map(|parent| (parent.upcast(), "child_order_changed")));
+        for name in model.player.get_animation_library_list().iter_shared() {
+            signals.extend(
+                model
+                    .player
+                    .get_animation_library(&name)
+                    .map(|library| (library.upcast(), "animation_changed")),
+            );
+        }
         let alarm = Callable::from_sync_fn("model_changed", move |_| stale.set());
         for (node, signal) in &mut signals {
             node.connect(*signal, &alarm);

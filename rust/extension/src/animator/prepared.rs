@@ -57,10 +57,16 @@ pub struct Prepared {
 fn identity_of(model: &Model) -> u64 {
     let mut hasher = DefaultHasher::new();
     for name in model.player.get_animation_list().as_slice() {
-        (name.hash_u32(), model.player.get_animation(&StringName::from(name)).map(|clip| clip.instance_id()))
+        (
+            name.hash_u32(),
+            model
+                .player
+                .get_animation(&StringName::from(name))
+                .map(|clip| (clip.instance_id(), clip.get_track_count(), clip.get_length().to_bits())),
+        )
             .hash(&mut hasher);
     }
-    model.node.get_path_to(&model.root).hash_u32().hash(&mut hasher);
+    model.root.get_path_to(&model.node).hash_u32().hash(&mut hasher);
     if let Some(bones) = first_in::<Skeleton3D>(&model.node.clone().upcast()) {
         model.node.get_path_to(&bones).hash_u32().hash(&mut hasher);
         let nodes =
@@ -97,7 +103,13 @@ impl Prepared {
     fn new(model: &Model, identity: u64, profile: Profile) -> Self {
         let (joints, clips) = (Joints::read(&model.node, &model.root), list_clips(&model.player));
         let source = Clips { player: &model.player, root: &model.root, joints: &joints, listed: &clips };
-        let analysis = analyse(&joints.skeleton, &source, &profile);
+        let mut analysis = analyse(&joints.skeleton, &source, &profile);
+        if let Some(&foreign) = analysis.roles.values().find(|&&clip| source.is_foreign(clip)) {
+            analysis.problems.push(format!(
+                "the clip \"{}\" moves bones that the model does not have. Import the model and its clips with bone maps to one skeleton profile.",
+                clips[foreign].name
+            ));
+        }
         let (mut library, mut reset) = (AnimationLibrary::new_gd(), Animation::new_gd());
         for (name, cut) in &analysis.cuts {
             library.add_animation(&state_machine::clip_name(name), &source.write(cut, &mut reset));

@@ -3,10 +3,10 @@ extends Node
 
 const RUN_FROM := Vector3(-3.5, 0.0, -2.0)
 const RUN_DIRECTION := Vector3(0.5, 0.0, 0.85)
-const RUN_FRAMES := 130
+const RUN_FRAMES := 110
 ## From the character's feet.
 const CAMERA_OFFSET := Vector3(-1.15, 1.05, 2.7)
-const LOOK_OFFSET := Vector3(0.45, 1.08, 0.0)
+const LOOK_OFFSET := Vector3(0.45, 1.12, 0.0)
 
 @onready var _player: RustCharacterController = $Playground/Player
 @onready var _hud: CanvasLayer = $Playground/Hud

@@ -77,7 +77,7 @@ func _measure(new_character: Callable) -> Dictionary:
 func _addon_character() -> CharacterBody3D:
 	var character := RustCharacterController.new()
 	character.player_controlled = false
-	character.lod_enabled = _scenario["lod"]
+	character.set(&"lod_enabled", _scenario["lod"])
 	character.add_child(RustCharacterAnimator.new())
 	return character
 

@@ -1,9 +1,9 @@
 extends Node
-## Renders the documentation's pictures for `cargo xtask screenshots`, into the folder that it names.
+## Renders the manual's pictures into the folder that `cargo xtask screenshots` names.
 
-const RUN_FROM := Vector3(-3.5, 0.0, -2.0)
+const RUN_FROM := Vector3(-3.2, 0.0, -1.5)
 const RUN_DIRECTION := Vector3(0.5, 0.0, 0.85)
-const RUN_FRAMES := 110
+const RUN_FRAMES := 105
 ## From the character's feet.
 const CAMERA_OFFSET := Vector3(-1.15, 1.05, 2.7)
 const LOOK_OFFSET := Vector3(0.45, 1.12, 0.0)

@@ -64,3 +64,60 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, RonError> {
 pub fn to_text<T: Serialize>(value: &T) -> Result<String, ron::Error> {
     Ok(options().to_string_pretty(value, PrettyConfig::new().new_line("\n"))? + "\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde::Deserialize;
+
+    use super::*;
+
+    #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    struct Sample {
+        name: String,
+        height: Option<f32>,
+        children: Vec<Sample>,
+    }
+
+    fn error_in(text: &str) -> RonError {
+        parse::<Sample>(text).unwrap_err()
+    }
+
+    #[test]
+    fn a_file_as_people_save_it_reads_like_a_clean_one() {
+        let clean = parse::<Sample>("(name: \"Åsa\", height: 1.5)").unwrap();
+        let untidy = "\u{feff}// Top.\r\n(\r\n  name: \"Åsa\", /* why */\r\n  height: 1.5,\r\n) // End.";
+        assert_eq!(parse(untidy), Ok(Sample { name: "Åsa".into(), height: Some(1.5), children: vec![] }));
+        assert_eq!(parse(&to_text(&clean).unwrap()), Ok(clean));
+    }
+
+    #[test]
+    fn an_error_names_its_line_and_field() {
+        let wrong_type = error_in("(\r\n  children: [\r\n    (height: \"tall\"),\r\n  ],\r\n)");
+        assert_eq!((wrong_type.line, wrong_type.field.as_str()), (3, "children[0].height"));
+        let misspelt = error_in("(\n  hieght: 2,\n)");
+        assert_eq!(misspelt.line, 2);
+        assert!(misspelt.to_string().contains("hieght"), "{misspelt}");
+        assert_eq!(error_in("()\n\nextra").line, 3);
+        assert_eq!(error_in("").to_string().split(':').next(), Some("line 1"));
+    }
+
+    #[test]
+    fn a_huge_or_deep_file_is_refused() {
+        assert!(error_in(&" ".repeat(MAX_BYTES + 1)).cause.contains("larger"));
+        assert!(error_in(&"(children: [".repeat(10_000)).cause.contains("recursion"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn an_error_is_always_on_a_line_of_the_file(text in "[(\\[\\]),:\"/*\n a-z0-9é]{0,40}") {
+            if let Err(error) = parse::<Sample>(&text) {
+                prop_assert!((1..=text.matches('\n').count() + 1).contains(&error.line));
+            }
+        }
+    }
+}

@@ -19,8 +19,9 @@ const LYING: f32 = 0.55;
 const DOUBT: f32 = 10.0;
 /// Clips with meaningless names are only tried up to this number, since each must be read.
 const MAX_UNNAMED: usize = 32;
-/// In an idle, the hips stay within this share of a leg of one height.
+/// In an idle and in a gait, the hips stay within these shares of a leg of one height.
 const IDLE_BOB: f32 = 0.08;
+const GAIT_BOB: f32 = 0.25;
 
 const DIRECTIONS: &[Word] = &[Back, Left, Right];
 const GAIT_WORDS: &[Word] = &[Walk, Run, Jog, Sprint, Move, Sneak];
@@ -31,7 +32,6 @@ const NAMED_ROLES: &[(&str, &[Word], &[Word])] = &[
     ("slash", &[Slash, Weapon], ATTACK_EXTRAS),
     ("punch", &[Punch], ATTACK_EXTRAS),
     ("kick", &[Kick], ATTACK_EXTRAS),
-    ("attack", &[Attack, Slash, Punch, Kick], ATTACK_EXTRAS),
     ("dodge", &[Roll, Dodge], &[Back, Left, Right, Run, Sprint]),
     ("hit", &[Hit, React], &[Back, Left, Right, Idle, Weapon, Knock]),
     ("land", &[Land], &[Jump, Air, Fall, Idle, End, Down]),
@@ -115,6 +115,9 @@ impl Caster<'_> {
             };
             self.offer(role, |_| best(shelf.fitting(wanted, allowed).into_iter().filter(is_meant)));
         }
+        // A punch or a kick is the general attack only if there is no other.
+        let strike = |wanted: &[Word]| best(shelf.fitting(wanted, ATTACK_EXTRAS));
+        self.offer("attack", |_| strike(&[Attack, Slash]).or_else(|| strike(&[Punch, Kick])));
         self.offer("death", Self::death);
         self.offer("land", |_| {
             best(shelf.fitting(&[End], &[Jump]).into_iter().filter(|fit| shelf.names[fit.0].has(Jump)))
@@ -198,7 +201,7 @@ impl Caster<'_> {
                 continue;
             }
             let gait = self.measure(index);
-            if gait.shows_travel || name.has_any(GAIT_WORDS) {
+            if name.has_any(GAIT_WORDS) || (gait.shows_travel && self.bob(index) < GAIT_BOB) {
                 let stance = if name.has_any(&[Crouch, Sneak]) { CROUCHED } else { STANDING };
                 let pace = name.pace().unwrap_or(if stance == CROUCHED {
                     Pace::Walk

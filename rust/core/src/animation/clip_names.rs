@@ -115,7 +115,7 @@ fn meanings(word: &str) -> Option<Vec<Word>> {
             spelling[..1] == *word.get(..1).unwrap_or_default() && strsim::osa_distance(word, spelling) == 1
         };
         entries()
-            .find(|entry| entry.1.len() >= FORGIVEN_LENGTH && is_near(entry.1))
+            .find(|entry| entry.0 != Word::Filler && entry.1.len() >= FORGIVEN_LENGTH && is_near(entry.1))
             .map(|entry| vec![entry.0])
     };
     exact(word).map(|meaning| vec![meaning]).or_else(compound).or_else(misspelt)

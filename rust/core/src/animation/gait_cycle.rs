@@ -24,8 +24,8 @@ const WIDEST_BLEND: f32 = 1.75;
 const STICKINESS: f32 = 0.3;
 /// The most that a blend may change in a second.
 const EFFORT_RATE: f32 = 6.0;
-const COLUMN_RATE: f32 = 7.0;
-const TWIST_SHARPNESS: f32 = 14.0;
+const COLUMN_RATE: f32 = 5.0;
+const TWIST_SHARPNESS: f32 = 10.0;
 const MAX_TWIST: f32 = 1.75;
 const MAX_CYCLES_PER_SECOND: f32 = 6.0;
 /// While opposed gaits fade over, their strides cancel. The stride counts as at least this share of theirs.

@@ -30,6 +30,8 @@ mod skeleton;
 mod slowed_run;
 mod stance;
 mod stride;
+#[cfg(test)]
+mod tests;
 mod words;
 
 pub use analysis::{Analysis, ClipInfo, ClipSource, analyse};

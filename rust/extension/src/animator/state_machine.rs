@@ -17,8 +17,9 @@ use rust_character_core::animation::{Pace, Playback, Stance, State};
 
 use super::parameter::Parameter;
 
-/// The engine starts no fade while one runs, and cutting it short would pop, so it runs this many times as fast.
-const HURRY: f32 = 5.0;
+/// The engine starts no fade while one runs, and cutting it short would pop. So a fade that holds up another is run
+/// as if it took this many seconds.
+const HURRIED_FADE: f32 = 0.07;
 /// The distance between nodes in the editor's view of the graph.
 const SPACING: Vector2 = Vector2::new(260.0, 160.0);
 
@@ -165,7 +166,8 @@ impl StateDriver {
 
     pub fn show(&mut self, tree: &mut Gd<AnimationTree>, playback: &Playback) {
         let is_changing = self.show_state(playback);
-        self.hurry.set(tree, if is_changing && self.is_fading() { HURRY } else { 1.0 });
+        let in_the_way = self.state.filter(|_| is_changing && self.is_fading());
+        self.hurry.set(tree, in_the_way.map_or(1.0, |state| (state.fade_in() / HURRIED_FADE).max(1.0)));
         if self.stance.replace(playback.stance) != Some(playback.stance) {
             for choice in ["idles", "gaits"] {
                 let request = format!("parameters/states/move/{choice}/transition_request");

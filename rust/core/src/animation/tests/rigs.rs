@@ -1,0 +1,115 @@
+use proptest::prelude::*;
+
+use super::*;
+
+fn assert_roles(skeleton: &Skeleton, wanted: &[(&str, &str)]) {
+    let roles = rig_of(skeleton).roles();
+    for &(role, name) in wanted {
+        let found =
+            roles.iter().find(|found| found.0 == role).map_or("", |found| &skeleton.joints[found.1].name);
+        assert_eq!(found, name, "{role}");
+    }
+}
+
+#[test]
+fn thighs_that_hang_from_the_spine_stay_out_of_the_upper_body() {
+    let skeleton = with_legs(&[
+        ("Bip01 # Thigh", "spine", [0.1, 0.9, 0.0]),
+        ("Bip01 # Calf", "Bip01 # Thigh", [0.1, 0.5, 0.02]),
+        ("Bip01 # Foot", "Bip01 # Calf", [0.1, 0.1, 0.0]),
+    ]);
+    assert_roles(&skeleton, &[("hips", "hips"), ("upper_body", "chest"), ("left_foot", "Bip01 L Foot")]);
+}
+
+#[test]
+fn split_bones_a_pelvis_a_skirt_and_controls_are_seen_through() {
+    let skeleton = with_legs(&[
+        ("skirt.#", "hips", [0.15, 0.9, 0.1]),
+        ("hem.#", "skirt.#", [0.2, 0.0, 0.1]),
+        ("ik_foot.#", "root", [0.1, 0.08, 0.0]),
+        ("pelvis.#", "hips", [0.02, 0.92, 0.0]),
+        ("thigh.#", "pelvis.#", [0.1, 0.9, 0.0]),
+        ("thigh.#.001", "thigh.#", [0.1, 0.7, 0.01]),
+        ("shin.#", "thigh.#.001", [0.1, 0.5, 0.02]),
+        ("shin.#.001", "shin.#", [0.1, 0.3, 0.01]),
+        ("foot.#", "shin.#.001", [0.1, 0.08, 0.0]),
+        ("toe.#", "foot.#", [0.1, 0.02, 0.1]),
+    ]);
+    assert_roles(
+        &skeleton,
+        &[("right_thigh", "thigh.R"), ("right_knee", "shin.R"), ("right_foot", "foot.R")],
+    );
+}
+
+#[test]
+fn feet_that_hang_from_the_root_win_over_the_ends_of_the_shins() {
+    let skeleton = with_legs(&[
+        ("Foot.#", "root", [0.1, 0.05, 0.0]),
+        ("UpperLeg.#", "hips", [0.1, 0.9, 0.0]),
+        ("LowerLeg.#", "UpperLeg.#", [0.1, 0.5, 0.05]),
+        ("LowerLeg.#_end", "LowerLeg.#", [0.1, 0.05, 0.0]),
+    ]);
+    assert_roles(&skeleton, &[("left_knee", "LowerLeg.L"), ("left_foot", "Foot.L")]);
+    assert_eq!(rig_of(&skeleton).body_roots(&skeleton).count(), 3);
+}
+
+#[test]
+fn a_leg_of_one_joint_touches_the_ground_below_it() {
+    let skeleton = with_legs(&[("leg-#", "hips", [0.1, 0.9, 0.0])]);
+    let [ankle, _] = rig_of(&skeleton).legs[0].contacts(|joint| skeleton.rest_pose().place(joint));
+    assert!(ankle.abs_diff_eq(Vec3::X * 0.1, 1e-5), "{ankle}");
+}
+
+#[test]
+fn a_bone_is_found_under_another_prefix_only_if_one_fits() {
+    let skeleton = figure(&[("rig_Hips", "", [0.0; 3]), ("#_Arm", "rig_Hips", [1.0; 3])]);
+    assert_eq!(["rig1_Hips", "Hips", "Arm"].map(|name| skeleton.find_like(name)), [Some(0), Some(0), None]);
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn shape_alone_finds_the_rig_at_any_size_and_facing(scale in 0.01_f32..100.0, quarters in 0..4) {
+        let mut skeleton = person();
+        let wanted = rig_of(&skeleton).roles();
+        let turn = Quat::from_rotation_y(quarters as f32 * PI / 2.0);
+        skeleton.joints[0].rest = Trs { position: Vec3::ZERO, rotation: turn, scale: Vec3::splat(scale) };
+        skeleton.joints.iter_mut().for_each(|joint| joint.name = "Bone".to_owned());
+        let rig = rig_of(&skeleton);
+        prop_assert_eq!(wanted.len(), 11);
+        prop_assert_eq!(rig.roles(), wanted);
+        prop_assert!(rig.forward().abs_diff_eq(turn * Vec3::Z, 1e-5));
+    }
+
+    #[test]
+    fn any_heap_of_joints_can_be_analysed_and_played(
+        rows in prop::collection::vec((any::<prop::sample::Index>(), prop::array::uniform3(-2_i8..3), 0..6_usize), 0..16),
+    ) {
+        let joint = |(index, (parent, at, name)): (usize, &(prop::sample::Index, [i8; 3], usize))| Joint {
+            name: ["leg", "foot", "hips", "head", "arm", "x"][*name].to_owned(),
+            parent: parent.index(index + 1).checked_sub(1),
+            rest: Trs { position: Vec3::from(at.map(f32::from)), ..Trs::IDENTITY },
+            is_body: true,
+        };
+        let skeleton = Skeleton { joints: rows.iter().enumerate().map(joint).collect() };
+        let still = |length| Clip::holding(&skeleton.rest_pose(), length);
+        let library = Library::default().with("run", still(0.2)).with("jump", still(0.0)).with("land", still(0.0));
+        let analysis = analyse(&skeleton, &library, &Profile::default());
+        let (mut playback, mut posture, mut pose) = (Playback::default(), Posture::default(), skeleton.rest_pose());
+        playback.advance(&analysis, &analysis.stances, 1, glam::Vec2::X, 0.1);
+        let input = PostureInput {
+            playback: &playback,
+            stance: &analysis.stances[1],
+            speed: 1.0,
+            turning: 1.0,
+            look_target: Some(Vec3::ZERO),
+            look_limits: LookLimits { yaw: 1.0, pitch: 1.0 },
+            ground: Default::default(),
+        };
+        posture.advance(&analysis.rig, &input, 0.1);
+        posture.apply(&analysis.rig, &mut pose);
+        prop_assert!(playback.gait.phase.is_finite());
+        prop_assert!(pose.locals.iter().all(|local| local.position.is_finite() && local.rotation.is_finite()));
+    }
+}

@@ -14,6 +14,8 @@ use super::stride::{FootPaths, Stride};
 
 /// An adult's speed at each pace, in metres per second.
 const ADULT_SPEEDS: [f32; PACES] = [1.4, 3.6, 6.0];
+/// A cycle's travel for each unit that a foot swings, at each pace. A run also travels in flight.
+const STRIDE_PER_SWING: [f32; PACES] = [2.0, 3.0, 3.5];
 /// An adult breaks into a run at this speed.
 const ADULT_RUN_THRESHOLD: f32 = 2.1;
 /// A stride shorter than this share of a leg is shuffling on the spot.
@@ -58,7 +60,7 @@ impl MeasuredGait {
         heading: Heading,
         pace: Option<Pace>,
     ) -> Self {
-        let mut clip = shelf.clip(source).clone();
+        let (mut clip, pace) = (shelf.clip(source).clone(), pace.unwrap_or(Pace::Walk));
         let baked = loop_in_place(skeleton, rig, &mut clip);
         let expected = rig.facing_to_model() * Vec3::new(heading.direction().x, 0.0, heading.direction().y);
         let paths = FootPaths::of_clip(skeleton, rig, &clip);
@@ -67,8 +69,8 @@ impl MeasuredGait {
         let by_feet = stride.filter(long_enough).and_then(|stride| stride.travel);
         let measured = baked.or(by_feet.map(|travel| Vec3::new(travel.x, 0.0, travel.y) / clip.length));
         let by_swing =
-            stride.filter(long_enough).map(|stride| 2.0 * stride.swing * stride.cycles as f32 / clip.length);
-        let guessed = || expected * by_swing.unwrap_or_else(|| usual_speed(rig, pace.unwrap_or(Pace::Walk)));
+            stride.filter(long_enough).map(|stride| STRIDE_PER_SWING[pace as usize] * stride.swing * stride.cycles as f32 / clip.length);
+        let guessed = || expected * by_swing.unwrap_or_else(|| usual_speed(rig, pace));
         let velocity = rig.on_ground(measured.unwrap_or_else(guessed));
         let nearest = Heading::nearest(velocity).direction();
         let velocity = if velocity.angle_to(nearest).abs() < ON_HEADING {

@@ -10,6 +10,7 @@ use godot::classes::{
 use godot::prelude::*;
 use rust_character_core::animation::{Layer, Playback, Slot};
 
+use super::clips::other_tracks;
 use super::model::Model;
 use super::parameter::Parameter;
 use super::prepared::Prepared;
@@ -175,10 +176,12 @@ impl OneShot {
             let is_filtered = layer.upper_body && prepared.analysis.rig.upper_body.is_some();
             self.node.set_filter_enabled(is_filtered);
             if is_filtered {
-                let joints =
-                    (!std::mem::replace(&mut self.has_filter, true)).then(|| prepared.upper_body_tracks());
-                for track in joints.into_iter().flatten().chain(&action.other_tracks) {
-                    self.node.set_filter_path(track, true);
+                if !std::mem::replace(&mut self.has_filter, true) {
+                    prepared.upper_body_tracks().for_each(|track| self.node.set_filter_path(track, true));
+                }
+                // The action's sounds and method calls have to pass the filter too.
+                for track in prepared.library.get_animation(&action.name).iter().flat_map(other_tracks) {
+                    self.node.set_filter_path(&track, true);
                 }
             }
         }

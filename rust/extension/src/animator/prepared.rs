@@ -6,10 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::animation::TrackType;
+
 use godot::classes::{Animation, AnimationLibrary, AnimationNodeStateMachine, Skeleton3D};
 use godot::prelude::*;
-use rust_character_core::animation::{Analysis, ClipInfo, ClipSource, Profile, analyse, cut_action};
+use rust_character_core::animation::{Analysis, ClipInfo, ClipSource, Cut, Profile, analyse, cut_action};
 
 use super::clips::{Clips, list_clips};
 use super::joints::Joints;
@@ -37,8 +37,6 @@ pub struct Action {
     pub length: f32,
     /// In the facing frame, in model space.
     pub travel: Vec<Vec3>,
-    /// The tracks that move no joint, which a filter has to let through.
-    pub other_tracks: Vec<NodePath>,
 }
 
 pub struct Prepared {
@@ -51,6 +49,7 @@ pub struct Prepared {
     pub state_machine: Gd<AnimationNodeStateMachine>,
     reset: Gd<Animation>,
     actions: RefCell<HashMap<usize, Rc<Action>>>,
+unpublished: RefCell<Vec<(StringName, Cut)>>,
 }
 
 /// The same for models that have the same clips on the same skeleton.
@@ -125,39 +124,40 @@ impl Prepared {
             library,
             state_machine,
             reset,
-            actions: RefCell::default(),
+            actions: RefCell::default(), unpublished: RefCell::default(),
         };
         for &index in COMMON_ACTIONS.iter().filter_map(|role| prepared.analysis.roles.get(*role)) {
             prepared.action(model, index);
-        }
+}
+prepared.publish_actions(model);
         prepared
     }
 
-    /// One of the model's clips, prepared to play once on the spot.
+    fn clips_of<'a>(&'a self, model: &'a Model) -> Clips<'a> {
+        Clips { player: &model.player, root: &model.root, joints: &self.joints, listed: &self.clips }
+    }
+
+    /// One of the model's clips, prepared to play once on the spot. It can be played after `publish_actions`.
     pub fn action(&self, model: &Model, index: usize) -> Rc<Action> {
-        if let Some(known) = self.actions.borrow().get(&index) {
-            return known.clone();
-        }
-        let source =
-            Clips { player: &model.player, root: &model.root, joints: &self.joints, listed: &self.clips };
-        let (cut, travel) = cut_action(&self.joints.skeleton, &self.analysis.rig, index, source.read(index));
-        let animation = source.write(&cut, &mut self.reset.clone());
-        let moves_joint = |track: &i32| {
-            matches!(
-                animation.track_get_type(*track),
-                TrackType::POSITION_3D | TrackType::ROTATION_3D | TrackType::SCALE_3D
-            )
+        let prepare = || {
+            let (cut, travel) = cut_action(&self.joints.skeleton, &self.analysis.rig, index, self.clips_of(model).read(index));
+            let name = state_machine::clip_name(&format!("action {index} {}", self.clips[index].name));
+            let action = Action { name: name.clone(), length: cut.clip.length, travel };
+            self.unpublished.borrow_mut().push((name, cut));
+            Rc::new(action)
         };
-        let other_tracks = (0..animation.get_track_count()).filter(|track| !moves_joint(track));
-        let action = Rc::new(Action {
-            name: state_machine::clip_name(&format!("action {index} {}", self.clips[index].name)),
-            length: cut.clip.length,
-            travel,
-            other_tracks: other_tracks.map(|track| animation.track_get_path(track)).collect(),
-        });
-        self.actions.borrow_mut().insert(index, action.clone());
-        self.library.clone().add_animation(&action.name, &animation);
-        action
+        self.actions.borrow_mut().entry(index).or_insert_with(prepare).clone()
+    }
+
+    pub fn has_unpublished_actions(&self) -> bool {
+        !self.unpublished.borrow().is_empty()
+    }
+
+    /// Adds the new actions to the library, which makes every tree that uses it emit signals.
+    pub fn publish_actions(&self, model: &Model) {
+        for (name, cut) in self.unpublished.take() {
+            self.library.clone().add_animation(&name, &self.clips_of(model).write(&cut, &mut self.reset.clone()));
+        }
     }
 
     /// The tracks of the upper body. Empty if the model has none.

@@ -156,7 +156,7 @@ impl Analysis {
     pub fn travel_speeds(&self, walk: Option<f32>, run: Option<f32>) -> [f32; 3] {
         let own = |role: &str| self.speeds.get(role).copied();
         let is_faster = |speed: &f32| walk.or(own("walk")).is_none_or(|walk| *speed > walk);
-let run = run.or(own("run").filter(is_faster)).or(own("sprint").filter(is_faster));
+        let run = run.or(own("run").filter(is_faster)).or(own("sprint").filter(is_faster));
         let usual_walk = usual_speed(&self.rig, Pace::Walk);
         let walk =
             walk.or(own("walk")).unwrap_or(run.map_or(usual_walk, |run| usual_walk.min(run / RUN_PER_WALK)));
@@ -172,7 +172,7 @@ let run = run.or(own("run").filter(is_faster)).or(own("sprint").filter(is_faster
             // The backward gait counts too if it is the forward one reversed.
             let roles = [Heading::FORWARD, Heading::BACK].map(|heading| gait_role(STANDING, pace, heading));
             let speed = speed.filter(|_| self.roles.contains_key(&roles[0]));
-let clips = if self.roles.contains_key(&roles[1]) { &roles[..1] } else { &roles[..] };
+            let clips = if self.roles.contains_key(&roles[1]) { &roles[..1] } else { &roles[..] };
             for (clip, speed) in clips.iter().filter_map(|clip| Some((clip, speed?))) {
                 stances.iter_mut().for_each(|stance| stance.set_speed(clip, speed));
             }

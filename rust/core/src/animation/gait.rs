@@ -68,8 +68,9 @@ impl MeasuredGait {
         let long_enough = |stride: &Stride| stride.swing > SHORTEST_STRIDE / 2.0 * rig.leg_length;
         let by_feet = stride.filter(long_enough).and_then(|stride| stride.travel);
         let measured = baked.or(by_feet.map(|travel| Vec3::new(travel.x, 0.0, travel.y) / clip.length));
-        let by_swing =
-            stride.filter(long_enough).map(|stride| STRIDE_PER_SWING[pace as usize] * stride.swing * stride.cycles as f32 / clip.length);
+        let by_swing = stride.filter(long_enough).map(|stride| {
+            STRIDE_PER_SWING[pace as usize] * stride.swing * stride.cycles as f32 / clip.length
+        });
         let guessed = || expected * by_swing.unwrap_or_else(|| usual_speed(rig, pace));
         let velocity = rig.on_ground(measured.unwrap_or_else(guessed));
         let nearest = Heading::nearest(velocity).direction();

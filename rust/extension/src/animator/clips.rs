@@ -43,7 +43,8 @@ fn tracks_in_use(animation: &Gd<Animation>) -> impl Iterator<Item = i32> {
 
 /// The paths of the tracks that move no joint.
 pub fn other_tracks(animation: &Gd<Animation>) -> impl Iterator<Item = NodePath> {
-    let others = tracks_in_use(animation).filter(|&track| !TRANSFORM_TRACKS.contains(&animation.track_get_type(track)));
+    let others = tracks_in_use(animation)
+        .filter(|&track| !TRANSFORM_TRACKS.contains(&animation.track_get_type(track)));
     others.map(|track| animation.track_get_path(track))
 }
 

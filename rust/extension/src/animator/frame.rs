@@ -89,11 +89,15 @@ impl RustCharacterAnimator {
     }
 
     fn pose(&mut self, dt: f32) {
-if let Some(setup) = self.setup.as_ref().filter(|setup| setup.prepared.has_unpublished_actions() && setup.model.is_alive()) {
-let (prepared, model) = (setup.prepared.clone(), setup.model.clone());
-let _scripts_may_run = self.base_mut();
-prepared.publish_actions(&model);
-}
+        if let Some(setup) = self
+            .setup
+            .as_ref()
+            .filter(|setup| setup.prepared.has_unpublished_actions() && setup.model.is_alive())
+        {
+            let (prepared, model) = (setup.prepared.clone(), setup.model.clone());
+            let _scripts_may_run = self.base_mut();
+            prepared.publish_actions(&model);
+        }
         let mut tree = self.to_gd().upcast::<AnimationTree>();
         let is_current = self.staged_revision == self.revision;
         let (Some(setup), Some(stage), true) = (&self.setup, &mut self.stage, is_current) else { return };

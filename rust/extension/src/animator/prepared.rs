@@ -49,7 +49,7 @@ pub struct Prepared {
     pub state_machine: Gd<AnimationNodeStateMachine>,
     reset: Gd<Animation>,
     actions: RefCell<HashMap<usize, Rc<Action>>>,
-unpublished: RefCell<Vec<(StringName, Cut)>>,
+    unpublished: RefCell<Vec<(StringName, Cut)>>,
 }
 
 /// The same for models that have the same clips on the same skeleton.
@@ -124,12 +124,13 @@ impl Prepared {
             library,
             state_machine,
             reset,
-            actions: RefCell::default(), unpublished: RefCell::default(),
+            actions: RefCell::default(),
+            unpublished: RefCell::default(),
         };
         for &index in COMMON_ACTIONS.iter().filter_map(|role| prepared.analysis.roles.get(*role)) {
             prepared.action(model, index);
-}
-prepared.publish_actions(model);
+        }
+        prepared.publish_actions(model);
         prepared
     }
 
@@ -140,7 +141,12 @@ prepared.publish_actions(model);
     /// One of the model's clips, prepared to play once on the spot. It can be played after `publish_actions`.
     pub fn action(&self, model: &Model, index: usize) -> Rc<Action> {
         let prepare = || {
-            let (cut, travel) = cut_action(&self.joints.skeleton, &self.analysis.rig, index, self.clips_of(model).read(index));
+            let (cut, travel) = cut_action(
+                &self.joints.skeleton,
+                &self.analysis.rig,
+                index,
+                self.clips_of(model).read(index),
+            );
             let name = state_machine::clip_name(&format!("action {index} {}", self.clips[index].name));
             let action = Action { name: name.clone(), length: cut.clip.length, travel };
             self.unpublished.borrow_mut().push((name, cut));
@@ -156,7 +162,9 @@ prepared.publish_actions(model);
     /// Adds the new actions to the library, which makes every tree that uses it emit signals.
     pub fn publish_actions(&self, model: &Model) {
         for (name, cut) in self.unpublished.take() {
-            self.library.clone().add_animation(&name, &self.clips_of(model).write(&cut, &mut self.reset.clone()));
+            self.library
+                .clone()
+                .add_animation(&name, &self.clips_of(model).write(&cut, &mut self.reset.clone()));
         }
     }
 

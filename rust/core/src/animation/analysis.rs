@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::casting::{Caster, Shelf};
+use super::casting::Caster;
 use super::clip::Clip;
 use super::cuts::Cut;
 use super::cutter::Cutter;
@@ -14,6 +14,7 @@ use super::limbs::Figure;
 use super::profile::{Positive, Profile};
 use super::rig::Rig;
 use super::roles::{BoneRole, CROUCHED, ClipRole, Heading, Pace, STANDING, gait_role};
+use super::shelf::Shelf;
 use super::skeleton::Skeleton;
 use super::stance::Stance;
 
@@ -60,7 +61,7 @@ pub fn analyse(skeleton: &Skeleton, source: &dyn ClipSource, profile: &Profile) 
     let named_bones = find_named_bones(skeleton, profile, &mut problems);
     let named = |role: &str| named_clips.get(role).copied().flatten();
 
-    let idle = named("idle").or_else(|| shelf.idle());
+    let idle = named("idle").or_else(|| shelf.idle()).or_else(|| shelf.calmest_unnamed(skeleton));
     let gait = named("walk").or(named("run")).or_else(|| shelf.forward_gait());
     let pose_of = |clip: Option<usize>| {
         clip.map_or_else(|| skeleton.rest_pose(), |clip| shelf.clip(clip).pose(skeleton, 0))

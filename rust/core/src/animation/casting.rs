@@ -1,27 +1,17 @@
 //! Gives each role a clip: by the user's word, by its name, and by its motion where the name leaves doubt.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::analysis::ClipSource;
-use super::clip::Clip;
-use super::clip_names::{ClipName, Word, Word::*};
+use super::clip_names::{Word, Word::*};
 use super::gait::MeasuredGait;
 use super::jump::Jumper;
-use super::limbs::lowest_by;
 use super::roles::{CROUCHED, Heading, Pace, STANDING, gait_role, stance_role};
+use super::shelf::{DOUBT, Shelf, best};
 
-/// A clip shorter than this many seconds is a pose.
-const POSE_SECONDS: f32 = 0.12;
 /// A body whose hips or head have sunk by this share of their height is lying down.
 const LYING: f32 = 0.55;
-/// Added to the misfit of a name that the motion contradicts, or of a clip that only its motion speaks for.
-const DOUBT: f32 = 10.0;
-/// Clips with meaningless names are only tried up to this number, since each must be read.
-const MAX_UNNAMED: usize = 32;
-/// In an idle and in a gait, the hips stay within these shares of a leg of one height.
+/// In an idle, the hips stay within this share of a leg of one height.
 const IDLE_BOB: f32 = 0.08;
-const GAIT_BOB: f32 = 0.25;
 
 const DIRECTIONS: &[Word] = &[Back, Left, Right];
 const GAIT_WORDS: &[Word] = &[Walk, Run, Jog, Sprint, Move, Sneak];
@@ -36,58 +26,6 @@ const NAMED_ROLES: &[(&str, &[Word], &[Word])] = &[
     ("hit", &[Hit, React], &[Back, Left, Right, Idle, Weapon, Knock]),
     ("land", &[Land], &[Jump, Air, Fall, Idle, End, Down]),
 ];
-
-/// The model's clips, each read at most once and only if it is needed.
-pub struct Shelf<'a> {
-    pub source: &'a dyn ClipSource,
-    names: Vec<ClipName>,
-    clips: Vec<OnceCell<Clip>>,
-}
-
-impl<'a> Shelf<'a> {
-    pub fn new(source: &'a dyn ClipSource) -> Self {
-        let names: Vec<_> = source.clips().iter().map(|clip| ClipName::new(&clip.name)).collect();
-        Self { source, clips: vec![OnceCell::new(); names.len()], names }
-    }
-
-    pub fn clip(&self, index: usize) -> &Clip {
-        self.clips[index].get_or_init(|| self.source.read(index))
-    }
-
-    /// Exporters often leave a nameless, motionless take beside the real one.
-    fn is_pose(&self, index: usize) -> bool {
-        self.source.clips()[index].length < POSE_SECONDS
-            || (self.names[index].is_borrowed && self.clip(index).is_still())
-    }
-
-    /// The clips whose names fit, with their misfits. A pose is a last resort.
-    fn fitting(&self, wanted: &[Word], allowed: &[Word]) -> Vec<(usize, f32)> {
-        let misfit = |index: usize| {
-            Some(self.names[index].misfit(wanted, allowed)? + DOUBT * f32::from(self.is_pose(index)))
-        };
-        (0..self.names.len()).filter_map(|index| Some((index, misfit(index)?))).collect()
-    }
-
-    /// Clips with meaningless names are judged by their motion only on a model whose names say little.
-    fn unnamed(&self) -> impl Iterator<Item = usize> {
-        let names_suffice = self.idle().is_some() && self.forward_gait().is_some();
-        let unnamed =
-            (0..self.names.len()).filter(move |&index| !names_suffice && self.names[index].says_nothing());
-        unnamed.take(MAX_UNNAMED).filter(|&index| !self.is_pose(index))
-    }
-
-    pub fn idle(&self) -> Option<usize> {
-        best(self.fitting(&[Idle], &[Weapon, Attack])).or_else(|| best(self.fitting(&[Stand], &[])))
-    }
-
-    pub fn forward_gait(&self) -> Option<usize> {
-        best(self.fitting(&[Walk, Run, Jog, Sprint], &[Weapon]))
-    }
-}
-
-fn best(candidates: impl IntoIterator<Item = (usize, f32)>) -> Option<usize> {
-    lowest_by(candidates, |candidate| candidate.1).map(|candidate| candidate.0)
-}
 
 pub struct Caster<'a> {
     pub shelf: &'a Shelf<'a>,
@@ -124,7 +62,9 @@ impl Caster<'_> {
         });
         self.offer("jump", Self::jump);
         self.offer("fall", Self::fall);
-        self.offer("idle", Self::unnamed_idle);
+        self.offer("idle", |caster| {
+            shelf.calmest_unnamed(caster.body.standing.skeleton).filter(|&index| caster.is_free(index))
+        });
         self.roles.into_iter().filter_map(|(role, clip)| Some((role, clip?))).collect()
     }
 
@@ -201,7 +141,7 @@ impl Caster<'_> {
                 continue;
             }
             let gait = self.measure(index);
-            if name.has_any(GAIT_WORDS) || (gait.shows_travel && self.bob(index) < GAIT_BOB) {
+            if name.has_any(GAIT_WORDS) || gait.is_evident(self.body.rig) {
                 let stance = if name.has_any(&[Crouch, Sneak]) { CROUCHED } else { STANDING };
                 let pace = name.pace().unwrap_or(if stance == CROUCHED {
                     Pace::Walk
@@ -249,6 +189,8 @@ impl Caster<'_> {
         const NO_TAKEOFF: f32 = 2.0;
         /// Hips this share of a leg below their standing height are crouched.
         const CROUCHED_HIPS: f32 = 0.2;
+        /// An unnamed jump lifts the hips by at least this share of a leg.
+        const JUMP_RISE: f32 = 0.2;
 
         let has_landing = self.roles.get("land").is_some_and(Option::is_some);
         let judged = |(index, misfit): (usize, f32)| {
@@ -266,12 +208,14 @@ impl Caster<'_> {
             )
         };
         let candidates = self.shelf.fitting(&[Jump], &[Start, Up, Air, Walk, Run, Idle, Weapon]);
-        let is_whole_jump = |&index: &usize| {
+        let whole_jump = |index: usize| {
             let clip = self.shelf.clip(index);
-            self.body.flight(clip).is_some_and(|flight| flight.is_whole())
-                && self.body.hip_rise(clip).iter().any(|&rise| rise > IDLE_BOB)
+            let rise = self.body.hip_rise(clip).into_iter().fold(0.0, f32::max);
+            let is_whole = self.body.flight(clip).is_some_and(|flight| flight.is_whole());
+            (is_whole && rise > JUMP_RISE && !clip.frames().any(|frame| self.is_lying(index, frame)))
+                .then_some((index, -rise))
         };
-        best(candidates.into_iter().map(judged)).or_else(|| self.unnamed().find(is_whole_jump))
+        best(candidates.into_iter().map(judged)).or_else(|| best(self.unnamed().filter_map(whole_jump)))
     }
 
     fn fall(&self) -> Option<usize> {
@@ -285,18 +229,5 @@ impl Caster<'_> {
             !self.falls_over(index) && (is_all_air || is_named || is_held)
         };
         self.best_loop(self.shelf.fitting(&[Fall, Air, Jump], &[Idle, Down]).into_iter().filter(stays_in_air))
-    }
-
-    /// The calmest clip that stays upright on the ground.
-    fn unnamed_idle(&self) -> Option<usize> {
-        let is_upright = |&index: &usize| {
-            !self.is_lying(index, 0)
-                && self.bob(index) < IDLE_BOB
-                && self.body.flight(self.shelf.clip(index)).is_none()
-        };
-        lowest_by(self.unnamed().filter(is_upright), |&index| {
-            let clip = self.shelf.clip(index);
-            (0..clip.intervals).map(|frame| clip.turn_between(frame, frame + 1)).sum::<f32>() / clip.length
-        })
     }
 }

@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::casting::Shelf;
 use super::clip::Clip;
 use super::cuts::{Cut, loop_in_place};
 use super::rig::{ADULT_LEG, Rig};
 use super::roles::{Heading, Pace};
+use super::shelf::Shelf;
 use super::skeleton::{Pose, Skeleton};
 use super::slowed_run::{self, slow_to_walk};
 use super::stance::{Gait, PACES};
@@ -23,6 +23,7 @@ const SHORTEST_STRIDE: f32 = 0.25;
 /// A gait within this many radians of its heading travels exactly that way.
 const ON_HEADING: f32 = 0.035;
 const WRONG_HEADING: f32 = 1.0;
+const STEADY_RHYTHM: f32 = 0.85;
 /// A speed in the file that is off by more than this factor belongs to another scale.
 const STATED_SPEED_TOLERANCE: f32 = 2.0;
 /// Planted feet whose speed stays within this share of the ground's, on average, need no retiming.
@@ -87,6 +88,17 @@ impl MeasuredGait {
         };
         let timing = rates.filter(is_uneven).unwrap_or_else(|| vec![1.0; clip.intervals]);
         Self { source, clip, stride, timing, velocity, shows_travel: measured.is_some(), reversed: false }
+    }
+
+    /// Whether the motion alone shows it to be a gait, and not a lunge or a stagger.
+    pub fn is_evident(&self, rig: &Rig) -> bool {
+        let takes_turns = |stride: &Stride| {
+            ((stride.mid_stance[1] - stride.mid_stance[0]).rem_euclid(1.0) - 0.5).abs() < MAX_LIMP / 2.0
+        };
+        let strides =
+            |stride: &Stride| stride.travel.is_some() && stride.swing > SHORTEST_STRIDE * rig.leg_length;
+        self.stride
+            .is_some_and(|stride| strides(&stride) && takes_turns(&stride) && stride.rhythm > STEADY_RHYTHM)
     }
 
     pub fn natural_pace(&self, rig: &Rig) -> Pace {

@@ -16,6 +16,8 @@ const STANDING_STILL: f32 = 0.01;
 const PURE_GAIT: f32 = 0.1;
 /// Below this share of the slowest gait's speed, the idle is blended in to shorten the steps.
 const SHORTER_STEPS: f32 = 0.75;
+/// Below this share, it is blended in even if that makes the feet slide.
+const CREEPING: f32 = 0.25;
 /// Within this many radians of a column's direction it plays alone.
 const PURE_DIRECTION: f32 = 0.05;
 /// Gaits further apart than this many radians would cross the legs, so one plays and the hips turn.
@@ -177,7 +179,9 @@ impl GaitCycle {
 /// Below the slowest gait both the stride and the rhythm shrink, as a person's do.
 fn effort_for(column: &Column, speed: f32) -> f32 {
     let pure_from = |gait: &Gait| gait.speed * (1.0 - PURE_GAIT);
-    let mut effort = (speed / (SHORTER_STEPS * column.gaits[0].speed)).cbrt().min(1.0);
+    let share = speed / column.gaits[0].speed;
+    let planted = column.shortest_steps * ramp(share, 0.0, CREEPING);
+    let mut effort = (share / SHORTER_STEPS).cbrt().max(planted).min(1.0);
     for (pace, pair) in column.gaits.windows(2).enumerate().filter(|(_, pair)| pair[1].speed > pair[0].speed)
     {
         let towards_next = ramp(speed, pair[0].speed * (1.0 + PURE_GAIT), pure_from(&pair[1]));

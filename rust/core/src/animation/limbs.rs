@@ -106,7 +106,15 @@ impl<'a> Figure<'a> {
         let cost = |chain: &Vec<usize>| {
             self.at[chain[chain.len() - 1]].y / self.height - self.naming(chain, LEG_WORDS, ARM_WORDS)
         };
-        let pair = lowest_by(self.mirrored_pairs(down_from), |pair| pair.iter().map(cost).sum())?;
+        // Fingers may hang lower than knees, but they are off to one side.
+        let middle = self.skeleton.body().map(|joint| self.at[joint]).sum::<Vec3>()
+            / self.skeleton.body().count() as f32;
+        let off_centre = |[a, b]: &[Vec<usize>; 2]| {
+            (self.at[a[0]].midpoint(self.at[b[0]]) - middle).xz().length() / self.height
+        };
+        let pair = lowest_by(self.mirrored_pairs(down_from), |pair| {
+            pair.iter().map(cost).sum::<f32>() + 2.0 * off_centre(pair)
+        })?;
         Some(pair.map(|chain| self.leg_along(&chain)))
     }
 

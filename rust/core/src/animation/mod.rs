@@ -26,6 +26,7 @@ mod profile;
 mod reach;
 mod rig;
 mod roles;
+mod shelf;
 mod skeleton;
 mod slowed_run;
 mod stance;

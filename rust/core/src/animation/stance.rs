@@ -10,12 +10,14 @@ use super::easing::wrap_angle;
 use super::rig::Rig;
 use super::roles::{Heading, Pace, bearing};
 use super::skeleton::{Skeleton, Trs};
-use super::stride::FootPaths;
+use super::stride::{FootPaths, Planting};
 
 pub const PACES: usize = Pace::ALL.len();
 /// The stride is measured at this many blends from one pace to the next.
 const BLENDS_PER_PACE: usize = 8;
 const BLEND_SAMPLES: usize = 60;
+/// The idle may make a planted foot wander by this share of the ground's speed.
+const IDLE_SCATTER: f32 = 0.05;
 
 #[derive(Debug, Clone)]
 pub struct Gait {
@@ -33,6 +35,8 @@ pub struct Column {
     /// From forward towards the left, from 0 to a whole turn.
     pub angle: f32,
     pub gaits: [Gait; PACES],
+    /// The least weight against the idle at which the slowest gait still plants its feet.
+    pub shortest_steps: f32,
     /// Joints blend by angle, so a blend's stride is not quite the blend of the strides. These are the ratios
     /// of the two at each phase, for blends from the idle up to the fastest pace.
     stride_ratios: Arc<[[f32; BLEND_SAMPLES]]>,
@@ -43,7 +47,12 @@ impl Column {
         let off_heading = |gait: &Gait| wrap_angle(bearing(gait.stride) - heading.angle());
         let own = gaits.iter().map(off_heading).find(|off| off.abs() < FRAC_PI_2 / 4.0);
         let angle = if heading == Heading::FORWARD { 0.0 } else { heading.angle() + own.unwrap_or(0.0) };
-        Self { angle, gaits, stride_ratios: Arc::new([[1.0; BLEND_SAMPLES]; PACES * BLENDS_PER_PACE + 1]) }
+        Self {
+            angle,
+            gaits,
+            shortest_steps: 1.0,
+            stride_ratios: Arc::new([[1.0; BLEND_SAMPLES]; PACES * BLENDS_PER_PACE + 1]),
+        }
     }
 
     /// `effort` is 0 for the idle, and one more for each pace.
@@ -82,11 +91,16 @@ impl Column {
                 let paths = FootPaths::trace(skeleton, rig, BLEND_SAMPLES, local)?;
                 Some((paths.travel()?, paths))
             };
-            let Some(whole) = paths_at(1.0).map(|(travel, _)| travel.length()) else { return };
-            for step in 1..BLENDS_PER_PACE {
+            let Some(whole) = paths_at(1.0).map(|(planting, _)| planting) else { return };
+            let (whole, own_scatter) = (whole.travel.length(), whole.scatter);
+            for step in (1..BLENDS_PER_PACE).rev() {
                 let weight = step as f32 / BLENDS_PER_PACE as f32;
                 let linear = slower.1 + (whole - slower.1) * weight;
-                let Some((travel, paths)) = paths_at(weight) else { continue };
+                let Some((Planting { travel, scatter }, paths)) = paths_at(weight) else { continue };
+                let follows_planted_blend = self.shortest_steps == (step + 1) as f32 / BLENDS_PER_PACE as f32;
+                if pace == 0 && follows_planted_blend && scatter < own_scatter + IDLE_SCATTER {
+                    self.shortest_steps = weight;
+                }
                 // Near the idle the feet hardly lift, so their height does not tell which is planted.
                 let rates = if pace == 0 {
                     vec![1.0; BLEND_SAMPLES]

@@ -25,6 +25,13 @@ const MAX_CYCLES: usize = 8;
 /// The ankle and toe of both feet in model space, through one loop. The last sample repeats the first.
 pub struct FootPaths([Vec<[Vec3; 2]>; 2]);
 
+pub struct Planting {
+    /// In one loop, on the ground of model space.
+    pub travel: Vec2,
+    /// How much a planted foot's velocity varies, as a share of the ground's.
+    pub scatter: f32,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Stride {
     /// How far the body travels in the whole loop, on the ground of model space. `None` if the feet do not show it.
@@ -33,12 +40,14 @@ pub struct Stride {
     pub swing: f32,
     /// The number of times that each foot steps in the loop.
     pub cycles: usize,
+    /// The share of the feet's movement past each other that is in time with those steps.
+    pub rhythm: f32,
     /// For each foot, the middle of its time on the ground and its share of the time, in cycles.
     pub mid_stance: [f32; 2],
     pub duty: [f32; 2],
 }
 
-fn median(values: impl Iterator<Item = f32>) -> f32 {
+pub fn median(values: impl Iterator<Item = f32>) -> f32 {
     let mut values: Vec<f32> = values.collect();
     values.sort_by(f32::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or_default()
@@ -79,7 +88,7 @@ impl FootPaths {
     }
 
     /// The travel in a loop. A foot rolls, so of the ankle and the toe, the one that moves more evenly counts.
-    pub fn travel(&self) -> Option<Vec2> {
+    pub fn travel(&self) -> Option<Planting> {
         let estimate = |joint: usize| {
             let count = (self.intervals() as f32 * SURELY_DOWN).ceil() as usize;
             let while_down = |foot| {
@@ -94,7 +103,7 @@ impl FootPaths {
             (travel, mean_error / travel.length().max(f32::EPSILON))
         };
         let (travel, scatter) = lowest_by([estimate(0), estimate(1)], |estimate| estimate.1)?;
-        (scatter < MAX_SCATTER && travel.length() > self.swing()).then_some(travel)
+        (scatter < MAX_SCATTER && travel.length() > self.swing()).then_some(Planting { travel, scatter })
     }
 
     /// For each interval, how fast the planted foot moves as a share of `travel`. It is 1 while no foot is planted.
@@ -147,7 +156,11 @@ impl FootPaths {
                 .sum::<f32>()
         };
         let cycles = lowest_by(1..=MAX_CYCLES.min(self.intervals() / 4).max(1), strength).unwrap_or(1);
-        let travel = self.travel();
+        let count = self.intervals() as f32;
+        let mean = self.spread().skip(1).sum::<Vec2>() / count;
+        let energy = self.spread().skip(1).map(|gap| gap.distance_squared(mean)).sum::<f32>() * count / 2.0;
+        let rhythm = -strength(&cycles) / energy.max(f32::EPSILON);
+        let travel = self.travel().map(|planting| planting.travel);
         let stance = |foot: usize| {
             let bears = |joint: usize, interval: usize| {
                 let implied = self.implied_travel(foot, joint, interval);
@@ -172,6 +185,7 @@ impl FootPaths {
             travel,
             swing: self.swing(),
             cycles,
+            rhythm,
             mid_stance: stances.map(|s| s.0),
             duty: stances.map(|s| s.1),
         }

@@ -12,6 +12,7 @@ use super::poser::Poser;
 
 /// A script that adds the model has this many seconds to do so before its absence is reported.
 const MODEL_GRACE: f32 = 0.25;
+const EDITOR_CHECK_FRAMES: u64 = 30;
 
 #[godot_api]
 impl IAnimationTree for RustCharacterAnimator {
@@ -51,9 +52,14 @@ impl RustCharacterAnimator {
     }
 
     fn check_in_editor(&mut self) {
-        let shown = self.setup_problems.clone();
+        if !Engine::singleton().get_process_frames().is_multiple_of(EDITOR_CHECK_FRAMES) {
+            return;
+        }
+        let shown = std::mem::take(&mut self.shown_problems);
+        self.stale.set();
         self.refresh();
-        if shown != self.setup_problems {
+        self.shown_problems = self.setup_problems.clone();
+        if shown != self.shown_problems {
             self.base_mut().update_configuration_warnings();
         }
     }

@@ -132,6 +132,8 @@ pub struct RustCharacterAnimator {
     reported_revision: Option<u32>,
     /// What is wrong with the set-up now. It is reported on the next frame, when scripts have had their say.
     setup_problems: Vec<String>,
+    /// Those of them that the editor shows.
+    shown_problems: Vec<String>,
     is_in_editor: bool,
     lacks_model: bool,
     seconds_without_model: f32,

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::{AnimationPlayer, AnimationTree};
+use godot::classes::{AnimationPlayer, AnimationTree, Engine};
 use godot::prelude::*;
 use rust_character_core::animation::Stance;
 
@@ -32,7 +32,7 @@ pub struct Setup {
     pub stance: usize,
     /// The stances with the inspector's speeds, if it gives any.
     own_stances: Option<Vec<Stance>>,
-    _watch: Watch,
+    _watch: Option<Watch>,
 }
 
 fn placement_of(model: &Gd<Node3D>) -> Transform3D {
@@ -47,7 +47,12 @@ fn scale_of(model: &Gd<Node3D>) -> f32 {
 }
 
 impl Setup {
-    fn new(model: Model, prepared: Rc<Prepared>, named_speeds: [Option<f32>; 2], watch: Watch) -> Self {
+    fn new(
+        model: Model,
+        prepared: Rc<Prepared>,
+        named_speeds: [Option<f32>; 2],
+        watch: Option<Watch>,
+    ) -> Self {
         let scale = scale_of(&model.node);
         let [walk, run] = named_speeds.map(|speed| speed.map(|speed| speed / scale));
         let own_stances = walk.or(run).map(|_| prepared.analysis.stances_at(walk, run));
@@ -151,7 +156,9 @@ impl RustCharacterAnimator {
             Ok(model) => {
                 let prepared = Prepared::of(&model, profile);
                 problems.extend(prepared.analysis.problems.iter().cloned());
-                let watch = Watch::new(&model, self.stale.clone());
+                // The editor can reload this library, which connections to Rust code do not survive.
+                let watch =
+                    (!Engine::singleton().is_editor_hint()).then(|| Watch::new(&model, self.stale.clone()));
                 let mut setup = Setup::new(model, prepared, named_speeds, watch);
                 problems.extend(setup.choose_stance(&self.stance).err());
                 self.setup = Some(setup);

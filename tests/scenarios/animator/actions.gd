@@ -54,20 +54,19 @@ func test_quick_changes_of_state_never_pop() -> void:
 func test_an_attack_on_the_move_leaves_the_legs_walking() -> void:
 	spawn()
 	animator.set_speed(WALK_SPEED)
+	var walker := skeleton
+	spawn()
+	animator.set_speed(WALK_SPEED)
 	await wait(1.0)
-	var hand_while_walking := 0.0
-	for frame in 70:
-		await frames(1)
-		hand_while_walking = maxf(hand_while_walking, at("right_hand").y)
 	animator.attack(&"slash", true)
-	var highest := 0.0
-	var feet := AABB(at("left_foot"), Vector3.ZERO)
+	var furthest: Dictionary[String, float] = {"left_foot": 0.0, "right_hand": 0.0}
 	while animator.is_attacking():
 		await frames(1)
-		highest = maxf(highest, at("right_hand").y)
-		feet = feet.expand(at("left_foot"))
-	check_between(highest - hand_while_walking, 0.3, 1.5, "raised hand")
-	check_between(feet.size.z, 0.4, 1.0, "swing of the foot")
+		for role in furthest:
+			var walking := walker.get_bone_global_pose(walker.find_bone(report("bones")[role]))
+			furthest[role] = maxf(furthest[role], at(role).distance_to(walking.origin))
+	check_between(furthest["right_hand"], 0.4, 2.0, "hand, against one that only walks")
+	check_between(furthest["left_foot"], 0, 0.001, "foot, against one that only walks")
 
 
 func test_a_jump_after_a_standing_attack_neither_freezes_nor_replays_it() -> void:

@@ -49,6 +49,8 @@ pub struct Placement {
 #[derive(Clone, Copy, Debug)]
 pub struct Carrier {
     pub placement: Placement,
+    /// In rad/s.
+    pub spin: Vec3,
     /// The velocity of its surface at the point asked about.
     pub velocity: Vec3,
 }

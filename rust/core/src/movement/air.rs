@@ -2,12 +2,17 @@
 
 use glam::Vec3;
 
-use super::Motion;
 use super::probe::{Probe, SLACK};
+use super::{Ground, Motion};
 use crate::body::{Body, Slide};
 
 /// A wall whose normal rises less than this cannot hold anything up.
 const LEAST_SUPPORT: f32 = 0.02;
+
+/// A fall faster than this, in m/s, that makes less than this share of its way, is held by something,
+/// whatever the contacts say.
+const STALLED_SPEED: f32 = 3.0;
+const STALLED_SHARE: f32 = 0.05;
 
 impl Motion {
     /// Returns the speed of the impact if it lands.
@@ -16,7 +21,8 @@ impl Motion {
         // Half of the gravity before the move and half after gives the exact arc at any tick rate.
         let half_pull = physics.gravity * dt / 2.0;
         let wanted = self.velocity + half_pull;
-        let slide = probe.body.slide(wanted, dt);
+        let start = probe.body.position();
+        let slide = probe.slide(wanted, dt);
         self.velocity = slide.velocity + half_pull;
         self.push_aside(wanted, &slide.walls, probe, dt);
         for wall in &slide.walls {
@@ -24,8 +30,16 @@ impl Motion {
             self.momentum -= facing_wall * self.momentum.dot(facing_wall).min(0.0);
         }
 
-        self.touch_down(wanted, &slide, probe).then(|| {
-            self.velocity = physics.flat(self.velocity);
+        let (position, fall) = (probe.body.position(), -physics.height(wanted));
+        if !self.touch_down(wanted, &slide, probe)
+            && fall > STALLED_SPEED
+            && physics.height(start - position) < STALLED_SHARE * fall * dt
+        {
+            self.stand(position, Ground::wedge(physics.up), probe);
+        }
+        self.ground.is_some().then(|| {
+            // What the engine took for a wall may be the next stair, so the run goes on until the ground says no.
+            self.velocity = physics.flat(wanted);
             let floor_velocity = self.board(probe);
             physics.height(floor_velocity - wanted).max(0.0)
         })
@@ -33,7 +47,7 @@ impl Motion {
 
     pub(super) fn float(&mut self, probe: &mut Probe<impl Body>, dt: f32) {
         let wanted = self.velocity;
-        let slide = probe.body.slide(wanted, dt);
+        let slide = probe.slide(wanted, dt);
         self.momentum = Vec3::ZERO;
         // The engine leaves a floating body's velocity as it was, even against a wall.
         for wall in &slide.walls {
@@ -50,10 +64,8 @@ impl Motion {
             self.ground = (!is_leaving).then(|| probe.floor_under(position, normal, None));
         } else if physics.height(wanted) < 0.0
             && slide.walls.iter().any(|wall| physics.height(wall.normal) > LEAST_SUPPORT)
-            && let Some((landing, ground)) = probe.find_footing(position, 2.0 * SLACK)
+            && let Some((landing, ground)) = probe.find_footing(position, 2.0 * SLACK, Vec3::ZERO)
         {
-            // The engine took the edge of a stair for a wall, and stopped the run.
-            self.velocity = wanted;
             self.stand(landing, ground, probe);
         }
         self.ground.is_some()

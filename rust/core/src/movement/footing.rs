@@ -25,13 +25,22 @@ pub struct Ground {
     /// The surface's own normal, which on an edge is not the contact's.
     pub normal: Vec3,
     pub on_edge: bool,
+    /// Held up by steep surfaces alone.
+    pub wedged: bool,
+}
+
+impl Ground {
+    pub(super) fn wedge(up: Vec3) -> Self {
+        Self { level: 0.0, normal: up, on_edge: true, wedged: true }
+    }
 }
 
 impl<B: Body> Probe<'_, B> {
     /// The ground that the engine found, with the contact's `normal`, under the body at `position`.
     pub(super) fn floor_under(&mut self, position: Vec3, normal: Vec3, before: Option<Ground>) -> Ground {
         let (up, hull) = (self.physics.up, self.physics.hull);
-        let plain = Ground { level: hull.rounding * (1.0 - normal.dot(up)), normal, on_edge: false };
+        let plain =
+            Ground { level: hull.rounding * (1.0 - normal.dot(up)), normal, on_edge: false, wedged: false };
         let is_known = |surface: Vec3| normal.dot(surface) > SAME_SURFACE;
         if hull.rounding == 0.0
             || is_known(up)
@@ -58,12 +67,12 @@ impl<B: Body> Probe<'_, B> {
         }
         let tread = low_enough().find_map(|contact| self.tread_beyond(contact, limit))?;
         let level = physics.height(tread.point).max(self.sole_height(position)) - self.sole_height(position);
-        Some(Ground { level, normal: tread.normal, on_edge: true })
+        Some(Ground { level, normal: tread.normal, on_edge: true, wedged: false })
     }
 
     /// Where the body comes to stand if it is lowered by up to `reach`.
-    pub(super) fn find_footing(&mut self, from: Vec3, reach: f32) -> Option<(Vec3, Ground)> {
-        let (position, contacts) = self.sweep_vertically(from, -reach);
+    pub(super) fn find_footing(&mut self, from: Vec3, reach: f32, heading: Vec3) -> Option<(Vec3, Ground)> {
+        let (position, contacts) = self.lower(from, reach, heading);
         let contact = *contacts.first()?;
         let limit = self.physics.height(contact.point) + self.settings.step_height + SLACK;
         let on_floor = contacts.iter().any(|contact| self.physics.is_walkable(contact.normal));
@@ -75,7 +84,7 @@ impl<B: Body> Probe<'_, B> {
     }
 
     /// How much room there is past a steep contact at `height`, up to `most`.
-    pub(super) fn room_beyond(&mut self, contact: &Contact, height: f32, most: f32) -> f32 {
+    fn room_beyond(&mut self, contact: &Contact, height: f32, most: f32) -> f32 {
         let inward = -self.physics.flat(contact.normal).normalize_or_zero();
         let above = self.at_height(contact.point, height);
         let hit = self.body.ray(above - inward * 4.0 * SLACK, above + inward * most);
@@ -87,7 +96,7 @@ impl<B: Body> Probe<'_, B> {
     }
 
     /// The walkable surface that a steep contact is the edge of.
-    fn tread_beyond(&mut self, contact: &Contact, limit: f32) -> Option<Contact> {
+    pub(super) fn tread_beyond(&mut self, contact: &Contact, limit: f32) -> Option<Contact> {
         let (physics, radius) = (self.physics, self.physics.hull.radius);
         let inward = -physics.flat(contact.normal).try_normalize()?;
         let room = self.room_beyond(contact, limit, radius + SLACK);
@@ -139,6 +148,6 @@ impl<B: Body> Probe<'_, B> {
         // A slope turns this share of a drop into descent when it is just too steep to stand on.
         let steep_share = 1.0 - self.physics.floor_cosine.powi(2);
         let is_held = self.physics.height(position - slipped) < 0.5 * steep_share * WEDGE_TEST;
-        is_held.then_some(Ground { level: 0.0, normal: up, on_edge: true })
+        is_held.then_some(Ground::wedge(up))
     }
 }

@@ -6,10 +6,13 @@
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::Motion;
 use super::probe::{Probe, SLACK};
-use crate::body::{Body, BodyId, OnLeave, Physics, Placement};
+use super::{Motion, TELEPORT_DISTANCE};
+use crate::body::{Body, BodyId, Carrier, OnLeave, Physics, Placement};
 use crate::turn;
+
+/// A floor that tips faster than this, in rad/s, is a tumbling crate that would only fling its rider.
+const TUMBLING: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Platform {
@@ -24,16 +27,22 @@ impl Motion {
     pub(super) fn ride(&mut self, probe: &mut Probe<impl Body>, dt: f32) -> f32 {
         let position = probe.body.position();
         let Some(old) = self.platform.take() else { return 0.0 };
-        let Some(now) = probe.body.carrier(old.body, position) else { return 0.0 };
+        let Some(now) = steady_carrier(old.body, position, probe) else { return 0.0 };
         self.platform = Some(Platform { placement: now.placement, velocity: now.velocity, ..old });
-        if now.placement == old.placement {
-            // A conveyor belt has a velocity but stays where it is.
+        let is_moving = now.velocity != Vec3::ZERO || now.spin != Vec3::ZERO;
+        if !is_moving || now.placement == old.placement {
+            // A conveyor belt has a velocity and stays put. A static body that a script moves is the opposite.
             carry(now.velocity * dt, old.body, probe);
             return 0.0;
         }
         let rotation = (now.placement.rotation * old.placement.rotation.inverse()).normalize();
         let arm = position - old.placement.origin;
-        carry(now.placement.origin - old.placement.origin + rotation * arm - arm, old.body, probe);
+        let motion = now.placement.origin - old.placement.origin + rotation * arm - arm;
+        if motion.distance(old.velocity * dt) > TELEPORT_DISTANCE {
+            self.platform = None;
+            return 0.0;
+        }
+        carry(motion, old.body, probe);
         let angle = turn::angle_about(self.up, self.facing, rotation * self.facing);
         self.turn_by(Quat::from_axis_angle(self.up, angle));
         angle
@@ -83,12 +92,18 @@ impl Motion {
     }
 }
 
+fn steady_carrier(body: BodyId, at: Vec3, probe: &mut Probe<impl Body>) -> Option<Carrier> {
+    probe.body.carrier(body, at).filter(|carrier| probe.physics.flat(carrier.spin).length() < TUMBLING)
+}
+
 fn platform_under(probe: &mut Probe<impl Body>) -> Option<Platform> {
     let (physics, position) = (probe.physics, probe.body.position());
-    let (_, contacts) = probe.sweep_vertically(position, -4.0 * SLACK);
+    let reach = 4.0 * SLACK;
+    let (_, contacts) =
+        probe.lower_by_ray(position, reach).unwrap_or_else(|| probe.sweep_vertically(position, -reach));
     let floor =
         contacts.iter().max_by(|a, b| physics.height(a.normal).total_cmp(&physics.height(b.normal)))?;
-    let carrier = probe.body.carrier(floor.body, position)?;
+    let carrier = steady_carrier(floor.body, position, probe)?;
     Some(Platform { body: floor.body, placement: carrier.placement, velocity: carrier.velocity })
 }
 

@@ -2,13 +2,16 @@
 
 use glam::Vec3;
 
-use crate::body::{Body, Contacts, Physics, Sweep};
+use crate::body::{Body, Contacts, Physics, Slide, Sweep};
 use crate::settings::movement::Settings;
 
 /// Physics engines place contacts to about this, in metres.
 pub const SLACK: f32 = 0.005;
 /// A motion can meet this many surfaces and still go on.
 const MOST_SLIDES: usize = 3;
+
+/// A move shorter than this share of the collider's radius cannot take its middle through anything.
+const SAFE_SHARE: f32 = 0.75;
 
 /// A body, with the rules for reading the level around it.
 pub struct Probe<'a, B> {
@@ -32,11 +35,62 @@ impl<'a, B: Body> Probe<'a, B> {
         point + self.physics.up * (height - self.physics.height(point))
     }
 
+    /// The engine's move, undone if it took the body through a surface. Both engines now and then lose a
+    /// contact, or push a pinched body out on the wrong side.
+    pub fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
+        let (start, hull) = (self.body.position(), self.physics.hull);
+        let mut slide = self.body.slide(velocity, dt);
+        let end = self.body.position();
+        let depth = hull.radius.min(hull.height / 2.0);
+        let core = hull.sole + self.physics.up * depth;
+        if start.distance(end) > SAFE_SHARE * depth
+            && let Some(crossed) =
+                self.body.ray(start + core, end + core).filter(|hit| hit.normal != Vec3::ZERO)
+        {
+            self.body.place(start + crossed.normal * 2.0 * SLACK);
+            slide.velocity -= crossed.normal * slide.velocity.dot(crossed.normal).min(0.0);
+        }
+        slide
+    }
+
     /// Where a sweep straight up or down ends, and on what. The engine's sideways push out of a
-    /// contact's margin is dropped, as it would make a body creep off an edge.
+    /// contact's margin is dropped, as it would make a body creep off an edge. A real overlap's is kept.
     pub fn sweep_vertically(&mut self, from: Vec3, rise: f32) -> (Vec3, Contacts) {
         let Sweep { travel, contacts } = self.body.sweep(from, self.physics.up * rise, None);
-        (from + self.physics.up * self.physics.height(travel), contacts)
+        let sideways = self.physics.flat(travel);
+        (from + if sideways.length() < SLACK { travel - sideways } else { travel }, contacts)
+    }
+
+    /// Where the body comes down within `drop`. An engine reports nothing at all for a sweep that grazes
+    /// a riser, so an empty one is tried again a little further along `heading`.
+    pub fn lower(&mut self, from: Vec3, drop: f32, heading: Vec3) -> (Vec3, Contacts) {
+        let first = self.sweep_vertically(from, -drop);
+        if !first.1.is_empty() {
+            return first;
+        }
+        let second =
+            heading.try_normalize().map(|heading| self.sweep_vertically(from + heading * SLACK, -drop));
+        second
+            .filter(|second| !second.1.is_empty())
+            .or_else(|| self.lower_by_ray(from, drop))
+            .unwrap_or(first)
+    }
+
+    /// The same by a ray down the axis. It misses edges, but is exact where sweeps lose a very large floor.
+    pub fn lower_by_ray(&mut self, from: Vec3, drop: f32) -> Option<(Vec3, Contacts)> {
+        let (up, hull) = (self.physics.up, self.physics.hull);
+        let sole = from + hull.sole;
+        let floor = self.body.ray(sole + up * hull.radius, sole - up * (drop + hull.radius))?;
+        let tilt = self.physics.height(floor.normal);
+        // On a slope the collider touches beside its axis, which holds it above the point below.
+        let hover = if hull.rounding > 0.0 {
+            hull.rounding * (1.0 / tilt - 1.0)
+        } else {
+            hull.radius * (1.0 - tilt * tilt).max(0.0).sqrt() / tilt
+        };
+        let gap = self.physics.height(sole - floor.point) - hover;
+        (self.physics.is_walkable(floor.normal) && gap <= drop)
+            .then(|| (from - up * gap, Contacts::from_iter([floor])))
     }
 
     /// Where a motion ends if it slides along what it meets. `as_plane` gives the plane to slide on

@@ -8,13 +8,15 @@ use crate::body::{Body, Contacts};
 
 impl Motion {
     /// Brings each loose body in the way up to the character's speed, as far as `push_force` allows.
+    /// Returns whether there was one.
     pub(super) fn push_aside(
         &mut self,
         wanted: Vec3,
         walls: &Contacts,
         probe: &mut Probe<impl Body>,
         dt: f32,
-    ) {
+    ) -> bool {
+        let mut pushed = false;
         for (index, wall) in walls.iter().enumerate() {
             if walls[..index].iter().any(|earlier| earlier.body == wall.body) {
                 continue;
@@ -32,6 +34,8 @@ impl Motion {
             // Keeping the speed that the load gives way at makes one steady push out of a series of bumps.
             let shared_speed = (its_speed + impulse / load.mass).clamp(0.0, own_speed);
             self.velocity += inward * (shared_speed - self.velocity.dot(inward)).max(0.0);
+            pushed = true;
         }
+        pushed
     }
 }

@@ -7,11 +7,17 @@ use crate::body::Physics;
 use crate::settings::movement::Settings;
 use crate::turn;
 
+/// With `floor_stop_on_slope` off, it slips at the speed that the slope would give it in this many seconds.
+const SLIP_TIME: f32 = 0.25;
+
 impl Motion {
     /// Eases the velocity toward `target`. Unless it floats, only the part across `up` is steered.
     pub fn accelerate(&mut self, target: Vec3, settings: &Settings, physics: &Physics, dt: f32) {
         let grip = if self.ground.is_some() || physics.floating { 1.0 } else { settings.air_control };
-        let change = target + self.momentum - self.velocity;
+        let slope = self.ground.filter(|_| !physics.stops_on_slope);
+        let slip = slope
+            .map_or(Vec3::ZERO, |ground| physics.gravity.reject_from_normalized(ground.normal) * SLIP_TIME);
+        let change = target + slip + self.momentum - self.velocity;
         let change = if physics.floating { change } else { physics.flat(change) };
         self.velocity += change.clamp_length_max(settings.acceleration * grip * dt);
     }

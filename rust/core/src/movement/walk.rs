@@ -28,7 +28,7 @@ impl Motion {
             }
         }
         probe.body.place(position);
-        if let Some((position, ground)) = probe.find_footing(position, SETTLE_REACH) {
+        if let Some((position, ground)) = probe.find_footing(position, SETTLE_REACH, Vec3::ZERO) {
             self.stand(position, ground, probe);
             self.board(probe);
         }
@@ -38,13 +38,17 @@ impl Motion {
         let physics = probe.physics;
         let start = probe.body.position();
         let wanted = physics.flat(self.velocity);
-        let slip = if physics.stops_on_slope { Vec3::ZERO } else { physics.gravity * dt };
-        let slide = probe.body.slide(wanted + slip, dt);
+        let slide = probe.slide(wanted, dt);
         self.velocity = physics.flat(slide.velocity);
         self.ground =
             slide.floor_normal.map(|normal| probe.floor_under(probe.body.position(), normal, Some(before)));
 
-        self.push_aside(wanted, &slide.walls, probe, dt);
+        if self.push_aside(wanted, &slide.walls, probe, dt) {
+            // The engine cancels a short move toward a wall, which would make a push stop and start.
+            let position = probe.body.position();
+            let closer = probe.sweep_across(position, wanted * dt - physics.flat(position - start));
+            probe.body.place(closer);
+        }
         if !self.try_step(start, before, wanted, &slide, probe, dt) {
             self.refuse_high_step(start, before, wanted * dt, slide.floor_normal, probe);
             self.keep_to_ground(start, before, probe);
@@ -80,18 +84,20 @@ impl Motion {
         let motion = wanted * dt;
         let miss = |end: Vec3| physics.flat(end - start).distance(motion);
         let slid_miss = miss(probe.body.position());
-        let on_edge = before.on_edge || self.ground.is_some_and(|ground| ground.on_edge);
-        if motion == Vec3::ZERO
-            || slid_miss <= HINDERED * motion.length()
-            || (slide.walls.is_empty() && !on_edge)
-        {
+        let tolerance = HINDERED * motion.length();
+        // A flat bottom cannot tell an edge from a slope, except that the normal has just changed.
+        let is_edge = |ground: Ground| {
+            ground.on_edge || (physics.hull.rounding == 0.0 && ground.normal != before.normal)
+        };
+        let slowed_by_edge = slid_miss > tolerance && (before.on_edge || self.ground.is_some_and(is_edge));
+        if motion == Vec3::ZERO || (slide.walls.is_empty() && !slowed_by_edge) {
             return false;
         }
         let Some((landing, ground)) = probe.step_over(start, before, motion, &slide.walls) else {
             return false;
         };
         let climbed = physics.height(landing - start) > SLACK;
-        if !climbed && miss(landing) > slid_miss - HINDERED * motion.length() {
+        if !climbed && miss(landing) > (slid_miss - tolerance).max(tolerance) {
             return false;
         }
 
@@ -138,10 +144,14 @@ impl Motion {
             return;
         }
         let (physics, position) = (probe.physics, probe.body.position());
+        let is_still_wedged = before.wedged && position.distance(start) < TREMBLE;
+        if is_still_wedged && !probe.sweep_vertically(position, -2.0 * SLACK).1.is_empty() {
+            return self.stand(position, before, probe);
+        }
         let fall_off =
             physics.snap_length.max(probe.settings.step_height) + physics.flat(position - start).length();
         let reach = if physics.snap_length > 0.0 { fall_off } else { 0.0 } + 2.0 * SLACK;
-        let Some((landing, ground)) = probe.find_footing(position, reach) else { return };
+        let Some((landing, ground)) = probe.find_footing(position, reach, self.velocity) else { return };
         if probe.sole_height(landing) + ground.level <= probe.step_limit(start, before) {
             self.stand(landing, ground, probe);
         }
@@ -151,12 +161,7 @@ impl Motion {
     fn hold_still(&mut self, start: Vec3, before: Ground, motion: Vec3, probe: &mut Probe<impl Body>) {
         let moved = probe.body.position() - start;
         let got_nowhere = moved.dot(motion) <= 0.1 * motion.length_squared();
-        if self.ground.is_some()
-            && probe.physics.stops_on_slope
-            && got_nowhere
-            && moved != Vec3::ZERO
-            && moved.length() < TREMBLE
-        {
+        if self.ground.is_some() && got_nowhere && moved != Vec3::ZERO && moved.length() < TREMBLE {
             probe.body.place(start);
             self.ground = Some(before);
         }

@@ -140,6 +140,7 @@ impl RustCharacterCamera {
         // A script's `_ready` expects the viewport to have its camera.
         if let Some((target, anchor)) = self.followed().filter(|(_, anchor)| anchor.is_player) {
             self.place(target, anchor, 0.0);
+            self.turn_by_stick(0.0);
         }
     }
 

@@ -20,13 +20,16 @@ const FLOOR_ANGLE_ALLOWANCE: f32 = 0.01;
 /// The cosine of the tilt up to which `floor_constant_speed` changes the speed by under 1%.
 const NEARLY_LEVEL: f32 = 0.995;
 
+/// In metres.
+const GRAZE_MARGIN: f32 = 0.02;
+
 /// The engine's query objects, kept so that a tick allocates none.
 pub struct Queries {
     motion: Gd<PhysicsTestMotionParameters3D>,
     result: Gd<PhysicsTestMotionResult3D>,
     ray: Gd<PhysicsRayQueryParameters3D>,
-    /// The keys of a ray's result: its position and its normal.
-    ray_keys: [Variant; 2],
+    /// The keys of a ray's result: its position, its normal and its collider.
+    ray_keys: [Variant; 3],
 }
 
 impl Queries {
@@ -36,7 +39,7 @@ impl Queries {
         let mut ray = PhysicsRayQueryParameters3D::new_gd();
         ray.set_exclude(&array![body]);
         ray.set_hit_from_inside(true);
-        let ray_keys = ["position", "normal"].map(|key| key.to_variant());
+        let ray_keys = ["position", "normal", "collider_id"].map(|key| key.to_variant());
         Self { motion, result: PhysicsTestMotionResult3D::new_gd(), ray, ray_keys }
     }
 }
@@ -162,9 +165,9 @@ impl Body for EngineBody<'_> {
         ray.set_to(to.to_engine());
         ray.set_collision_mask(self.node.get_collision_mask());
         let hit = self.node.get_world_3d()?.get_direct_space_state()?.intersect_ray(&*ray);
-        let [point, normal] =
-            ray_keys.each_ref().map(|key| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core()));
-        Some(Contact { point: point?, normal: normal?, body: BodyId(0) })
+        let vector = |key: &Variant| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core());
+        let (point, normal) = (vector(&ray_keys[0])?, vector(&ray_keys[1])?);
+        Some(Contact { point, normal, body: BodyId(hit.get(&ray_keys[2])?.try_to::<i64>().ok()? as u64) })
     }
 
     fn mark_on_floor(&mut self) {
@@ -174,8 +177,15 @@ impl Body for EngineBody<'_> {
         }
         let (angle, length) = (node.get_floor_max_angle(), node.get_floor_snap_length());
         node.set_floor_max_angle(std::f32::consts::FRAC_PI_2);
-        node.set_floor_snap_length(self.physics.hull.radius);
+        node.set_floor_snap_length(self.physics.hull.height);
         node.apply_floor_snap();
+        if !node.is_on_floor() {
+            // It grazed a riser, which the engine reports as nothing. A wider margin moves it clear.
+            let margin = node.get_safe_margin();
+            node.set_safe_margin(margin + GRAZE_MARGIN);
+            node.apply_floor_snap();
+            node.set_safe_margin(margin);
+        }
         node.set_floor_max_angle(angle);
         node.set_floor_snap_length(length);
         node.set_global_transform(self.transform);
@@ -189,10 +199,15 @@ impl Body for EngineBody<'_> {
         {
             return None;
         }
+        // A character's steps and teleports show as bursts of velocity, which would fling its rider.
+        if floor.is_class("RustCharacterController") {
+            return None;
+        }
         let state = state_of(&floor)?;
         let transform = state.get_transform();
         let rotation = transform.basis.orthonormalized().get_quaternion().to_core();
         Some(Carrier {
+            spin: state.get_angular_velocity().to_core(),
             placement: Placement { origin: transform.origin.to_core(), rotation },
             velocity: state.get_velocity_at_local_position(at.to_engine() - transform.origin).to_core(),
         })

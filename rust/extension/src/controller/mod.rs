@@ -242,6 +242,9 @@ impl ICharacterBody3D for RustCharacterController {
                 self.tick(dt as f32);
             }
             Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),
+            Node3DNotification::READY if self.has_entered && self.player_controlled => {
+                self.add_default_bindings()
+            }
             Node3DNotification::CHILD_ORDER_CHANGED => self.parts.are_found = false,
             Node3DNotification::UNPAUSED | Node3DNotification::ENABLED => {
                 self.player.ignore_pending_presses()

@@ -20,6 +20,8 @@ pub struct Player {
     /// Actions pressed since the last tick by an event that the GUI or a script took.
     swallowed: Vec<StringName>,
     ignores_presses: bool,
+    /// The current event presses a focused button, which does not mark it as handled.
+    event_presses_button: bool,
 }
 
 impl Player {
@@ -52,8 +54,7 @@ impl RustCharacterController {
                 is_mapped && !self.player.ignores_presses && !self.player.swallowed.contains(action);
             (is_mapped && input.is_action_pressed(action), is_ours && input.is_action_just_pressed(action))
         };
-        let [jump, sprint, crouch, attack] =
-            [&self.input_jump, &self.input_sprint, &self.input_crouch, &self.input_attack].map(&mut read);
+        let [jump, sprint, crouch, attack] = self.buttons().map(&mut read);
 
         self.intent.move_direction = self.stick_to_world(stick);
         (self.jump_held, self.sprint_held, self.crouch_held) = (jump.0, sprint.0, crouch.0);
@@ -62,6 +63,18 @@ impl RustCharacterController {
         self.player.swallowed.clear();
         (self.player.is_steering, self.player.ignores_presses) = (true, false);
         problems.into_iter().for_each(|problem| self.report(problem));
+    }
+
+    /// Scripts may read the actions before the first tick would add them.
+    pub(super) fn add_default_bindings(&self) {
+        let directions = [&self.input_forward, &self.input_back, &self.input_left, &self.input_right];
+        for action in directions.into_iter().chain(self.buttons()) {
+            input::is_mapped(action, &mut Vec::new());
+        }
+    }
+
+    fn buttons(&self) -> [&StringName; 4] {
+        [&self.input_jump, &self.input_sprint, &self.input_crouch, &self.input_attack]
     }
 
     /// Drops the player's intent, once, as soon as the player is no longer in control.
@@ -93,7 +106,7 @@ impl RustCharacterController {
         let is_pressed = |action: &&StringName| {
             InputMap::singleton().has_action(*action) && event.is_action_pressed(*action)
         };
-        [&self.input_jump, &self.input_attack].into_iter().filter(is_pressed).cloned().collect()
+        self.buttons().into_iter().filter(is_pressed).cloned().collect()
     }
 }
 
@@ -104,6 +117,9 @@ impl Listener for RustCharacterController {
     fn event_arrived(&mut self, event: &Gd<InputEvent>) {
         // With the mouse captured, a click cannot be meant for the crosshair that it lands on.
         let is_aimed = is_click(event) && Input::singleton().get_mouse_mode() == MouseMode::CAPTURED;
+        let focus = self.base().get_viewport().and_then(|viewport| viewport.gui_get_focus_owner());
+        self.player.event_presses_button =
+            focus.is_some_and(|focus| focus.is_class("BaseButton")) && event.is_action("ui_accept");
         if self.player.is_steering && !is_aimed {
             let mut pressed = self.actions_pressed_by(event);
             pressed.retain(|action| !self.player.swallowed.contains(action));
@@ -113,7 +129,7 @@ impl Listener for RustCharacterController {
 
     fn event_unhandled(&mut self, event: &Gd<InputEvent>) -> bool {
         let recaptures = is_click(event) && self.parts.camera().is_some_and(|rig| rig.bind().awaits_click());
-        if !recaptures {
+        if !recaptures && !self.player.event_presses_button {
             let pressed = self.actions_pressed_by(event);
             self.player.swallowed.retain(|action| !pressed.contains(action));
         }

@@ -20,6 +20,9 @@ const REMEASURE_EVERY: u32 = 32;
 /// How fast `align_to_gravity` turns the body, in rad/s.
 const ALIGN_SPEED: f32 = 8.0;
 
+/// A change of `up` in one tick of less than this, in radians, is the curve of the ground.
+const LARGEST_LEAN: f32 = 0.15;
+
 /// What a camera needs to know of the character.
 #[derive(Clone, Copy)]
 pub struct Anchor {
@@ -44,7 +47,10 @@ impl RustCharacterController {
     }
 
     pub fn anchor(&mut self) -> Anchor {
-        if self.ticks == 0 {
+        // The camera, as a child, is ready before its character.
+        if !self.has_entered {
+            self.enter();
+        } else if self.ticks == 0 {
             self.take_in_changes();
         }
         let motion = &self.character.motion;
@@ -123,6 +129,7 @@ impl RustCharacterController {
         let now = self.base().get_global_transform();
         let Some(last) = self.last_transform.replace(now) else {
             self.character.motion.position = now.origin.to_core();
+            self.character.motion.up = now.basis.col_b().to_core().normalize_or(Vec3::Y);
             return self.character.motion.face(now.basis.col_c().to_core());
         };
         if now == last {
@@ -182,16 +189,19 @@ impl RustCharacterController {
         physics
     }
 
-    /// Turns about the collider's middle, so that a flip of gravity does not swing it through the floor.
+    /// Leans about the feet, but turns over about the middle, which does not swing it through the floor.
     fn stand_along(&mut self, physics: &mut Physics) {
         let mut transform = self.base().get_global_transform();
         let own_up = transform.basis.col_b().to_core().normalize_or(physics.up);
         let tilt = turn::between(own_up, physics.up, self.character.motion.facing);
-        let to_middle = physics.hull.sole + own_up * physics.hull.height / 2.0;
+        let is_lean =
+            self.character.motion.ground.is_some() && own_up.angle_between(physics.up) < LARGEST_LEAN;
+        let to_pivot =
+            physics.hull.sole + if is_lean { Vec3::ZERO } else { own_up * physics.hull.height / 2.0 };
         let scale = Basis::from_scale(transform.basis.get_scale());
         transform.basis =
             (Basis::from_quaternion(tilt.to_engine()) * transform.basis).orthonormalized() * scale;
-        transform.origin += (to_middle - tilt * to_middle).to_engine();
+        transform.origin += (to_pivot - tilt * to_pivot).to_engine();
         physics.hull.sole = tilt * physics.hull.sole;
         self.base_mut().set_global_transform(transform);
     }

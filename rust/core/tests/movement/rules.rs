@@ -1,0 +1,84 @@
+use glam::{Vec2, Vec3};
+use rust_character_core::actions::StateName;
+use rust_character_core::events::Event;
+use rust_character_core::intent::Intent;
+use rust_character_core::movement::Stage;
+
+use crate::world::Game;
+
+pub fn toward(move_direction: Vec3) -> Intent {
+    Intent { move_direction, ..Intent::default() }
+}
+
+pub fn jump(jump_held: bool) -> Intent {
+    Intent { jump_pressed: true, jump_held, ..Intent::default() }
+}
+
+fn stages(game: &Game) -> Vec<Stage> {
+    game.events
+        .iter()
+        .filter_map(|event| if let Event::Staged(stage) = event { Some(*stage) } else { None })
+        .collect()
+}
+
+fn ledge(drop: f32) -> Game {
+    Game::on([Vec2::new(0.0, -drop)])
+}
+
+#[test]
+fn spawning_on_the_floor_is_no_landing() {
+    let game = Game::flat();
+    assert!(game.events.is_empty() && game.character.motion.ground.is_some());
+}
+
+#[test]
+fn a_tap_is_a_short_hop() {
+    let height = Game::flat().run(jump(false), 1.0);
+    assert!((0.25..0.35).contains(&height), "{height}");
+}
+
+#[test]
+fn a_jump_shows_its_stages_in_order() {
+    let mut game = Game::flat();
+    game.run(jump(true), 2.0);
+    assert_eq!(stages(&game), [Stage::Jump, Stage::Land, Stage::Move]);
+}
+
+#[test]
+fn only_a_real_drop_plays_the_landing() {
+    for (drop, shown) in [
+        (0.25, vec![]),
+        (0.45, vec![Stage::Fall, Stage::Move]),
+        (1.5, vec![Stage::Fall, Stage::Land, Stage::Move]),
+    ] {
+        let mut game = ledge(drop);
+        game.run(toward(Vec3::Z), 3.0);
+        assert_eq!(stages(&game), shown, "{drop}");
+    }
+}
+
+#[test]
+fn coyote_time_ends_when_set() {
+    for (delay, jumps) in [(0.1, true), (0.14, false)] {
+        let mut game = ledge(5.0);
+        while game.character.state() != StateName::Air {
+            game.step(toward(Vec3::Z));
+        }
+        game.run(toward(Vec3::Z), delay);
+        game.step(jump(true));
+        assert_eq!(game.events.contains(&Event::Jumped), jumps, "{delay}");
+    }
+}
+
+#[test]
+fn a_launch_gives_no_coyote_jump() {
+    let mut game = Game::flat();
+    game.character.set_velocity(Vec3::Y * 9.8);
+    let height = game.run(jump(false), 1.5);
+    assert!((height - 4.9).abs() < 0.01, "{height}");
+}
+
+#[test]
+fn a_steep_slope_is_a_wall() {
+    assert!(Game::on([Vec2::new(3.0, 4.0)]).run(toward(Vec3::Z), 4.0) < 0.01);
+}

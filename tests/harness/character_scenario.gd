@@ -1,0 +1,209 @@
+class_name CharacterScenario
+extends Scenario
+## A test with characters in it: the ready player, worked by input actions, or bare scripted bodies.
+
+const THIRD_PERSON := "res://addons/rust_character/scenes/third_person.tscn"
+## The player starts facing +Z with the camera behind it, so this is where `move_forward` leads.
+const AHEAD := Vector3.BACK
+const WALK_SPEED := 1.318
+const RUN_SPEED := 2.573
+
+var player: RustCharacterController
+var animator: RustCharacterAnimator
+var rig: RustCharacterCamera
+var model: Node3D
+
+
+func make_player(scene := THIRD_PERSON) -> RustCharacterController:
+	player = load(scene).instantiate()
+	animator = player.get_node("Animator")
+	rig = player.get_node("Camera")
+	model = player.get_node("Model")
+	return player
+
+
+func spawn_player(at := Vector3.ZERO, scene := THIRD_PERSON) -> void:
+	make_player(scene).position = at
+	add_child(player)
+	await wait(0.2)
+
+
+static func capsule(radius := 0.3, height := 1.8) -> CapsuleShape3D:
+	var shape := CapsuleShape3D.new()
+	shape.radius = radius
+	shape.height = height
+	return shape
+
+
+## A scripted controller with a collider and nothing else. Such bodies pass through each other.
+func add_body(at := Vector3.ZERO, shape: Shape3D = capsule()) -> RustCharacterController:
+	var body := RustCharacterController.new()
+	var collider := CollisionShape3D.new()
+	collider.shape = shape
+	collider.position.y = (shape.size.y if shape is BoxShape3D else shape.height) / 2.0
+	body.add_child(collider)
+	body.player_controlled = false
+	body.collision_layer = 2
+	body.position = at
+	add_child(body)
+	return body
+
+
+## Watches a body on every drawn frame from now on.
+func watch(body: CharacterBody3D) -> Trace:
+	var trace := Trace.new(body)
+	frame_drawn.connect(trace.sample)
+	return trace
+
+
+## Collects the arguments of each emission.
+func record(source: Signal) -> Array:
+	var emissions := []
+	source.connect(func(...arguments: Array) -> void: emissions.append(arguments))
+	return emissions
+
+
+func tap(action: StringName, seconds := 0.05) -> void:
+	Input.action_press(action)
+	await wait(seconds)
+	Input.action_release(action)
+
+
+## The mean velocity over the next `seconds`.
+func measure_velocity(body: Node3D, seconds := 0.5) -> Vector3:
+	var start := body.global_position
+	await wait(seconds)
+	return (body.global_position - start) / seconds
+
+
+## The height gained in the next second.
+func measure_rise(body: CharacterBody3D, seconds := 1.0) -> float:
+	var trace := watch(body)
+	await wait(seconds)
+	return trace.highest - trace.start.y
+
+
+## A bone of the player's model, in the model's space.
+func bone(bone_name: String) -> Vector3:
+	var skeleton: Skeleton3D = model.find_child("Skeleton3D")
+	var pose := skeleton.get_bone_global_pose(skeleton.find_bone(bone_name))
+	return model.to_local(skeleton.to_global(pose.origin))
+
+
+## The box that each bone moves in during the next `seconds`.
+func measure_bones(names: Array[String], seconds: float) -> Array[AABB]:
+	var boxes: Array[AABB] = []
+	for bone_name in names:
+		boxes.append(AABB(bone(bone_name), Vector3.ZERO))
+	for frame in roundi(seconds / FRAME):
+		await frame_drawn
+		for index in names.size():
+			boxes[index] = boxes[index].expand(bone(names[index]))
+	return boxes
+
+
+func send_key(key: Key, pressed: bool) -> void:
+	var event := InputEventKey.new()
+	event.keycode = key
+	event.physical_keycode = key
+	event.pressed = pressed
+	_send(event)
+
+
+func tap_key(key: Key) -> void:
+	send_key(key, true)
+	await frames(3)
+	send_key(key, false)
+	await frames(1)
+
+
+func send_button(button: MouseButton, pressed: bool, at := Vector2(20, 20)) -> void:
+	var event := InputEventMouseButton.new()
+	event.button_index = button
+	event.position = at
+	event.pressed = pressed
+	_send(event)
+
+
+func click(button := MOUSE_BUTTON_LEFT, at := Vector2(20, 20)) -> void:
+	send_button(button, true, at)
+	await frames(3)
+	send_button(button, false, at)
+	await frames(1)
+
+
+func move_mouse(by: Vector2, to := Vector2(20, 20)) -> void:
+	var event := InputEventMouseMotion.new()
+	event.relative = by
+	event.screen_relative = by
+	event.position = to
+	_send(event)
+
+
+func tilt_stick(axis: JoyAxis, value: float, device := 0) -> void:
+	var event := InputEventJoypadMotion.new()
+	event.axis = axis
+	event.axis_value = value
+	event.device = device
+	_send(event)
+
+
+func send_pad_button(button: JoyButton, pressed: bool, device := 0) -> void:
+	var event := InputEventJoypadButton.new()
+	event.button_index = button
+	event.pressed = pressed
+	event.device = device
+	_send(event)
+
+
+## A convex outline of (z, y) points, extruded along X.
+func add_prism(outline: Array[Vector2], origin := Vector3.ZERO, width := 12.0) -> StaticBody3D:
+	var points := PackedVector3Array()
+	for corner in outline:
+		points.append(Vector3(-width / 2.0, corner.y, corner.x))
+		points.append(Vector3(width / 2.0, corner.y, corner.x))
+	var shape := ConvexPolygonShape3D.new()
+	shape.points = points
+	return add_solid(shape, Transform3D(Basis.IDENTITY, origin))
+
+
+## A ramp from z = 0 up to a long landing. Returns the z at which the landing starts.
+func add_ramp(degrees: float, rise: float, origin := Vector3.ZERO) -> float:
+	var run := rise / tan(deg_to_rad(degrees))
+	add_prism(
+		[Vector2.ZERO, Vector2(run, rise), Vector2(run + 20, rise), Vector2(run + 20, 0)], origin
+	)
+	return run
+
+
+## A moving box. `path` takes the seconds since it was added and returns its transform.
+func add_mover(size: Vector3, path: Callable) -> AnimatableBody3D:
+	var mover := AnimatableBody3D.new()
+	mover.add_child(box_collider(size))
+	mover.transform = path.call(0.0)
+	add_child(mover)
+	var drive := func(time: float) -> void: mover.transform = path.call(time)
+	var tween := mover.create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	tween.tween_method(drive, 0.0, 10000.0, 10000.0)
+	return mover
+
+
+func add_crate(at: Vector3, size: Vector3, mass: float) -> RigidBody3D:
+	var crate := RigidBody3D.new()
+	crate.add_child(box_collider(size))
+	crate.mass = mass
+	crate.position = at
+	add_child(crate)
+	return crate
+
+
+static func box_collider(size: Vector3) -> CollisionShape3D:
+	var collider := CollisionShape3D.new()
+	collider.shape = BoxShape3D.new()
+	collider.shape.size = size
+	return collider
+
+
+func _send(event: InputEvent) -> void:
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()

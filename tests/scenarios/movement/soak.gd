@@ -1,0 +1,105 @@
+extends CharacterScenario
+## Random input in a cluttered room with moving parts. `-- --soak=TICKS` sets the length.
+
+const HALF := 9.0
+const TOP_SPEED := 7.0
+## A character that stays within a metre for this many ticks of random input is stuck.
+const PATIENCE := 1200
+
+var _random := RandomNumberGenerator.new()
+
+
+func test_random_input():
+	var ticks = 3000
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("--soak="):
+			ticks = argument.get_slice("=", 1).to_int()
+	_random.seed = 7
+	_build_room()
+	var bodies = _add_bodies()
+	var anchors = bodies.map(func(body): return [body.position, 0, 0, 0])
+	for tick in ticks:
+		await frames(1)
+		for index in bodies.size():
+			_decide(bodies[index])
+			_inspect(bodies[index], anchors[index], tick)
+		if not failures.is_empty():
+			return
+
+
+func _add_bodies():
+	var box = BoxShape3D.new()
+	box.size = Vector3(0.6, 1.8, 0.6)
+	var cylinder = CylinderShape3D.new()
+	cylinder.radius = 0.35
+	var bodies = []
+	for shape in [capsule(), capsule(0.2, 0.8), capsule(0.6, 3.0), box, cylinder]:
+		bodies.append(add_body(Vector3(bodies.size() * 2.0 - 4.0, 4.0, 0.0), shape))
+		bodies[-1].name = "%s%d" % [shape.get_class(), bodies.size()]
+		bodies[-1].collision_mask = 3
+		bodies[-1].run_speed = TOP_SPEED
+	return bodies
+
+
+func _decide(body):
+	if _random.randf() < 0.03:
+		body.move_direction = (
+			AHEAD.rotated(Vector3.UP, _random.randf() * TAU) * _random.randf_range(0, 2)
+		)
+		body.sprint_held = _random.randf() < 0.5
+	if _random.randf() < 0.02:
+		body.jump_held = not body.jump_held
+	if _random.randf() < 0.002:
+		body.attack()
+	if _random.randf() < 0.002:
+		body.take_hit()
+		body.apply_knockback(_anywhere().normalized() * 4.0)
+
+
+## `seen` holds where and when it last got somewhere, and when it was last grounded and in control.
+func _inspect(body, seen, tick):
+	if body.position.distance_to(seen[0]) > 1.0:
+		seen[0] = body.position
+		seen[1] = tick
+	seen[2] = tick if body.is_on_floor() else seen[2]
+	seen[3] = tick if body.get_state_name() in [&"idle", &"move"] else seen[3]
+	var where = "%s at %s, %s m/s, on tick %d" % [body.name, body.position, body.velocity, tick]
+	check(body.position.is_finite() and body.velocity.length() < 30.0, "runaway: " + where)
+	check(body.position.y > -0.3, "through the floor: " + where)
+	check(absf(body.position.x) < HALF and absf(body.position.z) < HALF, "through a wall: " + where)
+	check(tick - seen[1] < PATIENCE, "stuck: " + where)
+	check(tick - mini(seen[2], seen[3]) < PATIENCE / 2.0, "stuck in the air or a state: " + where)
+
+
+func _build_room():
+	add_ground()
+	for side in 4:
+		var wall = add_box(Vector3(-HALF - 2, 0, HALF), Vector3(HALF + 2, 30, HALF + 2))
+		wall.transform = wall.transform.rotated(Vector3.UP, side * PI / 2.0)
+	for index in 30:
+		var mesh = BoxMesh.new()
+		mesh.size = Vector3(
+			_random.randf_range(0.1, 3), _random.randf_range(0.1, 1.4), _random.randf_range(0.3, 2)
+		)
+		var tilt = _random.randf_range(0, 1.2) * (index % 3)
+		var turn = Basis.from_euler(Vector3(tilt, _random.randf() * TAU, 0))
+		var shape = mesh.create_trimesh_shape() if index % 2 else mesh.create_convex_shape()
+		add_solid(shape, Transform3D(turn, _anywhere()))
+	for step in 6:
+		add_box(Vector3(-HALF, 0, 5 + step * 0.3), Vector3(-6, 0.2 * (step + 1), HALF))
+	for index in 4:
+		add_crate(_anywhere() + Vector3.UP * 2.0, Vector3.ONE * 0.6, 4.0 + 20.0 * index).collision_mask = 3
+	add_mover(
+		Vector3(4, 0.4, 4), func(t): return Transform3D(Basis(Vector3.UP, t), Vector3(4, 0, 4))
+	)
+	add_mover(Vector3(2, 4, 2), func(t): return Transform3D(Basis(), Vector3(-5, sin(t) - 1.5, -5)))
+	add_mover(
+		Vector3(2, 0.5, 2), func(t): return Transform3D(Basis(), Vector3(4 * sin(t / 2), 0, -3))
+	)
+	add_mover(
+		Vector3(0.4, 2, 2), func(t): return Transform3D(Basis(), Vector3(3 * sin(t / 3), 1, 1))
+	)
+
+
+func _anywhere():
+	return Vector3(_random.randf_range(-HALF, HALF), 0, _random.randf_range(-HALF, HALF))

@@ -6,6 +6,7 @@ pub mod actions;
 pub mod animation;
 pub mod body;
 pub mod character;
+pub mod detail;
 pub mod events;
 pub mod intent;
 pub mod movement;

@@ -4,6 +4,7 @@ mod animator;
 mod camera;
 mod controller;
 mod convert;
+mod detail;
 mod discovery;
 mod input;
 mod problems;

@@ -177,6 +177,11 @@ impl RustCharacterAnimator {
         }
     }
 
+    /// While `forced`, the character is posed in every frame, whatever `lod_enabled` says.
+    pub fn set_full_quality(&mut self, forced: bool) {
+        self.is_full_quality = forced;
+    }
+
     pub fn stop_action(&mut self) {
         self.playback.stop_action();
     }

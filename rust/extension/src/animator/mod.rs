@@ -48,6 +48,11 @@ pub struct RustCharacterAnimator {
     #[export]
     #[var(set)]
     profile: Option<Gd<RustCharacterRon>>,
+    /// Poses the character less often when it is small on screen, and not at all while no camera can see it or its
+    /// shadow. Events and attacks are not affected. Turn it off if a script reads the bones of an unseen character.
+    #[export]
+    #[init(val = true)]
+    lod_enabled: bool,
 
     #[export_group(name = "Inverse Kinematics")]
     /// Puts the feet on stairs and slopes, and lowers the hips so that both reach. It casts four rays on each tick.
@@ -107,6 +112,7 @@ pub struct RustCharacterAnimator {
     #[var(set)]
     jump_landing_time: f32,
 
+    is_full_quality: bool,
     playback: Playback,
     /// In the facing frame, in metres per second.
     velocity: Vec2,

@@ -93,6 +93,8 @@ pub trait Body {
 pub struct Hull {
     pub radius: f32,
     pub height: f32,
+    /// Its height when not crouched.
+    pub standing_height: f32,
     /// The radius of its rounded bottom: 0 for a box or a cylinder.
     pub rounding: f32,
     /// From the body's origin to the middle of the collider's bottom, in world space.
@@ -101,7 +103,7 @@ pub struct Hull {
 
 impl Default for Hull {
     fn default() -> Self {
-        Self { radius: 0.3, height: 1.8, rounding: 0.3, sole: Vec3::ZERO }
+        Self { radius: 0.3, height: 1.8, standing_height: 1.8, rounding: 0.3, sole: Vec3::ZERO }
     }
 }
 
@@ -126,6 +128,8 @@ pub struct Physics {
     pub on_leave: OnLeave,
     /// Flying or swimming: no gravity and no floor.
     pub floating: bool,
+    /// 1 on each world axis that the body may move along, and 0 on each that is locked.
+    pub free_axes: Vec3,
 }
 
 impl Default for Physics {
@@ -139,6 +143,7 @@ impl Default for Physics {
             stops_on_slope: true,
             on_leave: OnLeave::All,
             floating: false,
+            free_axes: Vec3::ONE,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What happened in a tick, in order. The engine turns these into animation and signals afterwards.
 
+use glam::Vec3;
+
 use crate::actions::{ActionId, EndReason, StateName};
 use crate::movement::Stage;
 
@@ -15,15 +17,26 @@ pub enum Event {
     },
     /// The part of a jump or a fall that the model should now show.
     Staged(Stage),
+    StanceChanged {
+        crouched: bool,
+    },
     ActionStarted {
         action: ActionId,
-        planted: bool,
+        whole_body: bool,
+    },
+    /// `index` is into the action's events.
+    ActionEvent {
+        action: ActionId,
+        index: usize,
     },
     ActionEnded {
         action: ActionId,
         reason: EndReason,
     },
-    Flinched,
+    /// `from` points at the attacker, or is zero.
+    Flinched {
+        from: Vec3,
+    },
     Died,
     Revived,
 }

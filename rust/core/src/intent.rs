@@ -18,6 +18,7 @@ pub struct Intent {
     /// Presses last one tick, so that a tap between two ticks still counts.
     pub jump_pressed: bool,
     pub attack_pressed: bool,
+    pub dodge_pressed: bool,
 }
 
 impl Intent {
@@ -31,16 +32,20 @@ impl Intent {
     /// The way to go, no longer than 1. A floating character rises with jump and sinks with crouch.
     pub fn heading(&self, physics: &Physics) -> Vec3 {
         let direction = self.move_direction.clamp_length_max(1.0);
-        if physics.floating {
-            let climb = f32::from(self.jump_held) - f32::from(self.crouch_held);
+        let climb = f32::from(self.jump_held) - f32::from(self.crouch_held);
+        let heading = if physics.floating {
             (direction + physics.up * climb).clamp_length_max(1.0)
         } else {
             physics.flat(direction)
-        }
+        };
+        Some(heading * physics.free_axes)
+            .filter(|heading| heading.length() > Self::STANDING_TILT)
+            .unwrap_or_default()
     }
 
     pub fn forget_presses(&mut self) {
         self.jump_pressed = false;
         self.attack_pressed = false;
+        self.dodge_pressed = false;
     }
 }

@@ -11,6 +11,7 @@ pub mod events;
 pub mod intent;
 pub mod movement;
 pub mod orbit;
+pub mod preset;
 pub mod ron_file;
 pub mod settings;
 pub mod turn;

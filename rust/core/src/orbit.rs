@@ -1,16 +1,22 @@
 //! Where a camera looks, and how far back it sits.
 
+use std::f32::consts::{PI, TAU};
+
 use glam::{Quat, Vec2, Vec3};
 
-use crate::settings::camera::CameraSettings;
+use crate::settings::camera::{CameraMode, CameraSettings};
 use crate::turn;
 
 /// Just short of straight up or down, where the view would flip, in radians.
 const STEEPEST_PITCH: f32 = 1.56;
 /// How fast the horizon follows a change of `up`, in rad/s.
 const ROLL_SPEED: f32 = 6.0;
-/// `ease_out_time` covers all but e to the minus this of the way: 95%.
-const EASE_OUT_DECAYS: f32 = 3.0;
+/// An ease's time covers all but e to the minus this of the way: 95%.
+const EASE_DECAYS: f32 = 3.0;
+/// Seconds to move to a new zoom, shoulder or target.
+pub const REFRAME_TIME: f32 = 0.25;
+/// Each step of the wheel changes the distance by this factor.
+const ZOOM_STEP: f32 = 1.15;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Orbit {
@@ -20,18 +26,49 @@ pub struct Orbit {
     pub pitch: f32,
     /// The share of the arm that walls have taken and not yet given back.
     pulled_in: f32,
+    /// The arm on its way to a new zoom or shoulder: to the right and back, in metres.
+    framing: Vec2,
 }
 
 impl Orbit {
     pub fn looking_along(direction: Vec3, up: Vec3, settings: &CameraSettings) -> Self {
         let horizon = turn::between(Vec3::Y, up, direction);
-        let yaw = turn::angle_about(Vec3::Y, Vec3::NEG_Z, (horizon.inverse() * direction).with_y(0.0));
-        Self { horizon, yaw, pitch: settings.initial_pitch, pulled_in: 0.0 }
+        let framing = framing_of(settings, false);
+        let mut orbit = Self {
+            horizon,
+            yaw: settings.initial_yaw,
+            pitch: settings.initial_pitch,
+            pulled_in: 0.0,
+            framing,
+        };
+        if settings.mode.looks_with_mouse() {
+            orbit.yaw = orbit.yaw_toward(direction);
+        }
+        orbit
+    }
+
+    fn yaw_toward(&self, direction: Vec3) -> f32 {
+        turn::angle_about(Vec3::Y, Vec3::NEG_Z, (self.horizon.inverse() * direction).with_y(0.0))
+    }
+
+    /// Swings round to look along `direction`.
+    pub fn track(&mut self, direction: Vec3, dt: f32) {
+        let error = (self.yaw_toward(direction) - self.yaw + PI).rem_euclid(TAU) - PI;
+        self.yaw += error * closed_in(dt, REFRAME_TIME);
+    }
+
+    /// Turns by the player's mouse or stick.
+    pub fn look(&mut self, by: Vec2, settings: &CameraSettings) {
+        self.turn(if settings.invert_y { by.with_y(-by.y) } else { by }, settings);
+    }
+
+    pub fn reframe(&mut self, settings: &CameraSettings, aiming: bool, dt: f32) {
+        self.framing = self.framing.lerp(framing_of(settings, aiming), closed_in(dt, REFRAME_TIME));
     }
 
     /// Turns by radians to the right and down.
     pub fn turn(&mut self, by: Vec2, settings: &CameraSettings) {
-        self.yaw = (self.yaw - by.x) % std::f32::consts::TAU;
+        self.yaw = (self.yaw - by.x) % TAU;
         let pitch = (self.pitch - by.y).min(settings.max_pitch).max(settings.min_pitch);
         self.pitch = pitch.clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
     }
@@ -47,14 +84,14 @@ impl Orbit {
     }
 
     /// From the point that it orbits to the camera, in the open.
-    pub fn arm(&self, settings: &CameraSettings) -> Vec3 {
-        self.rotation() * Vec3::new(settings.shoulder_offset, 0.0, settings.distance)
+    pub fn arm(&self) -> Vec3 {
+        self.rotation() * Vec3::new(self.framing.x, 0.0, self.framing.y)
     }
 
     /// The share of the arm to use when `free_share` of it is clear: in at once, and out gently.
     pub fn reach(&mut self, free_share: f32, settings: &CameraSettings, dt: f32) -> f32 {
         let needed = 1.0 - free_share;
-        let kept = (-EASE_OUT_DECAYS * dt / settings.ease_out_time.max(f32::EPSILON)).exp();
+        let kept = 1.0 - closed_in(dt, settings.ease_out_time);
         self.pulled_in = needed + (self.pulled_in - needed).max(0.0) * kept;
         1.0 - self.pulled_in
     }
@@ -63,6 +100,41 @@ impl Orbit {
     pub fn cut(&mut self) {
         self.pulled_in = 0.0;
     }
+}
+
+impl CameraMode {
+    /// Whether the captured mouse turns the view. Otherwise the view is fixed, and the cursor is free.
+    pub fn looks_with_mouse(self) -> bool {
+        matches!(self, Self::ThirdPerson | Self::FirstPerson)
+    }
+}
+
+fn framing_of(settings: &CameraSettings, aiming: bool) -> Vec2 {
+    let shoulder = settings.shoulder_offset;
+    match settings.mode {
+        CameraMode::FirstPerson => Vec2::ZERO,
+        CameraMode::ThirdPerson if aiming => Vec2::new(
+            shoulder + settings.aim_shoulder_offset.copysign(shoulder),
+            settings.distance * settings.aim_zoom,
+        ),
+        _ => Vec2::new(shoulder, settings.distance),
+    }
+}
+
+/// The share of a gap that an ease lasting `time` closes in `dt`.
+pub fn closed_in(dt: f32, time: f32) -> f32 {
+    1.0 - (-EASE_DECAYS * dt / time.max(f32::EPSILON)).exp()
+}
+
+/// The distance after zooming out by `steps`.
+pub fn zoomed(steps: f32, settings: &CameraSettings) -> f32 {
+    (settings.distance * ZOOM_STEP.powf(steps)).min(settings.max_distance).max(settings.min_distance)
+}
+
+/// Where a ray meets the level plane through `point`, if it does.
+pub fn on_plane(origin: Vec3, direction: Vec3, point: Vec3, up: Vec3) -> Option<Vec3> {
+    let distance = (point - origin).dot(up) / direction.dot(up);
+    (distance.is_finite() && distance > 0.0).then(|| origin + direction * distance)
 }
 
 /// Where a stick points in the world, seen through a camera with `rotation`. Only its yaw counts.
@@ -80,7 +152,7 @@ mod tests {
         let settings = CameraSettings { initial_pitch: 0.0, ..CameraSettings::default() };
         for (ahead, up) in [(Vec3::X, Vec3::Y), (Vec3::Z, Vec3::NEG_Y), (Vec3::Y, Vec3::X)] {
             let orbit = Orbit::looking_along(ahead, up, &settings);
-            assert!(orbit.arm(&settings).abs_diff_eq(-ahead * 4.0, 1e-4), "{ahead} {up}");
+            assert!(orbit.arm().abs_diff_eq(-ahead * 4.0, 1e-4), "{ahead} {up}");
             assert!(stick_direction(Vec2::NEG_Y, orbit.rotation(), up).abs_diff_eq(ahead, 1e-4));
         }
     }

@@ -15,9 +15,11 @@ pub fn first_in<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
 /// The child that holds an AnimationPlayer, or else the first one that draws a shape.
 pub fn model_of(character: &Gd<Node>) -> Option<Gd<Node3D>> {
     let candidates = || {
-        children_of_type::<Node3D>(character).filter(|child| {
-            !["RustCharacterCamera", "Camera3D", "SpringArm3D"].iter().any(|rig| child.is_class(*rig))
-        })
+        children_of_type::<Node3D>(character).filter(|child| !child.is_queued_for_deletion()).filter(
+            |child| {
+                !["RustCharacterCamera", "Camera3D", "SpringArm3D"].iter().any(|rig| child.is_class(*rig))
+            },
+        )
     };
     let is_animated = |child: &Gd<Node3D>| first_in::<AnimationPlayer>(&child.clone().upcast()).is_some();
     let is_drawn = |child: &Gd<Node3D>| {
@@ -33,4 +35,10 @@ pub fn model_of(character: &Gd<Node>) -> Option<Gd<Node3D>> {
 /// The node, unless it has been freed.
 pub fn alive<T: GodotClass>(node: &Option<Gd<T>>) -> Option<Gd<T>> {
     node.as_ref().filter(|node| node.is_instance_valid()).cloned()
+}
+
+/// Every `T` at or below `node`.
+pub fn all_in<T: Inherits<Node>>(node: &Gd<Node>) -> Vec<Gd<T>> {
+    let below = children_of_type::<Node>(node).flat_map(|child| all_in(&child));
+    node.clone().try_cast().into_iter().chain(below).collect()
 }

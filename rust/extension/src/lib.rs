@@ -1,5 +1,7 @@
 //! The Godot nodes of Rust Character: a thin layer over `rust_character_core`.
 
+mod ability;
+mod action;
 mod animator;
 mod camera;
 mod controller;

@@ -2,6 +2,8 @@
 
 use godot::register::info::{PropertyHint, PropertyInfo};
 use rust_character_core::actions::Footwork;
+use rust_character_core::settings::camera::CameraMode;
+use rust_character_core::settings::movement::MovementPlane;
 use rust_character_core::settings::{Choice, Limits, Value};
 
 /// A setting's type as GDScript sees it.
@@ -40,7 +42,7 @@ macro_rules! exported_by_index {
 }
 
 exported_as_is!(bool, f32, i32);
-exported_by_index!(Footwork);
+exported_by_index!(CameraMode, Footwork, MovementPlane);
 
 pub type Engine<T> = <T as Exported>::Engine;
 

@@ -88,7 +88,8 @@ func _build_room():
 	for step in 6:
 		add_box(Vector3(-HALF, 0, 5 + step * 0.3), Vector3(-6, 0.2 * (step + 1), HALF))
 	for index in 4:
-		add_crate(_anywhere() + Vector3.UP * 2.0, Vector3.ONE * 0.6, 4.0 + 20.0 * index).collision_mask = 3
+		var crate = add_crate(_anywhere() + Vector3.UP * 2.0, Vector3.ONE * 0.6, 4.0 + 20.0 * index)
+		crate.collision_mask = 3
 	add_mover(
 		Vector3(4, 0.4, 4), func(t): return Transform3D(Basis(Vector3.UP, t), Vector3(4, 0, 4))
 	)

@@ -3,7 +3,7 @@
 use crate::settings::choice;
 
 choice! {
-    StateName { Idle, Move, Air, Attack, Flinch, Dead }
+    StateName { Idle, Move, Air, Attack, Flinch, CrouchIdle, CrouchMove, CrouchAttack, CrouchFlinch, Dodge, Dead }
 }
 
 impl StateName {
@@ -14,7 +14,23 @@ impl StateName {
             Self::Air => "air",
             Self::Attack => "attack",
             Self::Flinch => "flinch",
+            Self::CrouchIdle => "crouch_idle",
+            Self::CrouchMove => "crouch_move",
+            Self::CrouchAttack => "crouch_attack",
+            Self::CrouchFlinch => "crouch_flinch",
+            Self::Dodge => "dodge",
             Self::Dead => "dead",
+        }
+    }
+
+    /// The same activity in the crouched stance.
+    pub fn crouched(self) -> Self {
+        match self {
+            Self::Idle => Self::CrouchIdle,
+            Self::Move => Self::CrouchMove,
+            Self::Attack => Self::CrouchAttack,
+            Self::Flinch => Self::CrouchFlinch,
+            other => other,
         }
     }
 }

@@ -19,11 +19,10 @@ impl Motion {
     pub(super) fn fly(&mut self, probe: &mut Probe<impl Body>, dt: f32) -> Option<f32> {
         let physics = probe.physics;
         // Half of the gravity before the move and half after gives the exact arc at any tick rate.
-        let half_pull = physics.gravity * dt / 2.0;
-        let wanted = self.velocity + half_pull;
+        let wanted = pulled(self.velocity, probe, dt / 2.0);
         let start = probe.body.position();
         let slide = probe.slide(wanted, dt);
-        self.velocity = slide.velocity + half_pull;
+        self.velocity = pulled(slide.velocity, probe, dt / 2.0);
         self.push_aside(wanted, &slide.walls, probe, dt);
         for wall in &slide.walls {
             let facing_wall = physics.flat(wall.normal).normalize_or_zero();
@@ -70,4 +69,15 @@ impl Motion {
         }
         self.ground.is_some()
     }
+}
+
+/// `velocity` after `dt` of gravity, which never speeds a fall past the terminal speed.
+fn pulled(velocity: Vec3, probe: &Probe<impl Body>, dt: f32) -> Vec3 {
+    let (physics, settings) = (probe.physics, probe.settings);
+    let fall_speed = -physics.height(velocity);
+    let scale = settings.gravity_scale * if fall_speed > 0.0 { settings.fall_gravity_scale } else { 1.0 };
+    let pull = physics.gravity * scale * dt;
+    let limit =
+        if settings.terminal_speed > 0.0 { settings.terminal_speed.max(fall_speed) } else { f32::MAX };
+    velocity + pull + physics.up * (fall_speed - physics.height(pull) - limit).max(0.0)
 }

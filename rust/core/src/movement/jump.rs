@@ -12,6 +12,7 @@ pub struct Jump {
     grace: f32,
     /// The rise is a jump's own, so letting go may cut it short.
     may_cut: bool,
+    air_jumps_used: i32,
 }
 
 impl Jump {
@@ -19,25 +20,35 @@ impl Jump {
         let rising = (motion.velocity - motion.momentum).dot(motion.up);
         let on_ground = motion.ground.is_some() && rising <= super::LEAST_LAUNCH_SPEED;
         self.grace = if on_ground { settings.coyote_time + dt } else { (self.grace - dt).max(0.0) };
+        if on_ground {
+            self.air_jumps_used = 0;
+        }
         if self.may_cut && rising > 0.0 && !held {
             motion.velocity -= motion.up * rising * (1.0 - settings.short_hop.min(1.0));
         }
         self.may_cut &= rising > 0.0 && held;
     }
 
-    pub fn is_possible(&self, physics: &Physics) -> bool {
-        self.grace > 0.0 && !physics.floating
-    }
-
-    pub fn launch(&mut self, motion: &mut Motion, settings: &Settings, physics: &Physics) {
-        let speed = (2.0 * physics.height(-physics.gravity).max(0.0) * settings.jump_height).sqrt();
+    /// Returns whether it could jump.
+    pub fn launch(&mut self, motion: &mut Motion, settings: &Settings, physics: &Physics) -> bool {
+        let in_air = self.grace <= 0.0;
+        if physics.floating
+            || settings.jump_height == 0.0
+            || (in_air && self.air_jumps_used >= settings.air_jumps)
+        {
+            return false;
+        }
+        let strength = if in_air { settings.air_jump_strength } else { 1.0 };
+        let pull = physics.height(-physics.gravity).max(0.0) * settings.gravity_scale;
+        let speed = strength * (2.0 * pull * settings.jump_height).sqrt();
         motion.velocity += physics.up * (speed - physics.height(motion.velocity - motion.momentum));
         motion.leave_ground(physics);
-        *self = Self { grace: 0.0, may_cut: true };
+        *self = Self { grace: 0.0, may_cut: true, air_jumps_used: self.air_jumps_used + i32::from(in_air) };
+        true
     }
 
     /// Something else threw or moved the character, and the jump button has no say in it.
     pub fn forget(&mut self) {
-        *self = Self::default();
+        (self.grace, self.may_cut) = (0.0, false);
     }
 }

@@ -41,6 +41,8 @@ pub struct Motion {
     pub travel_velocity: Vec3,
     /// How far above the body the model and the camera are while they catch up with a step.
     pub glide: f32,
+    /// The angle that its floor turned it by in the last tick.
+    pub floor_turn: f32,
     platform: Option<Platform>,
     /// The velocity taken along from a platform, which steering in the air does not use up.
     momentum: Vec3,
@@ -58,6 +60,7 @@ impl Default for Motion {
             ground: None,
             travel_velocity: Vec3::ZERO,
             glide: 0.0,
+            floor_turn: 0.0,
             platform: None,
             momentum: Vec3::ZERO,
             just_placed: true,
@@ -87,20 +90,14 @@ impl Motion {
         self.up.cross(self.facing) * vector.x + self.up * vector.y + self.facing * vector.z
     }
 
-    /// Takes in what the world did since the last tick. Returns the angle that its floor turned it by.
-    pub fn follow_world(
-        &mut self,
-        settings: &Settings,
-        physics: &Physics,
-        dt: f32,
-        body: &mut impl Body,
-    ) -> f32 {
+    /// Takes in what the world did since the last tick.
+    pub fn follow_world(&mut self, settings: &Settings, physics: &Physics, dt: f32, body: &mut impl Body) {
         self.tilt_to(physics.up);
         let mut probe = Probe::new(body, physics, settings);
         if std::mem::take(&mut self.just_placed) && !physics.floating {
             self.settle(&mut probe);
         }
-        self.ride(&mut probe, dt)
+        self.floor_turn = self.ride(&mut probe, dt);
     }
 
     /// Moves the body by its velocity. Returns the speed of the impact if it lands.
@@ -113,6 +110,7 @@ impl Motion {
     ) -> Option<f32> {
         let mut probe = Probe::new(body, physics, settings);
         let start = probe.body.position();
+        self.velocity *= physics.free_axes;
         let own_speed = (self.velocity - self.momentum).length();
         let lifts_off =
             physics.height(self.velocity) > LEAST_LAUNCH_SPEED || physics.height(physics.gravity) > 0.0;

@@ -40,6 +40,9 @@ impl<'a, B: Body> Probe<'a, B> {
     pub fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
         let (start, hull) = (self.body.position(), self.physics.hull);
         let mut slide = self.body.slide(velocity, dt);
+        if self.body.position() == start && self.pry_loose(&slide, dt) {
+            slide = self.body.slide(velocity, dt);
+        }
         let end = self.body.position();
         let depth = hull.radius.min(hull.height / 2.0);
         let core = hull.sole + self.physics.up * depth;
@@ -51,6 +54,20 @@ impl<'a, B: Body> Probe<'a, B> {
             slide.velocity -= crossed.normal * slide.velocity.dot(crossed.normal).min(0.0);
         }
         slide
+    }
+
+    /// Godot Physics can find a body too near a wall to move at all, even away from it, and yet not near
+    /// enough to push it out. Returns whether that was so.
+    fn pry_loose(&mut self, slide: &Slide, dt: f32) -> bool {
+        let away = slide.walls.iter().map(|wall| wall.normal).sum::<Vec3>().normalize_or_zero() * SLACK;
+        let position = self.body.position();
+        let is_stuck = away != Vec3::ZERO
+            && slide.velocity.length() * dt > SLACK / 5.0
+            && self.body.sweep(position, away, None).travel.dot(away) < away.length_squared() / 5.0;
+        if is_stuck {
+            self.body.place(position + away / 2.0);
+        }
+        is_stuck
     }
 
     /// Where a sweep straight up or down ends, and on what. The engine's sideways push out of a

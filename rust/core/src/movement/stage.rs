@@ -7,6 +7,11 @@ use crate::settings::movement::Settings;
 
 /// A drop that lands slower than this, in m/s, is walked off without a landing.
 const SOFT_LANDING: f32 = 3.4;
+/// A landing this fast, in m/s, squashes the model fully.
+const HARD_LANDING: f32 = 8.0;
+/// In seconds.
+const SQUASH_TIME: f32 = 0.25;
+const DEEPEST_SQUASH: f32 = 0.9;
 /// Seconds of a landing that show even when it runs on.
 const SHORTEST_LANDING: f32 = 0.1;
 
@@ -22,6 +27,8 @@ pub enum Stage {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Staging {
     pub stage: Stage,
+    /// How hard it last landed, from 0 to 1.
+    impact: f32,
     /// Seconds since it left or touched the ground.
     elapsed: f32,
     airborne: bool,
@@ -44,6 +51,9 @@ impl Staging {
     ) {
         self.elapsed = if airborne == self.airborne { self.elapsed + dt } else { 0.0 };
         self.airborne = airborne;
+        if airborne || impact_speed.is_some() {
+            self.impact = (impact_speed.unwrap_or_default() / HARD_LANDING).min(1.0);
+        }
         let landing_time =
             if moving { SHORTEST_LANDING.min(settings.landing_time) } else { settings.landing_time };
         let next = match (self.stage, airborne) {
@@ -55,6 +65,13 @@ impl Staging {
             _ => return,
         };
         self.show(next, events);
+    }
+
+    /// The share of its height that the model has lost to the landing: down fast, and back up gently.
+    pub fn squash(&self, settings: &Settings) -> f32 {
+        let progress = self.elapsed / SQUASH_TIME;
+        let depth = if progress < 1.0 { (progress.sqrt() * std::f32::consts::PI).sin() } else { 0.0 };
+        depth * self.impact * settings.landing_squash.min(DEEPEST_SQUASH)
     }
 
     fn show(&mut self, stage: Stage, events: &mut Events) {

@@ -19,7 +19,9 @@ impl Motion {
             .map_or(Vec3::ZERO, |ground| physics.gravity.reject_from_normalized(ground.normal) * SLIP_TIME);
         let change = target + slip + self.momentum - self.velocity;
         let change = if physics.floating { change } else { physics.flat(change) };
-        self.velocity += change.clamp_length_max(settings.acceleration * grip * dt);
+        let is_braking = target == Vec3::ZERO && settings.friction > 0.0;
+        let rate = if is_braking { settings.friction } else { settings.acceleration };
+        self.velocity += change.clamp_length_max(rate * grip * dt);
     }
 
     /// Replaces the velocity across `up`.

@@ -57,6 +57,10 @@ pub trait Choice: Value + PartialEq + 'static {
         Self::ALL.iter().position(|choice| *choice == self).unwrap_or_default()
     }
 
+    fn lower_name(self) -> String {
+        Self::CHOICES[self.index()].to_lowercase()
+    }
+
     /// The choice with this name, in any letter case and with or without underscores.
     fn named(name: &str) -> Result<Self, String> {
         let wanted = name.replace('_', "");

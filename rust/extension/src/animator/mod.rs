@@ -22,7 +22,7 @@ use godot::prelude::*;
 pub use rust_character_core::animation::ActionPlayback;
 use rust_character_core::animation::{Ground, Playback, Posture, Profile, STANDING, Side};
 
-pub use self::commands::{ActionClip, ModelFacts};
+pub use self::commands::ActionClip;
 use self::model::Stale;
 use self::overrides::ModelFacing;
 pub use self::prepared::clear_cache;

@@ -5,7 +5,9 @@ use rust_character_core::events::Event;
 use rust_character_core::movement::Stage;
 
 use super::RustCharacterController;
+use crate::action::Mask;
 use crate::animator::ActionPlayback;
+use crate::convert::ToEngine;
 
 /// More events than this in one go means that signal handlers keep causing each other.
 const MOST_EVENTS: usize = 256;
@@ -40,16 +42,24 @@ impl RustCharacterController {
                 animator.land();
             }
             Event::Staged(Stage::Move) => animator.back_to_moving(),
-            Event::ActionStarted { action, planted } => {
-                let playback =
-                    ActionPlayback { upper_body: !planted, fade_in: 0.1, fade_out: 0.2, speed: 1.0 };
-                animator.play_action(&self.action_names[action.0], playback);
+            Event::ActionStarted { action, whole_body } => {
+                let showing = &self.repertoire.showings[action.0];
+                let upper_body =
+                    showing.mask == Mask::UpperBody || (showing.mask == Mask::ByFootwork && !whole_body);
+                if let Some(clip) = &showing.clip {
+                    animator.play_action(clip, ActionPlayback { upper_body, ..showing.playback });
+                }
             }
             Event::ActionEnded { .. } => animator.stop_action(),
-            Event::Flinched => animator.hit(),
+            Event::Flinched { from } if from == glam::Vec3::ZERO => animator.hit(),
+            Event::Flinched { from } => animator.hit_from(from.to_engine()),
+            Event::StanceChanged { crouched } => {
+                animator.set_stance(if crouched { "crouched" } else { "standing" }.into())
+            }
             Event::Died => animator.die(),
             Event::Revived => animator.revive(),
-            Event::StateChanged { .. } | Event::Jumped | Event::Landed { .. } => {}
+            Event::StateChanged { .. } | Event::ActionEvent { .. } | Event::Jumped | Event::Landed { .. } => {
+            }
         }
     }
 
@@ -62,14 +72,23 @@ impl RustCharacterController {
             Event::Jumped => self.signals().jumped().emit(),
             Event::Landed { impact_speed } => self.signals().landed().emit(impact_speed),
             Event::ActionStarted { action, .. } => {
-                let name = self.action_names[action.0].clone();
+                let name = self.action_name(action);
                 self.signals().action_started().emit(&name);
             }
             Event::ActionEnded { action, reason } => {
-                let name = self.action_names[action.0].clone();
+                let name = self.action_name(action);
                 self.signals().action_ended().emit(&name, &StringName::from(reason.as_str()));
             }
-            Event::Staged(_) | Event::Flinched | Event::Died | Event::Revived => {}
+            Event::ActionEvent { action, index } => {
+                let Some(event) = self.repertoire.rules[action.0].events.get(index) else { return };
+                let (name, event) = (self.action_name(action), StringName::from(&event.name));
+                self.signals().action_event().emit(&name, &event);
+            }
+            Event::Staged(_)
+            | Event::StanceChanged { .. }
+            | Event::Flinched { .. }
+            | Event::Died
+            | Event::Revived => {}
         }
     }
 }

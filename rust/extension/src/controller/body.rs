@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::classes::character_body_3d::{MotionMode, PlatformOnLeave};
-use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
+use godot::classes::physics_server_3d::{BodyAxis, BodyMode, BodyParameter};
 use godot::classes::{
     CharacterBody3D, CollisionObject3D, Engine, PhysicsDirectBodyState3D, PhysicsRayQueryParameters3D,
     PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, RigidBody3D,
@@ -58,6 +58,9 @@ pub fn physics_of(node: &CharacterBody3D, hull: Hull, gravity: Vec3) -> Physics 
             _ => OnLeave::All,
         },
         floating: node.get_motion_mode() == MotionMode::FLOATING,
+        free_axes: [BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z]
+            .map(|axis| f32::from(!node.get_axis_lock(axis)))
+            .into(),
     }
 }
 
@@ -154,7 +157,7 @@ impl Body for EngineBody<'_> {
         };
         let count = if hit { result.get_collision_count() } else { 0 };
         Sweep {
-            travel: result.get_travel().to_core(),
+            travel: result.get_travel().to_core() * self.physics.free_axes,
             contacts: (0..count).take(MOST_CONTACTS).map(contact).collect(),
         }
     }

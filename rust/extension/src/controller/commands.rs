@@ -1,45 +1,69 @@
-//! The methods that scripts call.
+//! The methods with which scripts make the character do things.
 
 use godot::prelude::*;
 use rust_character_core::actions::ActionId;
+use rust_character_core::character::{Character, Press, Rules};
+use rust_character_core::events::Events;
+use rust_character_core::intent::Intent;
 
 use super::RustCharacterController;
 use crate::convert::ToEngine;
 
-/// Seconds that an action lasts with no model to measure it on.
-const LENGTH_WITHOUT_CLIP: f32 = 0.6;
-
 #[godot_api(secondary)]
 impl RustCharacterController {
-    /// Attacks with a clip of the model, or with its best match for `slash`, `punch` or `kick`. Without a
-    /// name it plays `attack_clip`. Returns whether it started.
+    /// Presses attack, with one of `actions`, a clip of the model, or its best match for `slash`, `punch` or
+    /// `kick`. Without a name it uses `attack_clip`. The input rules apply. Returns whether it started now.
     #[func]
     fn attack(&mut self, #[opt(default = "")] clip: StringName) -> bool {
-        self.take_in_changes();
-        let started = self.start_attack(if clip.is_empty() { self.attack_clip.clone() } else { clip });
-        self.announce();
-        started
+        self.command(|this| this.press_attack(&if clip.is_empty() { this.attack_clip.clone() } else { clip }))
     }
 
-    /// Flinches, and interrupts any attack.
+    /// Presses dodge: a roll along `move_direction`, or straight ahead. Returns whether it started now.
     #[func]
-    fn take_hit(&mut self) {
-        self.character.take_hit(&self.settings, &mut self.events);
-        self.announce();
+    fn dodge(&mut self) -> bool {
+        self.command(Self::press_dodge)
+    }
+
+    /// Plays one of `actions` or any clip of the model, whatever the input rules say, in place of any action
+    /// that is playing. Returns whether it started.
+    #[func]
+    fn play_action(&mut self, name: StringName) -> bool {
+        self.command(|this| {
+            let id = this.prepare_action(&name);
+            id.is_some_and(|id| {
+                this.change(|character, intent, rules, events| {
+                    character.play_action(id, intent, rules, events)
+                })
+            })
+        })
+    }
+
+    /// Ends the action that is playing, with the reason `cancelled`.
+    #[func]
+    fn stop_action(&mut self) {
+        self.command(|this| this.change(|character, _, rules, events| character.stop_action(rules, events)));
+    }
+
+    /// Flinches, and interrupts any action. `from` points at the attacker, in world space. Returns false if the
+    /// hit misses: during a dodge's invulnerability, or when dead.
+    #[func]
+    pub fn take_hit(&mut self, #[opt(default = Vector3::ZERO)] from: Vector3) -> bool {
+        let from = self.finite("take_hit", from).unwrap_or_default();
+        self.command(|this| {
+            this.change(|character, _, rules, events| character.take_hit(from, rules, events))
+        })
     }
 
     /// Plays the death and ignores all input until `revive`.
     #[func]
-    fn die(&mut self) {
-        self.character.die(&mut self.events);
-        self.announce();
+    pub fn die(&mut self) {
+        self.command(|this| this.change(|character, _, rules, events| character.die(rules, events)));
     }
 
     /// Brings a dead character back.
     #[func]
-    fn revive(&mut self) {
-        self.character.revive(&mut self.events);
-        self.announce();
+    pub fn revive(&mut self) {
+        self.command(|this| this.change(|character, _, rules, events| character.revive(rules, events)));
     }
 
     /// Puts the character at a global position, at rest. The camera cuts there, and no platform follows.
@@ -64,32 +88,96 @@ impl RustCharacterController {
         }
     }
 
-    /// One of `idle`, `move`, `air`, `attack`, `flinch` and `dead`.
+    /// For abilities: whether a jump is pressed in this tick, or buffered.
+    #[func]
+    fn wants_to_jump(&self) -> bool {
+        self.intent.jump_pressed || self.character.has_buffered_jump()
+    }
+
+    /// For abilities: uses up the press of jump, so that no ordinary jump follows. With a `velocity`, it
+    /// jumps with that: the animation plays and `jumped` is emitted.
+    #[func]
+    fn consume_jump(&mut self, #[opt(default = Vector3::ZERO)] velocity: Vector3) {
+        self.intent.jump_pressed = false;
+        self.character.forget_buffered_jump();
+        if let Some(velocity) =
+            self.finite("consume_jump", velocity).filter(|velocity| *velocity != glam::Vec3::ZERO)
+        {
+            self.command(|this| this.change(|character, _, _, events| character.leap(velocity, events)));
+        }
+    }
+
+    /// One of `idle`, `move`, `air`, `attack`, `flinch`, `crouch_idle`, `crouch_move`, `crouch_attack`,
+    /// `crouch_flinch`, `dodge` and `dead`. Any action but a dodge counts as an attack.
     #[func]
     fn get_state_name(&self) -> StringName {
         self.character.state().as_str().into()
     }
 
+    /// The action that is playing, or an empty name.
+    #[func]
+    pub fn get_action_name(&self) -> StringName {
+        self.character.action.map(|running| self.action_name(running.id)).unwrap_or_default()
+    }
+
+    /// Whether it is crouched. Under a ceiling it stays so after `crouch_held` is let go.
+    #[func]
+    pub fn is_crouching(&self) -> bool {
+        self.character.crouched
+    }
+
+    /// Whether hits miss it now.
+    #[func]
+    pub fn is_invulnerable(&self) -> bool {
+        self.character.is_invulnerable(self.rules())
+    }
+
     /// How fast it really crosses its floor: zero against a wall, or standing on a moving platform.
     #[func]
-    fn get_ground_velocity(&self) -> Vector3 {
+    pub fn get_ground_velocity(&self) -> Vector3 {
         self.character.motion.travel_velocity.to_engine()
     }
 }
 
 impl RustCharacterController {
-    pub(super) fn start_attack(&mut self, clip: StringName) -> bool {
-        let length = match self.parts.animator().filter(|_| self.parts.is_animated) {
-            Some(mut animator) => animator.bind_mut().action_clip(&clip).map(|clip| clip.length),
-            None => Some(LENGTH_WITHOUT_CLIP),
-        };
-        let Some(length) = length else { return false };
-        let known = self.action_names.iter().position(|name| *name == clip);
-        let id = ActionId(known.unwrap_or(self.action_names.len()));
-        self.action_names.extend(known.is_none().then_some(clip));
-        let started = self.character.attack(id, length, self.intent, &self.settings, &mut self.events);
-        let velocity = self.character.motion.velocity.to_engine();
-        self.base_mut().set_velocity(velocity);
-        started
+    pub(super) fn press_attack(&mut self, name: &StringName) -> bool {
+        self.prepare_action(name).is_some_and(|id| self.press(Press::Attack(id)))
+    }
+
+    pub(super) fn press_dodge(&mut self) -> bool {
+        self.prepare_dodge().is_some_and(|id| self.press(Press::Dodge(id)))
+    }
+
+    pub(super) fn action_name(&self, id: ActionId) -> StringName {
+        self.repertoire.showings[id.0].name.clone()
+    }
+
+    fn press(&mut self, press: Press) -> bool {
+        self.change(|character, intent, rules, events| character.press(press, intent, rules, events))
+    }
+
+    fn rules(&self) -> Rules<'_> {
+        Rules { settings: &self.settings, table: &self.input_table, actions: &self.repertoire.rules }
+    }
+
+    /// A script's call: it sees what scripts changed before it, and its signals follow at once.
+    fn command<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.take_in_changes();
+        let result = run(self);
+        self.announce();
+        result
+    }
+
+    /// Changes the character between ticks.
+    fn change<T>(&mut self, run: impl FnOnce(&mut Character, Intent, Rules, &mut Events) -> T) -> T {
+        let rules =
+            Rules { settings: &self.settings, table: &self.input_table, actions: &self.repertoire.rules };
+        let before = self.character.motion.velocity;
+        let result = run(&mut self.character, self.intent, rules, &mut self.events);
+        let velocity = self.character.motion.velocity;
+        if velocity != before {
+            self.base_mut().set_velocity(velocity.to_engine());
+        }
+        result
     }
 }

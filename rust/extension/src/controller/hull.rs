@@ -1,39 +1,97 @@
-//! Measures the collider.
+//! Measures the collider, and lowers it for a crouch.
 
 use godot::classes::{BoxShape3D, CapsuleShape3D, CollisionShape3D, CylinderShape3D, Shape3D, SphereShape3D};
 use godot::prelude::*;
 use rust_character_core::body::Hull;
 
+use super::RustCharacterController;
 use crate::convert::ToCore;
 use crate::discovery::children_of_type;
 
 /// A collider's measures in the body's own space.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Collider {
+    node: Gd<CollisionShape3D>,
     bounds: Aabb,
     is_round: bool,
 }
 
 impl Collider {
-    pub fn hull(&self, body_basis: Basis) -> Hull {
-        let size = self.bounds.size * body_basis.col_b().length();
-        let radius = size.x.min(size.z) / 2.0;
-        let mut sole = self.bounds.center();
-        sole.y = self.bounds.position.y;
-        let rounding = if self.is_round { radius.min(size.y / 2.0) } else { 0.0 };
-        Hull { radius, height: size.y, rounding, sole: (body_basis * sole).to_core() }
+    /// The collider that the body stands on: its lowest, and an enabled one before a disabled one.
+    pub fn of(body: &Gd<Node>) -> Option<Self> {
+        let measured = children_of_type::<CollisionShape3D>(body).filter_map(|node| {
+            let (bounds, is_round) = measure(node.get_shape()?)?;
+            Some(Self { bounds: node.get_transform() * bounds, is_round, node })
+        });
+        measured.min_by(|a, b| {
+            a.node
+                .is_disabled()
+                .cmp(&b.node.is_disabled())
+                .then(a.bounds.position.y.total_cmp(&b.bounds.position.y))
+        })
     }
 }
 
-/// The collider that the body stands on: its lowest, and an enabled one before a disabled one.
-pub fn find(body: &Gd<Node>) -> Option<Collider> {
-    let measured = children_of_type::<CollisionShape3D>(body).filter_map(|node| {
-        let (bounds, is_round) = measure(node.get_shape()?)?;
-        Some((node.is_disabled(), Collider { bounds: node.get_transform() * bounds, is_round }))
-    });
-    let lowest =
-        measured.min_by(|a, b| a.0.cmp(&b.0).then(a.1.bounds.position.y.total_cmp(&b.1.bounds.position.y)));
-    lowest.map(|(_, collider)| collider)
+impl RustCharacterController {
+    pub(super) fn hull(&self) -> Hull {
+        let Some(Collider { bounds, is_round, .. }) = self.parts.collider else { return Hull::default() };
+        let basis = self.last_transform.map_or(Basis::IDENTITY, |transform| transform.basis);
+        let scale = basis.col_b().length();
+        let size = bounds.size * scale;
+        let radius = size.x.min(size.z) / 2.0;
+        let sole = Vector3 { y: bounds.position.y, ..bounds.center() };
+        Hull {
+            radius,
+            height: size.y,
+            standing_height: size.y + self.crouch_drop * scale,
+            rounding: if is_round { radius.min(size.y / 2.0) } else { 0.0 },
+            sole: (basis * sole).to_core(),
+        }
+    }
+
+    /// Gives the collider a shorter shape of its own while crouched, as the standing one may be shared.
+    pub(super) fn fit_collider_to_stance(&mut self) {
+        if self.character.crouched == self.standing_shape.is_some() {
+            return;
+        }
+        let Some(Collider { mut node, bounds, .. }) = Collider::of(&self.to_gd().upcast()) else { return };
+        let (shape, rise) = match (self.standing_shape.take(), node.get_shape()) {
+            (Some(standing), _) => (standing, std::mem::take(&mut self.crouch_drop)),
+            (None, Some(standing)) => {
+                let Some((own, _)) = measure(standing.clone()) else { return };
+                let (shape, height) = shortened(&standing, own, self.settings.crouch_height.min(1.0));
+                self.crouch_drop = bounds.size.y * (1.0 - height / own.size.y);
+                self.standing_shape = Some(standing);
+                (shape, -self.crouch_drop)
+            }
+            (None, None) => return,
+        };
+        let position = node.get_position() + Vector3::UP * rise / 2.0;
+        node.set_shape(&shape);
+        node.set_position(position);
+        self.parts.collider = Collider::of(&self.to_gd().upcast());
+    }
+}
+
+/// A shape with `share` of the height, as far as its kind allows, and that height.
+fn shortened(shape: &Gd<Shape3D>, bounds: Aabb, share: f32) -> (Gd<Shape3D>, f32) {
+    let height = bounds.size.y * share;
+    match_class! { shape.duplicate_resource(),
+        mut capsule @ CapsuleShape3D => {
+            let height = height.max(bounds.size.x);
+            capsule.set_height(height);
+            (capsule.upcast(), height)
+        },
+        mut cylinder @ CylinderShape3D => {
+            cylinder.set_height(height);
+            (cylinder.upcast(), height)
+        },
+        mut cuboid @ BoxShape3D => {
+            cuboid.set_size(Vector3 { y: height, ..bounds.size });
+            (cuboid.upcast(), height)
+        },
+        other => (other, bounds.size.y),
+    }
 }
 
 fn measure(shape: Gd<Shape3D>) -> Option<(Aabb, bool)> {

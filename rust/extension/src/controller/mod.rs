@@ -1,32 +1,42 @@
 //! `RustCharacterController`: its properties, signals and notifications.
 
+mod abilities;
+mod anchor;
 mod announce;
 mod body;
+mod changes;
 mod commands;
 mod hull;
 mod model;
 mod parts;
 mod player;
+mod repertoire;
+mod survey;
 mod tick;
+mod tuning;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Camera3D, CharacterBody3D, Engine, ICharacterBody3D};
+use godot::classes::{Camera3D, CharacterBody3D, Engine, ICharacterBody3D, Shape3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use rust_character_core::actions::Footwork;
+use rust_character_core::actions::{Footwork, InputTable};
 use rust_character_core::character::{Character, Speeds};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
-use rust_character_core::settings::movement::Settings;
+use rust_character_core::settings::movement::{MovementPlane, Settings};
 use rust_character_core::with_movement_settings;
 
+pub use self::anchor::Anchor;
+use self::anchor::Sway;
 use self::body::Queries;
 use self::parts::Parts;
 use self::player::Player;
-pub use self::tick::Anchor;
+use self::repertoire::Repertoire;
+use crate::action::RustCharacterAction;
 use crate::animator::RustCharacterAnimator;
 use crate::camera::RustCharacterCamera;
 use crate::convert::{ToCore, ToEngine};
+use crate::input::Device;
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
 
@@ -47,6 +57,13 @@ with_movement_settings!(class_with_settings {
         #[var(set)]
         #[init(val = true)]
         input_enabled: bool,
+        /// The device that this player uses, so that several can share a screen and one Input Map.
+        #[export]
+        input_device: Device,
+        /// How far away `interact` reaches, in metres.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        #[init(val = 3.0)]
+        interact_distance: f32,
 
         #[export_group(name = "Nodes")]
         /// The node that is turned to face the way it goes. Found among the children if empty.
@@ -64,6 +81,9 @@ with_movement_settings!(class_with_settings {
         /// The camera that the player's movement is relative to. The current one if empty.
         #[export]
         movement_camera: Option<Gd<Camera3D>>,
+        /// While set, it faces this node whichever way it moves, and a camera behind it keeps the node in view.
+        #[export]
+        lock_target: Option<Gd<Node3D>>,
 
         #[export_group(name = "Input Actions", prefix = "input_")]
         /// Like each action here, it gets default bindings if the Input Map lacks it. An empty name switches it off.
@@ -98,11 +118,28 @@ with_movement_settings!(class_with_settings {
         #[export]
         #[init(val = "attack".into())]
         input_attack: StringName,
-        #[export_group(name = "")]
-        /// What the attack action plays: a clip of the model, or `slash`, `punch` or `kick` for its best match.
+        /// The action that rolls.
+        #[export]
+        #[init(val = "dodge".into())]
+        input_dodge: StringName,
+        /// The action that calls `interact`.
+        #[export]
+        #[init(val = "interact".into())]
+        input_interact: StringName,
+
+        #[export_group(name = "Actions")]
+        /// What attack plays: one of `actions`, a clip of the model, or its best `slash`, `punch` or `kick`.
         #[export]
         #[init(val = "slash".into())]
         attack_clip: StringName,
+        /// Clips with rules of their own: hit windows, combos, masks and speeds.
+        #[export]
+        actions: Array<Option<Gd<RustCharacterAction>>>,
+        /// Changes to what each input means in each state, such as `{"air/attack": "switch"}`. Assign it whole,
+        /// or call `set_input_rule`.
+        #[export]
+        #[var(get, set)]
+        input_rules: PhantomVar<VarDictionary>,
 
         /// The way to go, in world space. Its length, up to 1, is the share of the top speed. Kept until changed.
         #[var(get, set)]
@@ -125,11 +162,18 @@ with_movement_settings!(class_with_settings {
         /// How far the model is held off its place by a step. A duplicate needs it to find that place.
         #[var(usage_flags = [STORAGE])]
         model_glide: f32,
+        /// The collider's own shape while a shorter one stands in for it. A duplicate needs it to stand up.
+        #[var(usage_flags = [STORAGE])]
+        standing_shape: Option<Gd<Shape3D>>,
+        /// How much shorter the stand-in is.
+        #[var(usage_flags = [STORAGE])]
+        crouch_drop: f32,
 
         character: Character,
         intent: Intent,
-        /// The names of the actions, by `ActionId`.
-        action_names: Vec<StringName>,
+        input_table: InputTable,
+        repertoire: Repertoire,
+        speed_modifiers: Vec<(StringName, f32)>,
         /// What has happened and is yet to be announced.
         events: Events,
         is_announcing: bool,
@@ -139,9 +183,9 @@ with_movement_settings!(class_with_settings {
         queries: Option<Queries>,
         /// The body's transform as the last tick left it.
         last_transform: Option<Transform3D>,
-        previous_glide: f32,
+        locked_plane: Option<MovementPlane>,
+        sway: Sway,
         ticks: u32,
-        teleports: u32,
         has_entered: bool,
         problems: Problems,
     }
@@ -159,7 +203,10 @@ with_movement_settings!(class_with_settings {
         /// Emitted when an attack or another action starts.
         #[signal]
         fn action_started(name: StringName);
-        /// Emitted exactly once for each action. `reason` is `finished`, `hit` or `died`.
+        /// Emitted when an action reaches one of its `events`.
+        #[signal]
+        fn action_event(name: StringName, event: StringName);
+        /// Emitted exactly once for each action. `reason` is `finished`, `cancelled`, `combo`, `hit` or `died`.
         #[signal]
         fn action_ended(name: StringName, reason: StringName);
 
@@ -188,6 +235,16 @@ with_movement_settings!(class_with_settings {
         #[func]
         fn set_camera_node(&mut self, node: Option<Gd<RustCharacterCamera>>) {
             (self.camera_node, self.parts.are_found) = (node, false);
+        }
+
+        #[func]
+        fn get_input_rules(&self) -> VarDictionary {
+            self.rules_as_dictionary()
+        }
+
+        #[func]
+        fn set_input_rules(&mut self, cells: VarDictionary) {
+            self.take_rules_from(&cells);
         }
 
         #[func]
@@ -225,7 +282,7 @@ with_movement_settings!(class_with_settings {
         fn set_facing(&mut self, direction: Vector3) {
             if let Some(direction) = self.finite("facing", direction) {
                 self.take_in_changes();
-                self.character.motion.face(direction);
+                self.face(direction);
                 self.place_model();
             }
         }
@@ -255,9 +312,13 @@ impl ICharacterBody3D for RustCharacterController {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         Self::hint_setting(property);
-        let follows_clip = [("walk_speed", self.settings.walk_speed), ("run_speed", self.settings.run_speed)]
-            .iter()
-            .any(|(name, set)| property.property_name == *name && *set == 0.0);
+        let follows_clip = [
+            ("walk_speed", self.settings.walk_speed),
+            ("run_speed", self.settings.run_speed),
+            ("crouch_speed", self.settings.crouch_speed),
+        ]
+        .iter()
+        .any(|(name, set)| property.property_name == *name && *set == 0.0);
         if follows_clip && self.has_entered {
             // A duplicate must follow its own model, and not keep the speed that this one shows.
             property.usage = property.usage.without(PropertyUsageFlags::STORAGE);
@@ -288,7 +349,12 @@ impl RustCharacterController {
             return self.settings;
         }
         let speeds = self.clip_speeds.overridden_by(&self.settings);
-        Settings { walk_speed: speeds.walk, run_speed: speeds.run, ..self.settings }
+        Settings {
+            walk_speed: speeds.walk,
+            run_speed: speeds.run,
+            crouch_speed: speeds.crouch,
+            ..self.settings
+        }
     }
 
     fn finite(&mut self, name: &str, value: Vector3) -> Option<glam::Vec3> {

@@ -15,11 +15,15 @@ pub struct Model {
     rest: Transform3D,
     /// Its transform as last seen. Any other is a script's doing.
     seen: Transform3D,
-    /// The facing and the glide that it shows.
-    shown: Option<(Vec3, f32)>,
+    /// The facing, the glide and the squash that it shows.
+    shown: Option<(Vec3, f32, f32)>,
 }
 
 impl Model {
+    pub fn forget_shown(&mut self) {
+        self.shown = None;
+    }
+
     fn parent_basis(&self) -> Basis {
         let parent = self.node.get_parent_node_3d();
         parent.map_or(Basis::IDENTITY, |parent| parent.get_global_basis())
@@ -34,12 +38,21 @@ impl Model {
     fn rest_here(&mut self, lift: Vec3) {
         self.seen = self.node.get_transform();
         self.rest = self.seen.translated(-self.to_local(lift));
+        if let Some((_, _, squash)) = self.shown {
+            self.rest = Transform3D::new(squash_basis(squash).inverse(), Vector3::ZERO) * self.rest;
+        }
         self.shown = None;
     }
 
     fn world_forward(&self) -> Vec3 {
         (self.parent_basis() * (self.seen.basis * self.forward)).to_core()
     }
+}
+
+/// Flattens by a share of the height, and keeps the volume.
+fn squash_basis(squash: f32) -> Basis {
+    let wide = (1.0 - squash).sqrt().recip();
+    Basis::from_scale(Vector3::new(wide, 1.0 - squash, wide))
 }
 
 impl RustCharacterController {
@@ -64,18 +77,20 @@ impl RustCharacterController {
 
     /// Honours a script that moved, scaled or turned the model.
     pub(super) fn take_in_model_transform(&mut self) {
-        let motion = &mut self.character.motion;
+        let motion = &self.character.motion;
         if let Some(model) =
             self.parts.model.as_mut().filter(|model| model.node.get_transform() != model.seen)
         {
             model.rest_here(motion.up * self.model_glide);
-            motion.face(model.world_forward());
+            let forward = model.world_forward();
+            self.face(forward);
         }
     }
 
     pub(super) fn place_model(&mut self) {
         let motion = &self.character.motion;
-        let wanted = Some((motion.facing, motion.glide));
+        let squash = self.character.staging.squash(&self.settings);
+        let wanted = Some((motion.facing, motion.glide, squash));
         let Some(model) = self.parts.model.as_mut().filter(|model| model.shown != wanted) else { return };
         if !model.node.is_instance_valid() || !model.node.is_inside_tree() {
             return;
@@ -85,7 +100,7 @@ impl RustCharacterController {
         let rest_forward = (model.rest.basis * model.forward).to_core().reject_from_normalized(up);
         let angle = turn::angle_about(up, rest_forward, model.to_local(motion.facing).to_core());
         let turn = Basis::from_quaternion(glam::Quat::from_axis_angle(up, angle).to_engine());
-        model.seen = Transform3D::new(turn, lift * motion.glide) * model.rest;
+        model.seen = Transform3D::new(squash_basis(squash) * turn, lift * motion.glide) * model.rest;
         model.shown = wanted;
         model.node.set_transform(model.seen);
         self.model_glide = motion.glide;

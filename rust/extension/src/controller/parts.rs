@@ -1,11 +1,15 @@
 //! Finds the controller's collider, model, animator and camera.
 
+use std::rc::Rc;
+
 use godot::prelude::*;
 use rust_character_core::character::Speeds;
 
 use super::RustCharacterController;
-use super::hull::{self, Collider};
+use super::abilities::Hooks;
+use super::hull::Collider;
 use super::model::Model;
+use crate::ability::RustCharacterAbility;
 use crate::animator::RustCharacterAnimator;
 use crate::camera::RustCharacterCamera;
 use crate::discovery::{alive, children_of_type, model_of};
@@ -17,6 +21,9 @@ pub struct Parts {
     pub is_animated: bool,
     pub collider: Option<Collider>,
     pub model: Option<Model>,
+    pub abilities: Vec<Gd<RustCharacterAbility>>,
+    /// Present if there are abilities.
+    pub hooks: Option<Rc<Hooks>>,
     animator: Option<Gd<RustCharacterAnimator>>,
     animator_revision: u32,
     camera: Option<Gd<RustCharacterCamera>>,
@@ -33,6 +40,10 @@ impl Parts {
 }
 
 impl RustCharacterController {
+    pub(super) fn find_camera(&self) -> Option<Gd<RustCharacterCamera>> {
+        alive(&self.camera_node).or_else(|| children_of_type(&self.to_gd().upcast()).next())
+    }
+
     pub(super) fn find_parts(&mut self) {
         let revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());
         let has_lost_model = self.parts.model.as_ref().is_some_and(|model| !model.node.is_instance_valid());
@@ -41,16 +52,20 @@ impl RustCharacterController {
         }
         let this = self.to_gd().upcast::<Node>();
         self.parts.are_found = true;
-        self.parts.collider = hull::find(&this);
-        self.parts.camera = alive(&self.camera_node).or_else(|| children_of_type(&this).next());
+        self.parts.collider = Collider::of(&this);
+        self.parts.abilities = children_of_type(&this).collect();
+        self.parts.hooks = (!self.parts.abilities.is_empty()).then(Rc::default);
+        self.parts.camera = self.find_camera();
         self.parts.animator = alive(&self.animator_node).or_else(|| children_of_type(&this).next());
 
         let facts = self.parts.animator().and_then(|mut animator| animator.bind_mut().model_facts());
         self.parts.animator_revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());
         self.parts.is_animated = facts.is_some();
-        self.clip_speeds = facts
-            .as_ref()
-            .map_or_else(Speeds::default, |facts| Speeds { walk: facts.walk_speed, run: facts.run_speed });
+        self.clip_speeds = facts.as_ref().map_or_else(Speeds::default, |facts| Speeds {
+            walk: facts.walk_speed,
+            run: facts.run_speed,
+            crouch: facts.crouch_speed,
+        });
 
         let animated = facts.as_ref().map(|facts| facts.model.clone());
         let node = alive(&self.model_node).or(animated).or_else(|| model_of(&this));

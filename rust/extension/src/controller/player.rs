@@ -1,22 +1,27 @@
 //! Turns the player's input into the intent that a script would set.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::input::MouseMode;
-use godot::classes::{Camera3D, Input, InputEvent, InputEventMouseButton, InputMap};
+use godot::classes::{Camera3D, Input, InputEvent, InputEventMouseButton};
 use godot::prelude::*;
+use rust_character_core::actions::StateName;
 use rust_character_core::orbit::stick_direction;
+use rust_character_core::settings::movement::MovementPlane;
 
 use super::RustCharacterController;
 use crate::convert::ToCore;
 use crate::discovery::alive;
-use crate::input::{self, Listener, RustCharacterInputTap};
+use crate::input::{self, Listener, Reader, RustCharacterInputTap};
 
 #[derive(Default)]
 pub struct Player {
     tap: Option<Gd<RustCharacterInputTap>>,
+    reader: Reader,
     /// The intent is the player's, to be dropped when the player loses control.
     is_steering: bool,
+    /// `aim_direction` is the camera's, and not a script's.
+    is_aiming: bool,
     /// Actions pressed since the last tick by an event that the GUI or a script took.
     swallowed: Vec<StringName>,
     ignores_presses: bool,
@@ -29,52 +34,75 @@ impl Player {
     pub fn ignore_pending_presses(&mut self) {
         self.ignores_presses = true;
     }
+
+    fn has_pressed(&mut self, action: &StringName) -> bool {
+        self.reader.is_just_pressed(action) && !self.ignores_presses && !self.swallowed.contains(action)
+    }
+}
+
+#[godot_api(secondary)]
+impl RustCharacterController {
+    /// Calls `use()` on what the camera points at, within `interact_distance`. Returns that node, or null.
+    #[func]
+    fn interact(&mut self) -> Option<Gd<Node>> {
+        let mut target =
+            self.get_interaction_target().filter(|_| self.character.state() != StateName::Dead)?;
+        let _let_go = self.base_mut();
+        target.try_call("use", &[]).ok();
+        target.is_instance_valid().then_some(target)
+    }
+
+    /// The body or area with a `use()` method that `interact` would use now, or null. Show a prompt with it.
+    #[func]
+    fn get_interaction_target(&self) -> Option<Gd<Node>> {
+        self.parts.camera()?.bind().usable_within(self.interact_distance)
+    }
 }
 
 impl RustCharacterController {
     pub(super) fn read_player(&mut self) {
         if !(self.player_controlled && self.input_enabled) {
-            return self.release_player();
+            return;
         }
         if self.player.tap.is_none() {
             let listener = self.to_gd().into_dyn().upcast();
-            let _let_go = self.base_mut();
+            let let_go = self.base_mut();
             let tap = input::listen(listener);
-            drop(_let_go);
+            drop(let_go);
             self.player.tap = Some(tap);
         }
-        let (input, mut problems) = (Input::singleton(), Vec::new());
-        let stick = input::stick(
-            [&self.input_left, &self.input_right, &self.input_forward, &self.input_back],
-            &mut problems,
-        );
-        let mut read = |action: &StringName| {
-            let is_mapped = input::is_mapped(action, &mut problems);
-            let is_ours =
-                is_mapped && !self.player.ignores_presses && !self.player.swallowed.contains(action);
-            (is_mapped && input.is_action_pressed(action), is_ours && input.is_action_just_pressed(action))
-        };
-        let [jump, sprint, crouch, attack] = self.buttons().map(&mut read);
-
+        self.player.reader.device = self.input_device;
+        let stick = self.read_stick();
         self.intent.move_direction = self.stick_to_world(stick);
-        (self.jump_held, self.sprint_held, self.crouch_held) = (jump.0, sprint.0, crouch.0);
-        self.intent.jump_pressed |= jump.1;
-        self.intent.attack_pressed |= attack.1;
-        self.player.swallowed.clear();
-        (self.player.is_steering, self.player.ignores_presses) = (true, false);
-        problems.into_iter().for_each(|problem| self.report(problem));
+        self.read_aim();
+
+        let player = &mut self.player;
+        self.jump_held = player.reader.is_held(&self.input_jump);
+        self.sprint_held = player.reader.is_held(&self.input_sprint);
+        self.crouch_held = player.reader.is_held(&self.input_crouch);
+        self.intent.jump_pressed |= player.has_pressed(&self.input_jump);
+        self.intent.attack_pressed |= player.has_pressed(&self.input_attack);
+        self.intent.dodge_pressed |= player.has_pressed(&self.input_dodge);
+        let interacts = player.has_pressed(&self.input_interact);
+        player.swallowed.clear();
+        (player.is_steering, player.ignores_presses) = (true, false);
+        for problem in std::mem::take(&mut player.reader.problems) {
+            self.report(problem);
+        }
+        if interacts {
+            self.interact();
+            self.take_in_changes();
+        }
     }
 
     /// Scripts may read the actions before the first tick would add them.
-    pub(super) fn add_default_bindings(&self) {
+    pub(super) fn add_default_bindings(&mut self) {
         let directions = [&self.input_forward, &self.input_back, &self.input_left, &self.input_right];
-        for action in directions.into_iter().chain(self.buttons()) {
-            input::is_mapped(action, &mut Vec::new());
+        let held = [&self.input_sprint, &self.input_crouch];
+        for action in directions.into_iter().chain(held).chain(&self.pressed_actions()) {
+            self.player.reader.resolve(action);
         }
-    }
-
-    fn buttons(&self) -> [&StringName; 4] {
-        [&self.input_jump, &self.input_sprint, &self.input_crouch, &self.input_attack]
+        self.player.reader.problems.clear();
     }
 
     /// Drops the player's intent, once, as soon as the player is no longer in control.
@@ -86,7 +114,28 @@ impl RustCharacterController {
         }
     }
 
-    fn stick_to_world(&self, stick: glam::Vec2) -> Vec3 {
+    fn pressed_actions(&self) -> [StringName; 4] {
+        [&self.input_jump, &self.input_attack, &self.input_dodge, &self.input_interact].map(Clone::clone)
+    }
+
+    fn read_stick(&mut self) -> Vec2 {
+        // Up and down mean nothing on a plane, and must not slow left and right.
+        let none = StringName::default();
+        let has_depth = self.settings.movement_plane == MovementPlane::Free;
+        let [forward, back] =
+            if has_depth { [&self.input_forward, &self.input_back] } else { [&none, &none] };
+        self.player.reader.stick([&self.input_left, &self.input_right, forward, back])
+    }
+
+    fn read_aim(&mut self) {
+        let feet = self.character.motion.position;
+        let aim = self.parts.camera().and_then(|rig| rig.bind().aim_from(feet));
+        if std::mem::replace(&mut self.player.is_aiming, aim.is_some()) || aim.is_some() {
+            self.intent.aim_direction = aim.unwrap_or_default();
+        }
+    }
+
+    fn stick_to_world(&self, stick: Vec2) -> Vec3 {
         let basis = self.view().map_or(Basis::IDENTITY, |camera| camera.get_global_basis().orthonormalized());
         let rotation = basis.get_quaternion().to_core();
         if self.base().get_motion_mode() == MotionMode::FLOATING {
@@ -102,11 +151,14 @@ impl RustCharacterController {
         chosen.or_else(|| rig.or_else(|| self.base().get_viewport())?.get_camera_3d())
     }
 
-    fn actions_pressed_by(&self, event: &Gd<InputEvent>) -> Vec<StringName> {
-        let is_pressed = |action: &&StringName| {
-            InputMap::singleton().has_action(*action) && event.is_action_pressed(*action)
-        };
-        self.buttons().into_iter().filter(is_pressed).cloned().collect()
+    fn actions_pressed_by(&mut self, event: &Gd<InputEvent>) -> Vec<StringName> {
+        if !self.player.is_steering || !event.is_pressed() {
+            return Vec::new();
+        }
+        self.pressed_actions()
+            .into_iter()
+            .filter(|action| self.player.reader.is_pressed_by(action, event))
+            .collect()
     }
 }
 
@@ -115,12 +167,11 @@ impl RustCharacterController {
 #[godot_dyn]
 impl Listener for RustCharacterController {
     fn event_arrived(&mut self, event: &Gd<InputEvent>) {
-        // With the mouse captured, a click cannot be meant for the crosshair that it lands on.
-        let is_aimed = is_click(event) && Input::singleton().get_mouse_mode() == MouseMode::CAPTURED;
         let focus = self.base().get_viewport().and_then(|viewport| viewport.gui_get_focus_owner());
         self.player.event_presses_button =
             focus.is_some_and(|focus| focus.is_class("BaseButton")) && event.is_action("ui_accept");
-        if self.player.is_steering && !is_aimed {
+        // With the mouse captured, a click cannot be meant for the crosshair that it lands on.
+        if !(is_click(event) && Input::singleton().get_mouse_mode() == MouseMode::CAPTURED) {
             let mut pressed = self.actions_pressed_by(event);
             pressed.retain(|action| !self.player.swallowed.contains(action));
             self.player.swallowed.extend(pressed);

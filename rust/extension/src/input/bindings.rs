@@ -31,13 +31,23 @@ fn defaults(action: &str) -> &'static [Binding] {
         "jump" => &[B::Key(Key::SPACE), B::Button(JoyButton::A)],
         "sprint" => &[B::Key(Key::SHIFT), B::Button(JoyButton::LEFT_STICK)],
         "crouch" => &[B::Key(Key::C), B::Key(Key::CTRL), B::Button(JoyButton::B)],
-        "attack" => &[B::Mouse(MouseButton::LEFT), B::Button(JoyButton::X)],
+        "attack" => {
+            &[B::Mouse(MouseButton::LEFT), B::Button(JoyButton::X), B::Axis(JoyAxis::TRIGGER_RIGHT, 1.0)]
+        }
+        "dodge" => &[B::Key(Key::Q), B::Button(JoyButton::RIGHT_SHOULDER)],
+        "interact" => &[B::Key(Key::E), B::Button(JoyButton::Y)],
+        "aim" => &[B::Mouse(MouseButton::RIGHT), B::Axis(JoyAxis::TRIGGER_LEFT, 1.0)],
+        "swap_shoulder" => &[B::Key(Key::V), B::Button(JoyButton::RIGHT_STICK)],
+        "zoom_in" => &[B::Mouse(MouseButton::WHEEL_UP), B::Button(JoyButton::DPAD_UP)],
+        "zoom_out" => &[B::Mouse(MouseButton::WHEEL_DOWN), B::Button(JoyButton::DPAD_DOWN)],
+        "camera_turn" => &[B::Mouse(MouseButton::RIGHT)],
+        "camera_pan" => &[B::Mouse(MouseButton::MIDDLE)],
         _ => &[],
     }
 }
 
 /// Adds `action`, which the project lacks, to the Input Map. False if it has no default.
-pub fn add_default_binding(action: &StringName) -> bool {
+pub fn add_default(action: &StringName) -> bool {
     let bindings = defaults(&action.to_string());
     if bindings.is_empty() {
         return false;

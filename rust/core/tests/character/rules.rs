@@ -82,3 +82,35 @@ fn a_launch_gives_no_coyote_jump() {
 fn a_steep_slope_is_a_wall() {
     assert!(Game::on([Vec2::new(3.0, 4.0)]).run(toward(Vec3::Z), 4.0) < 0.01);
 }
+
+#[test]
+fn air_jumps_are_weaker_and_refill_on_landing() {
+    let mut game = Game::flat();
+    game.settings.air_jumps = 1;
+    for _ in 0..2 {
+        game.run(jump(true), 0.45);
+        game.run(jump(true), 0.1);
+        let height = game.run(jump(true), 1.5);
+        assert!((height - (1.0 + 0.85 * 0.85)).abs() < 0.01, "{height}");
+    }
+}
+
+#[test]
+fn a_heavier_fall_keeps_the_height_and_the_terminal_speed() {
+    let mut game = ledge(100.0);
+    (game.settings.gravity_scale, game.settings.fall_gravity_scale, game.settings.terminal_speed) =
+        (2.0, 2.0, 12.0);
+    assert!((game.run(jump(true), 0.58) - 1.0).abs() < 0.01);
+    assert!(game.character.motion.ground.is_some(), "0.32 s up and 0.23 s down");
+    game.run(toward(Vec3::Z), 3.0);
+    assert!((game.character.motion.velocity.y + 12.0).abs() < 1e-3);
+}
+
+#[test]
+fn friction_brakes_apart_from_acceleration() {
+    let mut game = Game::flat();
+    game.settings.friction = 1.0;
+    game.run(toward(Vec3::X), 0.2);
+    game.run(Intent::default(), 0.5);
+    assert!((game.character.motion.velocity.x - 0.8).abs() < 1e-3);
+}

@@ -1,8 +1,9 @@
 //! A stand-in for a physics engine: a capsule among lines in the ZY plane, each extruded along X.
 
 use glam::{Vec2, Vec3};
+use rust_character_core::actions::{Action, InputTable};
 use rust_character_core::body::{Body, BodyId, Carrier, Contact, Contacts, Physics, Pushable, Slide, Sweep};
-use rust_character_core::character::{Character, Speeds, Tick};
+use rust_character_core::character::{Character, Rules, Speeds, Tick};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
 use rust_character_core::settings::movement::Settings;
@@ -127,6 +128,8 @@ pub struct Game {
     pub character: Character,
     pub world: World,
     pub settings: Settings,
+    pub table: InputTable,
+    pub actions: Vec<Action>,
     pub events: Events,
     pub dt: f32,
 }
@@ -138,8 +141,8 @@ impl Game {
         points.extend(outline.into_iter().map(|point| point + Vec2::X));
         points.extend(points.last().map(|last| last.with_x(200.0)));
         let world = World { outline: points, position: Vec3::Y * MARGIN };
-        let (character, settings, events) = Default::default();
-        let mut game = Self { character, world, settings, events, dt: 1.0 / 60.0 };
+        let (character, settings, table, actions, events) = Default::default();
+        let mut game = Self { character, world, settings, table, actions, events, dt: 1.0 / 60.0 };
         game.step(Intent::default());
         game
     }
@@ -154,9 +157,24 @@ impl Game {
     }
 
     pub fn step(&mut self, intent: Intent) {
+        let rules = Rules { settings: &self.settings, table: &self.table, actions: &self.actions };
         let speeds = Speeds::default().overridden_by(&self.settings);
-        let tick = Tick { settings: &self.settings, physics: &Physics::default(), speeds, dt: self.dt };
-        self.character.step(intent, tick, &mut self.world, &mut self.events);
+        let tick = Tick {
+            rules,
+            physics: &Physics::default(),
+            speeds,
+            may_jump: true,
+            is_taken_over: false,
+            dt: self.dt,
+        };
+        self.character.plan(intent, tick, &mut self.world, &mut self.events);
+        self.character.travel(tick, &mut self.world, &mut self.events);
+    }
+
+    /// What a script does between ticks.
+    pub fn change<T>(&mut self, run: impl FnOnce(&mut Character, Rules, &mut Events) -> T) -> T {
+        let rules = Rules { settings: &self.settings, table: &self.table, actions: &self.actions };
+        run(&mut self.character, rules, &mut self.events)
     }
 
     /// Holds an intent, whose presses last one tick. Returns the greatest height reached.

@@ -1,0 +1,228 @@
+//! A character's whole state, and its tick.
+
+mod acting;
+mod presses;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+pub use self::presses::Press;
+use self::presses::Waiting;
+use crate::actions::{Action, Input, InputTable, Running, StateName};
+use crate::body::{Body, Physics};
+use crate::events::{Event, Events};
+use crate::intent::Intent;
+use crate::movement::{Jump, LEAST_LAUNCH_SPEED, Motion, Staging};
+use crate::settings::movement::Settings;
+
+/// A surface whose normal points down more than this is in the way of standing up.
+const OVERHEAD: f32 = 0.05;
+
+/// Top speeds in m/s.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Speeds {
+    pub walk: f32,
+    pub run: f32,
+    pub crouch: f32,
+}
+
+impl Default for Speeds {
+    fn default() -> Self {
+        Self { walk: 1.3, run: 2.6, crouch: 0.9 }
+    }
+}
+
+impl Speeds {
+    /// These, except where the settings give a speed.
+    pub fn overridden_by(self, settings: &Settings) -> Self {
+        let choose = |set: f32, own: f32| if set > 0.0 { set } else { own };
+        Self {
+            walk: choose(settings.walk_speed, self.walk),
+            run: choose(settings.run_speed, self.run),
+            crouch: choose(settings.crouch_speed, self.crouch),
+        }
+    }
+
+    pub fn times(self, factor: f32) -> Self {
+        Self { walk: self.walk * factor, run: self.run * factor, crouch: self.crouch * factor }
+    }
+}
+
+/// How a character is set up.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    pub settings: &'a Settings,
+    pub table: &'a InputTable,
+    /// Indexed by `ActionId`.
+    pub actions: &'a [Action],
+}
+
+/// Everything that a tick reads and does not change.
+#[derive(Clone, Copy)]
+pub struct Tick<'a> {
+    pub rules: Rules<'a>,
+    pub physics: &'a Physics,
+    pub speeds: Speeds,
+    /// False while a script vetoes jumps.
+    pub may_jump: bool,
+    /// A script decides the velocity and the facing in this tick, with no steering and no gravity.
+    pub is_taken_over: bool,
+    pub dt: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Character {
+    pub motion: Motion,
+    pub jump: Jump,
+    pub staging: Staging,
+    pub action: Option<Running>,
+    pub crouched: bool,
+    state: StateName,
+    waiting: Waiting,
+    flinch_left: f32,
+    dodge_cooldown: f32,
+    dead: bool,
+    wants_to_move: bool,
+    airborne: bool,
+}
+
+impl Default for Character {
+    fn default() -> Self {
+        Self {
+            motion: Motion::default(),
+            jump: Jump::default(),
+            staging: Staging::default(),
+            action: None,
+            crouched: false,
+            state: StateName::Idle,
+            waiting: Waiting::default(),
+            flinch_left: 0.0,
+            dodge_cooldown: 0.0,
+            dead: false,
+            wants_to_move: false,
+            airborne: false,
+        }
+    }
+}
+
+impl Character {
+    pub fn state(&self) -> StateName {
+        self.state
+    }
+
+    /// The first half of a tick: decides the velocity and the facing. Abilities may then adjust them.
+    pub fn plan(&mut self, intent: Intent, tick: Tick, body: &mut impl Body, events: &mut Events) {
+        let Tick { rules, physics, dt, .. } = tick;
+        let is_idle = self.current_state(rules) == self.in_stance(StateName::Idle);
+        let may_set_off = !is_idle || rules.table.get(self.state, Input::Move).acts();
+        self.wants_to_move = may_set_off && intent.heading(physics) != Vec3::ZERO;
+        self.motion.follow_world(rules.settings, physics, dt, body);
+        self.count_down(rules, dt, events);
+        self.jump.advance(&mut self.motion, intent.jump_held, rules.settings, dt);
+        self.take_presses(intent, tick, events);
+        let allowed = self.allow_held(intent, rules, events);
+        self.change_stance(allowed.crouch_held, tick, body, events);
+        if !tick.is_taken_over {
+            self.steer(allowed, tick);
+        }
+        self.advance_action(dt);
+    }
+
+    /// The second half: moves the body.
+    pub fn travel(&mut self, tick: Tick, body: &mut impl Body, events: &mut Events) {
+        let Tick { rules, dt, .. } = tick;
+        let gravity = if tick.is_taken_over { Vec3::ZERO } else { tick.physics.gravity };
+        let physics = Physics { gravity, ..*tick.physics };
+        let impact_speed = self.motion.travel(rules.settings, &physics, dt, body);
+        events.extend(impact_speed.map(|impact_speed| Event::Landed { impact_speed }));
+        self.airborne = self.motion.ground.is_none() && !physics.floating;
+        self.staging.advance(self.airborne, impact_speed, self.wants_to_move, rules.settings, dt, events);
+        self.update_state(rules, events);
+    }
+
+    /// Takes a velocity from outside, such as a jump pad's.
+    pub fn set_velocity(&mut self, velocity: Vec3) {
+        let rise = (velocity - self.motion.velocity).dot(self.motion.up);
+        if rise > LEAST_LAUNCH_SPEED && velocity.dot(self.motion.up) > LEAST_LAUNCH_SPEED {
+            self.jump.forget();
+        }
+        self.motion.velocity = velocity;
+    }
+
+    /// Jumps with a velocity of a script's choosing.
+    pub fn leap(&mut self, velocity: Vec3, events: &mut Events) {
+        if !self.dead {
+            self.set_velocity(velocity);
+            events.push(Event::Jumped);
+            self.staging.jumped(events);
+        }
+    }
+
+    pub fn relocate(&mut self, position: Vec3) {
+        self.motion.relocate(position);
+        self.jump.forget();
+    }
+
+    fn change_stance(&mut self, wants_crouch: bool, tick: Tick, body: &mut impl Body, events: &mut Events) {
+        let Physics { up, hull, floating, .. } = *tick.physics;
+        let crouched = wants_crouch && !floating;
+        if crouched == self.crouched {
+            return;
+        }
+        if !crouched {
+            let overhead = body.sweep(body.position(), up * (hull.standing_height - hull.height), None);
+            if overhead.contacts.iter().any(|contact| contact.normal.dot(up) < -OVERHEAD) {
+                return;
+            }
+        }
+        self.crouched = crouched;
+        events.push(Event::StanceChanged { crouched });
+    }
+
+    fn steer(&mut self, intent: Intent, tick: Tick) {
+        let Tick { rules, physics, speeds, dt, .. } = tick;
+        if let Some(velocity) = self.action_velocity(rules, dt) {
+            return self.motion.set_flat_velocity(velocity);
+        }
+        let top_speed = match (intent.sprint_held, self.crouched) {
+            (true, _) => speeds.run,
+            (false, true) => speeds.crouch,
+            (false, false) => speeds.walk,
+        };
+        let heading = intent.heading(physics);
+        self.motion.accelerate(heading * top_speed, rules.settings, physics, dt);
+        let aim = if intent.aim_direction == Vec3::ZERO { heading } else { intent.aim_direction };
+        self.motion.turn_toward(aim, rules.settings, dt);
+    }
+
+    /// What it would be doing with no action playing.
+    fn underlying_state(&self) -> StateName {
+        self.in_stance(match self {
+            Self { dead: true, .. } => StateName::Dead,
+            _ if self.flinch_left > 0.0 => StateName::Flinch,
+            Self { airborne: true, .. } => StateName::Air,
+            Self { wants_to_move: true, .. } => StateName::Move,
+            _ => StateName::Idle,
+        })
+    }
+
+    fn current_state(&self, rules: Rules) -> StateName {
+        match self.running(rules) {
+            Some((_, action)) if action.is_dodge => StateName::Dodge,
+            Some(_) => self.in_stance(StateName::Attack),
+            None => self.underlying_state(),
+        }
+    }
+
+    fn in_stance(&self, state: StateName) -> StateName {
+        if self.crouched { state.crouched() } else { state }
+    }
+
+    /// The one place where the state changes.
+    fn update_state(&mut self, rules: Rules, events: &mut Events) {
+        let next = self.current_state(rules);
+        if next != self.state {
+            events.push(Event::StateChanged { from: std::mem::replace(&mut self.state, next), to: next });
+        }
+    }
+}

@@ -1,0 +1,144 @@
+//! Applies the input table.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Character, Rules, Tick};
+use crate::actions::{ActionId, EndReason, Input, Meaning, StateName};
+use crate::events::{Event, Events};
+use crate::intent::Intent;
+
+/// A press that asks for an action.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Press {
+    Attack(ActionId),
+    Dodge(ActionId),
+}
+
+/// The buffered presses, each with the seconds that it has waited in the air.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Waiting {
+    jump: Option<f32>,
+    action: Option<(Press, f32)>,
+}
+
+impl Waiting {
+    pub fn has_attack(&self) -> bool {
+        matches!(self.action, Some((Press::Attack(_), _)))
+    }
+}
+
+impl Character {
+    /// Starts, buffers or discards an attack or a dodge at once. Returns whether it started.
+    pub fn press(&mut self, press: Press, intent: Intent, rules: Rules, events: &mut Events) -> bool {
+        let started = self.try_action(press, 0.0, intent, rules, events);
+        self.update_state(rules, events);
+        started
+    }
+
+    pub fn has_buffered_jump(&self) -> bool {
+        self.waiting.jump.is_some()
+    }
+
+    pub fn forget_buffered_jump(&mut self) {
+        self.waiting.jump = None;
+    }
+
+    pub(super) fn take_presses(&mut self, intent: Intent, tick: Tick, events: &mut Events) {
+        let Tick { rules, dt, .. } = tick;
+        // A press waits out an action or a flinch, which end by themselves, but not a long fall.
+        let ageing = if self.current_state(rules) == StateName::Air { dt } else { 0.0 };
+        let age = |waited: f32| Some(waited + ageing).filter(|waited| *waited <= rules.settings.jump_buffer);
+        let Waiting { jump, action } = std::mem::take(&mut self.waiting);
+        if let Some(waited) = if intent.jump_pressed { Some(0.0) } else { jump.and_then(age) } {
+            self.try_jump(waited, tick, events);
+        }
+        if let Some((press, waited)) = action.and_then(|(press, waited)| Some((press, age(waited)?))) {
+            self.try_action(press, waited, intent, rules, events);
+        }
+    }
+
+    /// The held inputs that the state lets through.
+    pub(super) fn allow_held(&mut self, intent: Intent, rules: Rules, events: &mut Events) -> Intent {
+        let is_planted = self.action.is_some_and(|running| running.planted);
+        let asked = [
+            (Input::Move, self.wants_to_move && (is_planted || !self.is_cancellable(rules))),
+            (Input::Sprint, intent.sprint_held && !self.is_cancellable(rules)),
+            (Input::Crouch, intent.crouch_held != self.crouched),
+        ];
+        if asked.iter().any(|(input, is_asked)| *is_asked && self.meaning(*input, rules) == Meaning::Switch) {
+            self.end_action(EndReason::Cancelled, rules, events);
+        }
+        let acts = |input| self.meaning(input, rules).acts();
+        let may_move = acts(Input::Move) && !self.action.is_some_and(|running| running.planted);
+        Intent {
+            move_direction: if may_move { intent.move_direction } else { Vec3::ZERO },
+            aim_direction: if may_move { intent.aim_direction } else { Vec3::ZERO },
+            sprint_held: intent.sprint_held && acts(Input::Sprint),
+            crouch_held: if acts(Input::Crouch) { intent.crouch_held } else { self.crouched },
+            jump_held: intent.jump_held && may_move,
+            ..intent
+        }
+    }
+
+    fn meaning(&self, input: Input, rules: Rules) -> Meaning {
+        if !self.is_cancellable(rules) {
+            return rules.table.get(self.current_state(rules), input);
+        }
+        match rules.table.get(self.underlying_state(), input) {
+            Meaning::Move => Meaning::Switch,
+            meaning => meaning,
+        }
+    }
+
+    fn try_jump(&mut self, waited: f32, tick: Tick, events: &mut Events) {
+        let meaning = self.meaning(Input::Jump, tick.rules);
+        // In the air, buffering includes the jumps that need no floor.
+        let is_free_in_air = self.current_state(tick.rules) == StateName::Air && meaning == Meaning::Buffer;
+        if !tick.may_jump || tick.is_taken_over || meaning == Meaning::Discard {
+            return;
+        }
+        if (meaning.acts() || is_free_in_air)
+            && self.jump.launch(&mut self.motion, tick.rules.settings, tick.physics)
+        {
+            if meaning == Meaning::Switch {
+                self.end_action(EndReason::Cancelled, tick.rules, events);
+                self.flinch_left = 0.0;
+            }
+            self.airborne = true;
+            events.push(Event::Jumped);
+            self.staging.jumped(events);
+        } else if meaning == Meaning::Buffer {
+            self.waiting.jump = Some(waited);
+        }
+    }
+
+    fn try_action(
+        &mut self,
+        press: Press,
+        waited: f32,
+        intent: Intent,
+        rules: Rules,
+        events: &mut Events,
+    ) -> bool {
+        let (input, id) = match press {
+            Press::Attack(id) => (Input::Attack, id),
+            Press::Dodge(id) => (Input::Dodge, id),
+        };
+        let combo = self.running(rules).filter(|_| input == Input::Attack).and_then(|(running, action)| {
+            Some((action.next?, self.is_cancellable(rules) || running.elapsed >= action.length))
+        });
+        let (meaning, id, reason) = match combo {
+            Some((next, is_due)) => {
+                (if is_due { Meaning::Switch } else { Meaning::Buffer }, next, EndReason::Combo)
+            }
+            None => (self.meaning(input, rules), id, EndReason::Cancelled),
+        };
+        if meaning == Meaning::Buffer {
+            self.waiting.action = Some((press, waited));
+        }
+        let is_dodging = self.current_state(rules) == StateName::Dodge;
+        let is_ready = input != Input::Dodge || (self.dodge_cooldown == 0.0 && !is_dodging);
+        meaning.acts() && is_ready && self.start_action(id, reason, intent, rules, events)
+    }
+}

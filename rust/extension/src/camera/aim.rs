@@ -1,0 +1,83 @@
+//! Where the player points.
+
+use glam::Vec3;
+use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
+use godot::prelude::*;
+use rust_character_core::orbit::{on_plane, stick_direction};
+use rust_character_core::settings::camera::CameraMode;
+
+use super::RustCharacterCamera;
+use super::controls::Pointer;
+use crate::convert::{ToCore, ToEngine};
+
+/// How far away the aim point is when nothing is in the way, in metres.
+const FAR_AIM: f32 = 100.0;
+/// How far from the character a stick puts the aim point, in metres.
+const STICK_AIM: f32 = 8.0;
+
+#[godot_api(secondary)]
+impl RustCharacterCamera {
+    /// The point that the player aims at: under the cursor or along the stick at `aim_height` in an isometric
+    /// view, and otherwise what is in the middle of the picture. Call it from `_physics_process`.
+    #[func]
+    pub fn get_aim_point(&self) -> Vector3 {
+        let (Some(target), Some(last)) = (self.followed_node(), self.last) else { return Vector3::ZERO };
+        if self.settings.mode.looks_with_mouse() {
+            let hit = self.look_ahead(FAR_AIM, false).and_then(|hit| hit.get("position")?.try_to().ok());
+            return hit.or_else(|| Some(self.line_of_sight(FAR_AIM)?.1)).unwrap_or_default();
+        }
+        let feet = target.get_global_position().to_core();
+        let ahead = self.aim_from(feet).unwrap_or(last.anchor.facing * STICK_AIM);
+        (feet + last.anchor.up * self.settings.aim_height + ahead).to_engine()
+    }
+}
+
+impl RustCharacterCamera {
+    /// The way that the player wants a character at `feet` to face. None leaves it to its movement.
+    pub fn aim_from(&self, feet: Vec3) -> Option<Vec3> {
+        let (up, rotation) = (self.last?.anchor.up, self.orbit.rotation());
+        match (self.settings.mode, self.controls.pointer) {
+            (CameraMode::FirstPerson, _) => Some(rotation * Vec3::NEG_Z),
+            (CameraMode::ThirdPerson, _) if self.aiming => Some(rotation * Vec3::NEG_Z),
+            (CameraMode::Isometric, Some(Pointer::Stick(tilt))) => {
+                Some(stick_direction(tilt, rotation, up).normalize_or_zero() * STICK_AIM)
+            }
+            (CameraMode::Isometric, Some(Pointer::Cursor(cursor))) => {
+                let camera = self.get_camera()?;
+                let chest = feet + up * self.settings.aim_height;
+                let (origin, direction) =
+                    (camera.project_ray_origin(cursor), camera.project_ray_normal(cursor));
+                Some(on_plane(origin.to_core(), direction.to_core(), chest, up)? - chest)
+            }
+            _ => None,
+        }
+    }
+
+    /// The node with a `use` method in the middle of the picture. An area without one hides nothing.
+    pub fn usable_within(&self, distance: f32) -> Option<Gd<Node>> {
+        [true, false].into_iter().find_map(|with_areas| {
+            let collider =
+                self.look_ahead(distance, with_areas)?.get("collider")?.try_to::<Gd<Node>>().ok()?;
+            collider.has_method("use").then_some(collider)
+        })
+    }
+
+    /// From level with the character, so that nothing between it and the camera counts.
+    fn line_of_sight(&self, distance: f32) -> Option<(Vector3, Vector3)> {
+        let view = self.get_camera()?.get_global_transform();
+        let ahead = -view.basis.col_c();
+        let start = view.origin + ahead * (self.base().get_global_position() - view.origin).dot(ahead);
+        Some((start, start + ahead * distance))
+    }
+
+    fn look_ahead(&self, distance: f32, with_areas: bool) -> Option<VarDictionary> {
+        let (start, end) =
+            self.line_of_sight(distance).filter(|(start, end)| start != end && end.is_finite())?;
+        let mut ray = PhysicsRayQueryParameters3D::create(start, end)?;
+        ray.set_collide_with_areas(with_areas);
+        if let Ok(body) = self.followed_node()?.try_cast::<CollisionObject3D>() {
+            ray.set_exclude(&array![body.get_rid()]);
+        }
+        Some(self.base().get_world_3d()?.get_direct_space_state()?.intersect_ray(&ray))
+    }
+}

@@ -1,0 +1,211 @@
+//! What the mouse, the right stick and the camera's actions do in each mode.
+
+use glam::Vec2;
+use godot::classes::display_server::Feature;
+use godot::classes::input::MouseMode;
+use godot::classes::{
+    DisplayServer, Input, InputEvent, InputEventMouse, InputEventMouseButton, InputEventMouseMotion,
+};
+use godot::global::MouseButton;
+use godot::prelude::*;
+use rust_character_core::orbit::zoomed;
+use rust_character_core::settings::camera::CameraMode;
+
+use super::RustCharacterCamera;
+use crate::controller::Anchor;
+use crate::input::{self, Listener, Reader};
+
+/// Steps of zoom in each second that a zoom key is held.
+const ZOOM_RATE: f32 = 8.0;
+/// Dragging pans by this share of the camera's distance for each pixel.
+const PAN_PER_PIXEL: f32 = 0.002;
+
+/// What the player last aimed with in an isometric view.
+#[derive(Clone, Copy)]
+pub enum Pointer {
+    /// In the viewport's coordinates.
+    Cursor(Vector2),
+    Stick(Vec2),
+}
+
+#[derive(Default)]
+pub struct Controls {
+    reader: Reader,
+    pub pointer: Option<Pointer>,
+    is_listening: bool,
+    /// The player is in control of this camera.
+    is_live: bool,
+    /// The view is one that captures the mouse, and has done so.
+    wants_mouse: bool,
+    /// This camera is the one that captured the mouse.
+    holds_mouse: bool,
+    holds_aim: bool,
+    /// Where the cursor was in the window when a drag hid it.
+    drag_start: Option<Vector2>,
+}
+
+impl Controls {
+    pub fn release(&mut self) {
+        (self.is_live, self.wants_mouse, self.drag_start) = (false, false, None);
+        if self.holds_mouse {
+            self.hold_mouse(false);
+        }
+    }
+
+    fn hold_mouse(&mut self, held: bool) {
+        self.holds_mouse = held;
+        Input::singleton().set_mouse_mode(if held { MouseMode::CAPTURED } else { MouseMode::VISIBLE });
+    }
+
+    fn is_mouse_captured(&self) -> bool {
+        // A headless display has no mouse mode, yet a game's tests send it mouse events.
+        let has_mouse = DisplayServer::singleton().has_feature(Feature::MOUSE);
+        if has_mouse { Input::singleton().get_mouse_mode() == MouseMode::CAPTURED } else { self.holds_mouse }
+    }
+
+    fn end_drag(&mut self) {
+        if let Some(start) = self.drag_start.take() {
+            self.hold_mouse(false);
+            Input::singleton().warp_mouse(start);
+        }
+    }
+}
+
+impl RustCharacterCamera {
+    /// Whether the next click is to take the mouse back, and not to attack.
+    pub fn awaits_click(&self) -> bool {
+        self.controls.wants_mouse && !self.controls.is_mouse_captured()
+    }
+
+    /// Takes the mouse when the player gains control of a view that needs it, and gives it back afterwards.
+    pub(super) fn direct_input(&mut self, anchor: &Anchor) {
+        let controls = &mut self.controls;
+        if !anchor.takes_input {
+            self.aiming &= !std::mem::take(&mut controls.holds_aim);
+            return controls.release();
+        }
+        (controls.is_live, controls.reader.device) = (true, anchor.device);
+        let wants_mouse =
+            self.settings.capture_mouse && self.settings.mode.looks_with_mouse() && anchor.device.has_mouse();
+        if std::mem::replace(&mut controls.wants_mouse, wants_mouse) != wants_mouse {
+            controls.hold_mouse(wants_mouse);
+        }
+        if !std::mem::replace(&mut controls.is_listening, true) {
+            let listener = self.to_gd().into_dyn().upcast();
+            let _let_go = self.base_mut();
+            input::listen(listener);
+        }
+    }
+
+    pub(super) fn read_actions(&mut self, dt: f32) {
+        let (mode, controls) = (self.settings.mode, &mut self.controls);
+        let stick = controls.reader.stick([
+            &self.input_look_left,
+            &self.input_look_right,
+            &self.input_look_up,
+            &self.input_look_down,
+        ]);
+        if mode.looks_with_mouse() {
+            self.orbit.look(stick * self.settings.stick_sensitivity * dt, &self.settings);
+        } else if stick != Vec2::ZERO {
+            controls.pointer = Some(Pointer::Stick(stick));
+        } else if let Some(Pointer::Stick(_)) = controls.pointer {
+            controls.pointer = None;
+        }
+        if mode == CameraMode::ThirdPerson {
+            let holds_aim = controls.reader.is_held(&self.input_aim)
+                && (!controls.wants_mouse || controls.is_mouse_captured());
+            if std::mem::replace(&mut controls.holds_aim, holds_aim) != holds_aim {
+                self.aiming = holds_aim;
+            }
+            if controls.reader.is_just_pressed(&self.input_swap_shoulder) {
+                self.settings.shoulder_offset = -self.settings.shoulder_offset;
+            }
+        }
+        let zoom = f32::from(controls.reader.is_held(&self.input_zoom_out))
+            - f32::from(controls.reader.is_held(&self.input_zoom_in));
+        self.zoom(zoom * ZOOM_RATE * dt);
+        for problem in std::mem::take(&mut self.controls.reader.problems) {
+            self.report(problem);
+        }
+    }
+
+    fn zoom(&mut self, steps: f32) {
+        if steps != 0.0 && self.settings.mode != CameraMode::FirstPerson {
+            self.settings.distance = zoomed(steps, &self.settings);
+        }
+    }
+
+    fn mouse_moved(&mut self, motion: &InputEventMouseMotion) {
+        let pixels = motion.get_screen_relative();
+        let turn = Vec2::new(pixels.x, pixels.y) * self.settings.mouse_sensitivity;
+        if self.settings.mode.looks_with_mouse() {
+            if self.controls.is_mouse_captured() {
+                self.orbit.look(turn, &self.settings);
+            }
+        } else if self.controls.drag_start.is_some() {
+            self.orbit.look(turn, &self.settings);
+        } else if let Some(viewport) = self.base().get_viewport() {
+            if self.controls.reader.is_held(&self.input_drag_pan) {
+                let dragged = self.pan - pixels * PAN_PER_PIXEL * self.settings.distance;
+                self.pan = dragged.limit_length(Some(self.settings.max_pan));
+            }
+            let cursor = viewport.get_screen_transform().affine_inverse() * motion.get_position();
+            self.controls.pointer = Some(Pointer::Cursor(cursor));
+        }
+    }
+
+    fn start_drag(&mut self, event: &Gd<InputEvent>) {
+        let Some(viewport) = self.base().get_viewport() else { return };
+        let cursor = event.clone().try_cast::<InputEventMouse>().map(|click| click.get_position());
+        let cursor = cursor.unwrap_or_else(|_| viewport.get_mouse_position());
+        self.controls.drag_start = Some(viewport.get_screen_transform() * cursor);
+        self.controls.hold_mouse(true);
+    }
+}
+
+#[godot_dyn]
+impl Listener for RustCharacterCamera {
+    // Motion is taken here, ahead of the GUI, where a HUD under the hidden cursor would swallow it.
+    fn event_arrived(&mut self, event: &Gd<InputEvent>) {
+        if !self.controls.is_live || !self.controls.reader.device.has_mouse() {
+            return;
+        }
+        if self.controls.drag_start.is_some() && !self.controls.reader.is_held(&self.input_drag_turn) {
+            self.controls.end_drag();
+        }
+        if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>()
+            && self.base().can_process()
+        {
+            self.mouse_moved(&motion);
+        }
+    }
+
+    fn event_unhandled(&mut self, event: &Gd<InputEvent>) -> bool {
+        if !self.controls.is_live || !event.is_pressed() {
+            return false;
+        }
+        let button = event.clone().try_cast::<InputEventMouseButton>().map(|click| click.get_button_index());
+        if matches!(button, Ok(MouseButton::LEFT | MouseButton::RIGHT | MouseButton::MIDDLE))
+            && self.awaits_click()
+        {
+            self.controls.hold_mouse(true);
+            return true;
+        }
+        if self.controls.wants_mouse && self.controls.reader.is_pressed_by(&self.input_free_mouse, event) {
+            self.controls.hold_mouse(false);
+        }
+        if self.settings.mode == CameraMode::Isometric
+            && self.controls.reader.is_pressed_by(&self.input_drag_turn, event)
+        {
+            self.start_drag(event);
+        }
+        // A wheel is pressed and released at once, so it is never seen held.
+        if button.is_ok() {
+            let [out, inward] = [&self.input_zoom_out, &self.input_zoom_in]
+                .map(|action| self.controls.reader.is_pressed_by(action, event));
+            self.zoom(f32::from(out) - f32::from(inward));
+        }
+        false
+    }
+}

@@ -1,0 +1,126 @@
+//! Places the camera on each drawn frame.
+
+use glam::{Vec2, Vec3};
+use godot::classes::Engine;
+use godot::prelude::*;
+use rust_character_core::orbit::{Orbit, REFRAME_TIME, closed_in, stick_direction};
+use rust_character_core::settings::camera::CameraMode;
+
+use super::RustCharacterCamera;
+use super::arm::Arm;
+use crate::controller::{Anchor, RustCharacterController};
+use crate::convert::{ToCore, ToEngine};
+use crate::discovery::alive;
+
+/// What the rig remembers of the last frame.
+#[derive(Clone, Copy)]
+pub struct LastFrame {
+    pub anchor: Anchor,
+    mode: CameraMode,
+    turned: f64,
+    /// The share of the standing height that the view is at.
+    stature: f32,
+}
+
+impl RustCharacterCamera {
+    pub(super) fn frame(&mut self, dt: f32) {
+        let Some((target, anchor)) = self.followed() else { return };
+        self.direct_input(&anchor);
+        let is_watched = self.get_camera().is_some_and(|camera| camera.is_current());
+        if anchor.is_player || is_watched {
+            if anchor.takes_input {
+                self.read_actions(dt);
+            }
+            self.last = Some(self.place(target, anchor, dt));
+        }
+        let takes_view = anchor.is_player && !std::mem::replace(&mut self.has_view, anchor.is_player);
+        self.has_view = anchor.is_player;
+        if let Some(mut camera) = self.get_camera().filter(|_| takes_view) {
+            camera.make_current();
+        }
+    }
+
+    pub(super) fn followed_node(&self) -> Option<Gd<Node3D>> {
+        alive(&self.target)
+            .or_else(|| self.base().get_parent()?.try_cast().ok())
+            .filter(|target| target.is_inside_tree())
+    }
+
+    pub(super) fn followed(&self) -> Option<(Gd<Node3D>, Anchor)> {
+        let target = self.followed_node()?;
+        let anchor = match target.clone().try_cast::<RustCharacterController>() {
+            Ok(mut controller) => controller.bind_mut().anchor(),
+            Err(other) => Anchor::of_other(&other),
+        };
+        Some((target, anchor))
+    }
+
+    pub(super) fn place(&mut self, mut target: Gd<Node3D>, anchor: Anchor, dt: f32) -> LastFrame {
+        let is_interpolated = self.last.is_some() && target.is_physics_interpolated_and_enabled();
+        let (drawn, between_ticks) = if is_interpolated {
+            (
+                target.get_global_transform_interpolated(),
+                Engine::singleton().get_physics_interpolation_fraction() as f32,
+            )
+        } else {
+            (target.get_global_transform(), 1.0)
+        };
+        let frame = self.steer_orbit(anchor, between_ticks, dt);
+        let height = self.settings.camera_height * frame.stature + anchor.sway.glide_at(between_ticks);
+        let feet = drawn.origin.to_core() + anchor.hull.sole;
+        if feet.is_finite() {
+            self.cast_arm(&target, &anchor, feet, height, dt);
+        }
+        let hidden = anchor.model.filter(|_| self.settings.mode == CameraMode::FirstPerson);
+        self.veil.cover(hidden, self.get_camera());
+        frame
+    }
+
+    fn steer_orbit(&mut self, anchor: Anchor, between_ticks: f32, dt: f32) -> LastFrame {
+        let (mode, hull) = (self.settings.mode, anchor.hull);
+        let stature = hull.height / hull.standing_height.max(f32::EPSILON);
+        let mut frame = LastFrame { anchor, mode, turned: anchor.sway.turned_at(between_ticks), stature };
+        let Some(last) = self.last.filter(|last| last.mode == mode) else {
+            self.orbit = Orbit::looking_along(anchor.facing, anchor.up, &self.settings);
+            if self.last.is_none() {
+                self.apply_chosen_angles();
+            }
+            return frame;
+        };
+        if last.anchor.sway.teleports != anchor.sway.teleports {
+            self.orbit.cut();
+        }
+        if mode == CameraMode::FirstPerson {
+            self.orbit.turn(Vec2::NEG_X * (frame.turned - last.turned) as f32, &self.settings);
+        }
+        if let Some(direction) = anchor.toward_lock_target.filter(|_| mode.looks_with_mouse()) {
+            self.orbit.track(direction, dt);
+        }
+        self.orbit.level_with(anchor.up, dt);
+        self.orbit.reframe(&self.settings, self.aiming, dt);
+        frame.stature = last.stature + (stature - last.stature) * closed_in(dt, REFRAME_TIME);
+        frame
+    }
+
+    fn cast_arm(&mut self, target: &Gd<Node3D>, anchor: &Anchor, feet: Vec3, height: f32, dt: f32) {
+        let (settings, mask, mut orbit) = (self.settings, self.collision_mask, self.orbit);
+        let pan = self.pan.limit_length(Some(settings.max_pan));
+        let pan = if settings.mode == CameraMode::Isometric && pan.is_finite() {
+            Vec2::new(pan.x, pan.y)
+        } else {
+            Vec2::ZERO
+        };
+        let kept = self.arm.take().filter(Arm::is_whole);
+        let mut rig = self.base_mut();
+        let mut arm = kept.unwrap_or_else(|| Arm::under(&mut rig));
+        arm.prepare(target, mask, settings.collision_radius, anchor.hull);
+        let pivot = arm.raise_pivot(feet, anchor.up, height, anchor.hull);
+        let basis = Basis::from_quaternion(orbit.rotation().to_engine());
+        rig.set_global_transform(Transform3D::new(basis, pivot.to_engine()));
+        let open = orbit.arm() + stick_direction(pan, orbit.rotation(), anchor.up);
+        let reach = orbit.reach(arm.free_share(pivot, open), &settings, dt);
+        arm.place_camera(Transform3D::new(basis, (pivot + open * reach).to_engine()));
+        drop(rig);
+        (self.arm, self.orbit) = (Some(arm), orbit);
+    }
+}

@@ -1,0 +1,104 @@
+//! Reads the engine's settings for the body, and keeps the body turned as they and the facing require.
+
+use glam::{Quat, Vec3};
+use godot::classes::ProjectSettings;
+use godot::classes::physics_server_3d::BodyAxis;
+use godot::prelude::*;
+use rust_character_core::body::Physics;
+use rust_character_core::settings::movement::MovementPlane;
+use rust_character_core::turn;
+
+use super::RustCharacterController;
+use super::body::physics_of;
+use super::hull::Collider;
+use crate::convert::{ToCore, ToEngine};
+
+/// The engine has no gravity for a body until it has simulated it for this many ticks.
+const TICKS_WITHOUT_GRAVITY: u32 = 2;
+/// Nothing announces a change to a collider's size or place, so it is measured again this often, in ticks.
+const REMEASURE_EVERY: u32 = 32;
+/// How fast `align_to_gravity` turns the body, in rad/s.
+const ALIGN_SPEED: f32 = 8.0;
+/// A change of `up` in one tick of less than this, in radians, is the curve of the ground.
+const LARGEST_LEAN: f32 = 0.15;
+/// In radians.
+const SMALLEST_TURN: f32 = 1e-5;
+
+impl RustCharacterController {
+    /// None if a script has taken the character out of the tree.
+    pub(super) fn survey(&mut self, dt: f32) -> Option<Physics> {
+        if !self.base().is_inside_tree() {
+            return None;
+        }
+        if self.ticks.is_multiple_of(REMEASURE_EVERY) {
+            self.parts.collider = Collider::of(&self.to_gd().upcast());
+        }
+        self.lock_to_plane();
+        let mut physics = physics_of(&self.base(), self.hull(), self.gravity());
+        if self.settings.align_to_gravity
+            && let Some(goal) = (-physics.gravity).try_normalize()
+        {
+            physics.up = turn::toward(physics.up, goal, self.character.motion.facing, ALIGN_SPEED * dt);
+            self.base_mut().set_up_direction(physics.up.to_engine());
+        }
+        if physics.up != self.character.motion.up {
+            self.stand_along(&physics);
+            physics.hull = self.hull();
+        }
+        if self.parts.collider.is_none() {
+            self.report(
+                "it has no collider, so it hovers and goes through walls. Add a CollisionShape3D child with a \
+                 CapsuleShape3D whose bottom is at the feet.",
+            );
+            physics.floating = true;
+        }
+        Some(physics)
+    }
+
+    pub(super) fn turn_body_to_facing(&mut self) {
+        let Some(transform) = self.last_transform.filter(|_| self.settings.turn_body) else { return };
+        let motion = &self.character.motion;
+        let angle = turn::angle_about(motion.up, -transform.basis.col_c().to_core(), motion.facing);
+        if angle.abs() > SMALLEST_TURN {
+            self.rotate_body(Quat::from_axis_angle(motion.up, angle), Vec3::ZERO);
+        }
+    }
+
+    /// Leans about the feet, but turns over about the middle, which does not swing it through the floor.
+    fn stand_along(&mut self, physics: &Physics) {
+        let own_up = self.base().get_global_basis().col_b().to_core().normalize_or(physics.up);
+        let is_lean =
+            self.character.motion.ground.is_some() && own_up.angle_between(physics.up) < LARGEST_LEAN;
+        let pivot = physics.hull.sole + if is_lean { Vec3::ZERO } else { own_up * physics.hull.height / 2.0 };
+        self.rotate_body(turn::between(own_up, physics.up, self.character.motion.facing), pivot);
+    }
+
+    /// `pivot` is from the body's origin.
+    fn rotate_body(&mut self, rotation: Quat, pivot: Vec3) {
+        let mut transform = self.base().get_global_transform();
+        let scale = Basis::from_scale(transform.basis.get_scale());
+        transform.basis =
+            (Basis::from_quaternion(rotation.to_engine()) * transform.basis).orthonormalized() * scale;
+        transform.origin += (pivot - rotation * pivot).to_engine();
+        self.base_mut().set_global_transform(transform);
+        self.last_transform = Some(transform);
+        self.parts.model.iter_mut().for_each(|model| model.forget_shown());
+    }
+
+    fn lock_to_plane(&mut self) {
+        let plane = self.settings.movement_plane;
+        if self.locked_plane.replace(plane).unwrap_or(MovementPlane::Free) != plane {
+            self.base_mut().set_axis_lock(BodyAxis::LINEAR_X, plane == MovementPlane::ZY);
+            self.base_mut().set_axis_lock(BodyAxis::LINEAR_Z, plane == MovementPlane::XY);
+        }
+    }
+
+    fn gravity(&self) -> Vec3 {
+        let gravity = self.base().get_gravity().to_core();
+        if gravity != Vec3::ZERO || self.ticks >= TICKS_WITHOUT_GRAVITY {
+            return gravity;
+        }
+        let strength = ProjectSettings::singleton().get_setting("physics/3d/default_gravity");
+        -self.base().get_up_direction().to_core() * strength.try_to_relaxed::<f32>().unwrap_or_default()
+    }
+}

@@ -31,6 +31,15 @@ impl Track {
         a.abs_diff_eq(b, SAME) || a.abs_diff_eq(-b, SAME)
     }
 
+    /// Whether the position, the rotation and the scale ever differ from `rest`. The track must be trimmed.
+    pub fn leaves(&self, rest: Trs) -> [bool; 3] {
+        [
+            !matches!(self.positions[..], [only] if Self::same_vector(only, rest.position)),
+            !matches!(self.rotations[..], [only] if Self::same_rotation(only, rest.rotation)),
+            !matches!(self.scales[..], [only] if Self::same_vector(only, rest.scale)),
+        ]
+    }
+
     /// Shortens each channel that never changes to a single value.
     pub fn trim(&mut self) {
         fn trim<T: Copy>(values: &mut Vec<T>, same: fn(T, T) -> bool) {

@@ -58,6 +58,9 @@ impl Footing {
 
     /// `ground` is what lies under each of `contacts`.
     pub fn advance(&mut self, rig: &Rig, ground: [[Option<Ground>; 2]; 2], speed: f32, dt: f32) {
+        if self.is_level() && ground.as_flattened().iter().all(Option::is_none) {
+            return;
+        }
         let reach = REACH * rig.leg_length;
         for ((hold, ground), [ankle, _]) in self.holds.iter_mut().zip(ground).zip(self.contacts) {
             // A foot that spans two steps rests on the higher.

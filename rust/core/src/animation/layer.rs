@@ -19,11 +19,24 @@ pub struct Slot {
     /// The index of the model's clip.
     pub clip: usize,
     /// In the clip's own seconds.
-    pub time: f32,
+    time: f32,
     /// Goes up each time that the slot starts a clip.
     pub starts: u8,
     length: f32,
     speed: f32,
+    /// How many frames it has played for, as far as a byte counts.
+    frames: u8,
+}
+
+impl Slot {
+    pub fn is_used(&self) -> bool {
+        self.speed > 0.0
+    }
+
+    /// A clip's first frame shows its very start, so that a key there fires. It catches up on the next.
+    pub fn shown_time(&self) -> f32 {
+        if self.frames > 1 { self.time } else { 0.0 }
+    }
 }
 
 /// It has two slots, so that one action can fade into the next.
@@ -50,6 +63,15 @@ impl Layer {
         self.is_playing
     }
 
+    pub fn shows(&self) -> bool {
+        self.is_playing || self.weight > 0.0
+    }
+
+    /// The slot that was started last.
+    pub fn current(&self) -> &Slot {
+        &self.slots[self.current]
+    }
+
     pub fn play(&mut self, clip: usize, length: f32, playback: ActionPlayback) {
         // The new clip takes the slot that shows least.
         self.current = usize::from(self.mix < 0.5);
@@ -58,7 +80,14 @@ impl Layer {
             self.upper_body = playback.upper_body;
         }
         let slot = &mut self.slots[self.current];
-        *slot = Slot { clip, time: 0.0, starts: slot.starts.wrapping_add(1), length, speed: playback.speed };
+        *slot = Slot {
+            clip,
+            time: 0.0,
+            starts: slot.starts.wrapping_add(1),
+            length,
+            speed: playback.speed,
+            frames: 0,
+        };
         // A short clip must have time to show.
         let longest_fade = length / playback.speed / 2.0;
         self.fade_in = playback.fade_in.min(longest_fade);
@@ -76,11 +105,12 @@ impl Layer {
     }
 
     pub fn advance(&mut self, dt: f32) {
-        if !self.is_playing && self.weight == 0.0 {
+        if !self.shows() {
             return;
         }
         for slot in &mut self.slots {
             slot.time = (slot.time + slot.speed * dt).min(slot.length);
+            slot.frames = slot.frames.saturating_add(1);
         }
         let slot = self.slots[self.current];
         let remaining = (slot.length - slot.time) / slot.speed;

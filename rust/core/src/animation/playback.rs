@@ -4,6 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use super::analysis::Analysis;
+use super::crossfade::Crossfade;
 use super::gait_cycle::GaitCycle;
 use super::layer::{ActionPlayback, Layer};
 use super::rig::Side;
@@ -48,10 +49,15 @@ pub struct Playback {
     state: State,
     state_time: f32,
     /// Goes up with each jump, so that one jump can follow another.
-    pub jumps: u8,
+    jumps: u8,
+    pub crossfade: Crossfade,
     /// The index of the stance that plays.
     pub stance: usize,
-    stance_fade_left: f32,
+    /// The stance that fades out, with its gaits as they were, and the seconds of that fade still to go.
+    pub left_stance: (usize, GaitCycle),
+    pub stance_fade_left: f32,
+    /// Where the idles' clips are, in seconds.
+    pub idle_time: f64,
     pub gait: GaitCycle,
     pub upper_body: Layer,
     pub full_body: Layer,
@@ -64,6 +70,11 @@ impl Playback {
 
     pub fn state(&self) -> State {
         self.state
+    }
+
+    /// From the lowest to the one on top.
+    pub fn layers(&self) -> [&Layer; 3] {
+        [&self.upper_body, &self.full_body, &self.hit]
     }
 
     fn enter(&mut self, state: State, from: &[State]) {
@@ -157,12 +168,18 @@ impl Playback {
             State::Land if is_over(UNATTENDED_LANDING) => self.back_to_moving(),
             _ => {}
         }
+        self.crossfade.advance(self.state, self.jumps, dt);
+        self.idle_time += f64::from(dt);
         for layer in [&mut self.upper_body, &mut self.full_body, &mut self.hit] {
             layer.advance(dt);
         }
-        // The engine fades between two stances only, so a change waits for the one before it.
+        // The engine fades between two stances only, and only while they play, so a change waits for that.
         self.stance_fade_left = (self.stance_fade_left - dt).max(0.0);
-        if stance != self.stance && self.stance_fade_left == 0.0 {
+        if stance != self.stance
+            && self.stance_fade_left == 0.0
+            && self.crossfade.current.state == State::Move
+        {
+            self.left_stance = (self.stance, self.gait);
             self.stance = stance;
             self.stance_fade_left = Self::STANCE_FADE;
             self.gait.enter(&stances[stance], velocity);

@@ -208,6 +208,15 @@ impl Rig {
             .chain(feet.filter(|&foot| self.hips.is_some_and(|hips| !skeleton.is_within(foot, hips))))
     }
 
+    /// The joints that an action on the upper body moves, props included. None if the model has no upper body.
+    pub fn upper_body_joints(&self, skeleton: &Skeleton) -> impl Iterator<Item = usize> {
+        (0..skeleton.joints.len()).filter(|&joint| {
+            let is_prop = !skeleton.joints[joint].is_body
+                && !skeleton.body().any(|bone| skeleton.is_within(bone, joint));
+            self.upper_body.is_some_and(|top| is_prop || skeleton.is_within(joint, top))
+        })
+    }
+
     /// The joints that a posture reads or moves, in order.
     pub fn posed_joints(&self, skeleton: &Skeleton) -> Vec<usize> {
         let legs = self.legs.iter().flat_map(|leg| [Some(leg.thigh), leg.knee, Some(leg.foot), leg.toe]);

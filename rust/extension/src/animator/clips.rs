@@ -3,7 +3,7 @@
 use godot::classes::animation::{LoopMode, TrackType, UpdateMode};
 use godot::classes::{Animation, AnimationPlayer};
 use godot::prelude::*;
-use rust_character_core::animation::{Clip, ClipInfo, ClipSource, Cut, Looping, Track, Trs};
+use rust_character_core::animation::{Clip, ClipInfo, ClipSource, Cut, Looping, Track};
 
 use super::joints::{Address, Joints};
 use super::stated_speed::stated_speed;
@@ -118,7 +118,9 @@ impl Clips<'_> {
         {
             let mut track = track.clone();
             track.trim();
-            for kind in TRANSFORM_TRACKS.into_iter().filter(|&kind| leaves_rest(&track, kind, joint.rest)) {
+            for (kind, _) in
+                TRANSFORM_TRACKS.into_iter().zip(track.leaves(joint.rest)).filter(|&(_, leaves)| leaves)
+            {
                 write_channel(&mut animation, address, kind, &track, &cut.clip);
                 if address.bone.is_none() && reset.find_track(&address.track, TrackType::POSITION_3D) < 0 {
                     // The engine reads a node's rest once for each kind of track that a clip has for it.
@@ -173,18 +175,6 @@ impl Clips<'_> {
             let added = add_track_like(source, track, reset);
             reset.track_insert_key(added, 0.0, &value);
         }
-    }
-}
-
-fn leaves_rest(track: &Track, kind: TrackType, rest: Trs) -> bool {
-    match kind {
-        TrackType::POSITION_3D => {
-            !matches!(track.positions[..], [only] if Track::same_vector(only, rest.position))
-        }
-        TrackType::ROTATION_3D => {
-            !matches!(track.rotations[..], [only] if Track::same_rotation(only, rest.rotation))
-        }
-        _ => !matches!(track.scales[..], [only] if Track::same_vector(only, rest.scale)),
     }
 }
 

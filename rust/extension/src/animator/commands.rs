@@ -173,6 +173,7 @@ impl RustCharacterAnimator {
                 .report(format!("the action \"{clip}\" was not played, because its speed is not above 0."));
         }
         if let Some((index, action)) = self.find_action(clip) {
+            self.catch_up();
             self.playback.play_action(index, action.length, playback);
         }
     }

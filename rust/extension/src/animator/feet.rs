@@ -78,14 +78,14 @@ impl<'a> Probe<'a> {
 impl RustCharacterAnimator {
     pub(super) fn feel_ground(&mut self) {
         self.ground = Default::default();
-        let step = self.step.take();
+        let (step, places_feet) = (self.step.take(), self.places_feet());
         let is_in_world = |setup: &&Setup| setup.model.is_alive() && setup.model.node.is_inside_tree();
-        let Some(setup) = self.setup.as_ref().filter(|_| self.foot_ik || step.is_some()).filter(is_in_world)
+        let Some(setup) = self.setup.as_ref().filter(|_| places_feet || step.is_some()).filter(is_in_world)
         else {
-            return;
+            return self.base_mut().set_physics_process_internal(false);
         };
         let mut probe = Probe::new(setup);
-        if self.foot_ik {
+        if places_feet {
             self.ground =
                 self.posture.foot_contacts().map(|foot| foot.map(|point| probe.ground_under(point)));
         }

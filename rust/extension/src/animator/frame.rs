@@ -1,14 +1,11 @@
 //! The animator's turn in each frame. It runs on notifications, which a user's script cannot displace.
 
-use std::rc::Rc;
-
 use godot::classes::notify::NodeNotification;
-use godot::classes::{AnimationRootNode, AnimationTree, Engine, IAnimationTree};
+use godot::classes::{AnimationRootNode, Engine, IAnimationTree};
 use godot::prelude::*;
-use rust_character_core::animation::{LookLimits, PostureInput};
 
 use super::RustCharacterAnimator;
-use super::poser::Poser;
+use super::setup::placement_of;
 
 /// A script that adds the model has this many seconds to do so before its absence is reported.
 const MODEL_GRACE: f32 = 0.25;
@@ -29,8 +26,18 @@ impl IAnimationTree for RustCharacterAnimator {
                 self.draw_frame(dt);
             }
             NodeNotification::INTERNAL_PHYSICS_PROCESS => self.feel_ground(),
+            // A camera may still move while the character is frozen.
+            NodeNotification::PAUSED | NodeNotification::DISABLED => self.catch_up(),
             _ => {}
         }
+    }
+
+    #[func(gd_self)]
+    fn on_get(mut this: Gd<Self>, property: StringName) -> Option<Variant> {
+        if property.begins_with("parameters/") {
+            this.bind_mut().wake_tree();
+        }
+        None
     }
 }
 
@@ -48,7 +55,8 @@ impl RustCharacterAnimator {
         }
         // A character that is added late in a frame must not be drawn in its rest pose.
         self.restage();
-        self.pose(0.0);
+        self.pose(0.0, None);
+        self.frames_to_listener_check = 0;
     }
 
     fn check_in_editor(&mut self) {
@@ -65,16 +73,22 @@ impl RustCharacterAnimator {
     }
 
     fn draw_frame(&mut self, dt: f32) {
-        if self.setup.as_ref().is_some_and(|setup| setup.model.is_alive() && setup.is_rescaled()) {
-            self.stale.set();
+        let setup =
+            self.setup.as_ref().filter(|setup| !self.stale.get() && setup.model.node.is_instance_valid());
+        let placement = setup.map(|setup| placement_of(&setup.model.node));
+        if setup.zip(placement).is_none_or(|(setup, placement)| setup.is_rescaled(&placement)) {
+            if placement.is_some() {
+                self.stale.set();
+            }
+            self.refresh();
         }
-        self.refresh();
-        if self.staged_revision != self.revision {
+        let is_restaged = self.staged_revision != self.revision;
+        if is_restaged {
             self.restage();
         }
         self.report_setup(dt);
         if self.base().is_active() {
-            self.pose(dt);
+            self.pose(dt, placement.filter(|_| !is_restaged).map(|placement| placement.origin));
         }
     }
 
@@ -92,62 +106,5 @@ impl RustCharacterAnimator {
         for problem in self.setup_problems.clone() {
             self.report(problem);
         }
-    }
-
-    fn pose(&mut self, dt: f32) {
-        if let Some(setup) = self
-            .setup
-            .as_ref()
-            .filter(|setup| setup.prepared.has_unpublished_actions() && setup.model.is_alive())
-        {
-            let (prepared, model) = (setup.prepared.clone(), setup.model.clone());
-            let _scripts_may_run = self.base_mut();
-            prepared.publish_actions(&model);
-        }
-        let mut tree = self.to_gd().upcast::<AnimationTree>();
-        let is_current = self.staged_revision == self.revision;
-        let (Some(setup), Some(stage), true) = (&self.setup, &mut self.stage, is_current) else { return };
-        let velocity = self.velocity / setup.scale;
-        let step =
-            self.playback.advance(&setup.prepared.analysis, setup.stances(), setup.stance, velocity, dt);
-        stage.graph.show(&mut tree, &self.playback, &setup.prepared, &setup.model, dt);
-        stage.poser.iter_mut().for_each(Poser::undo);
-        self.base_mut().advance(dt.into());
-        self.adjust_pose(dt);
-
-        self.step = step.filter(|_| tree.has_connections("footstep")).or(self.step);
-        // The internal tick is ours alone, whatever a script does with `set_physics_process`.
-        if (self.foot_ik || self.step.is_some()) && !tree.is_physics_processing_internal() {
-            tree.set_physics_process_internal(true);
-        }
-    }
-
-    fn adjust_pose(&mut self, dt: f32) {
-        let look_point = self.look_ik.then(|| self.look_point()).flatten();
-        let (Some(setup), Some(stage)) = (&self.setup, &mut self.stage) else { return };
-        let input = PostureInput {
-            playback: &self.playback,
-            stance: &setup.stances()[self.playback.stance],
-            speed: self.velocity.length() / setup.scale,
-            turning: self.turn_rate * self.velocity.y,
-            look_target: look_point
-                .filter(|_| setup.model.is_alive())
-                .and_then(|point| setup.to_model(point)),
-            look_limits: LookLimits { yaw: self.look_yaw_limit, pitch: self.look_pitch_limit },
-            ground: self.ground,
-        };
-        self.posture.advance(&setup.prepared.analysis.rig, &input, dt);
-        if (self.foot_ik || !self.posture.is_neutral())
-            && Rc::ptr_eq(&stage.prepared, &setup.prepared)
-            && stage.model.is_alive()
-        {
-            let poser = stage.poser.get_or_insert_with(|| Poser::new(&stage.model.node, &stage.prepared));
-            poser.apply(&stage.prepared, &mut self.posture);
-        }
-    }
-
-    fn look_point(&self) -> Option<Vector3> {
-        let target = || self.get_look_target().filter(|target| target.is_inside_tree());
-        self.looked_at_point.or_else(|| Some(target()?.get_global_position()))
     }
 }

@@ -1,6 +1,7 @@
 //! Reads a model's bones and nodes as the core's joints, and reaches them again on each instance.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use godot::classes::Skeleton3D;
 use godot::prelude::*;
@@ -24,6 +25,9 @@ pub struct Address {
 pub struct Joints {
     pub skeleton: Skeleton,
     pub addresses: Vec<Address>,
+    /// The joints that are nodes, and the bones of each skeleton that has any.
+    pub nodes: Vec<usize>,
+    pub skeletons: Vec<Range<usize>>,
     by_track: HashMap<String, usize>,
 }
 
@@ -79,6 +83,7 @@ impl Joints {
                 joint,
                 Address { node: node.clone(), bone: None, track: track.clone(), motion_scale: 1.0 },
             );
+            self.nodes.push(index);
             if let Ok(bones) = spatial.try_cast::<Skeleton3D>() {
                 let mut pending: Vec<_> =
                     bones.get_parentless_bones().as_slice().iter().rev().map(|&bone| (bone, index)).collect();
@@ -102,6 +107,8 @@ impl Joints {
                         bones.get_bone_children(bone).as_slice().iter().rev().map(|&bone| (bone, added)),
                     );
                 }
+                self.skeletons
+                    .extend(Some(index + 1..self.addresses.len()).filter(|bones| !bones.is_empty()));
             }
             self.add_children(model, root, &child, Some(index), is_body);
         }

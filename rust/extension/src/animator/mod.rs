@@ -1,35 +1,46 @@
 //! `RustCharacterAnimator`: its settings and state.
 
+mod bone_setters;
 mod clips;
 mod commands;
 mod feet;
 mod frame;
 mod graph;
 mod joints;
+mod last_look;
 mod model;
 mod overrides;
 mod parameter;
 mod poser;
+mod posing;
 mod prepared;
 mod report;
 mod setup;
+mod stage;
 mod state_machine;
 mod stated_speed;
+mod writer;
+
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::Vec2;
 use godot::classes::AnimationTree;
 use godot::prelude::*;
 pub use rust_character_core::animation::ActionPlayback;
 use rust_character_core::animation::{Ground, Playback, Posture, Profile, STANDING, Side};
+use rust_character_core::detail::Pacer;
 
 pub use self::commands::ActionClip;
 use self::model::Stale;
 use self::overrides::ModelFacing;
 pub use self::prepared::clear_cache;
-use self::setup::{Setup, Stage};
+use self::setup::Setup;
+use self::stage::Stage;
 pub use self::stated_speed::RustCharacterSpeedImporter;
 use crate::problems::Problems;
 use crate::ron_resource::RustCharacterRon;
+
+static ANIMATORS_MADE: AtomicU32 = AtomicU32::new(0);
 
 /// Animates any humanoid model with no set-up.
 ///
@@ -53,6 +64,11 @@ pub struct RustCharacterAnimator {
     #[export]
     #[init(val = true)]
     lod_enabled: bool,
+    /// Runs the engine's graph in every frame, in place of the shared tables that give the same pose several times
+    /// faster. Turn it on if you edit `tree_root`. The graph also runs by itself for clips with method, audio or
+    /// property tracks, and once a script reads its parameters or connects to its signals.
+    #[export]
+    always_run_tree: bool,
 
     #[export_group(name = "Inverse Kinematics")]
     /// Puts the feet on stairs and slopes, and lowers the hips so that both reach. It casts four rays on each tick.
@@ -113,6 +129,14 @@ pub struct RustCharacterAnimator {
     jump_landing_time: f32,
 
     is_full_quality: bool,
+    #[init(val = Pacer::new(ANIMATORS_MADE.fetch_add(1, Ordering::Relaxed)))]
+    pacer: Pacer,
+    /// Whether a script or the Remote tab has shown an interest in the tree.
+    is_tree_watched: bool,
+    is_driving_tree: bool,
+    frames_to_listener_check: u32,
+    #[init(val = "footstep".into())]
+    footstep_signal: StringName,
     playback: Playback,
     /// In the facing frame, in metres per second.
     velocity: Vec2,

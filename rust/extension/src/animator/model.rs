@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use godot::classes::AnimationPlayer;
+use godot::classes::{AnimationPlayer, Skeleton3D};
 use godot::prelude::*;
 
 use crate::discovery::{children_of_type, first_in, model_of};
@@ -77,7 +77,7 @@ impl Stale {
     }
 }
 
-/// Sets a `Stale` when the model is moved, replaced or given other clips, until it is dropped.
+/// Sets a `Stale` when the model is moved, replaced or given other clips or modifiers, until it is dropped.
 pub struct Watch {
     signals: Vec<(Gd<Object>, &'static str)>,
     alarm: Callable,
@@ -88,6 +88,8 @@ impl Watch {
         let player = model.player.clone().upcast::<Object>();
         let mut signals = vec![(player.clone(), "tree_exiting"), (player, "animation_list_changed")];
         signals.extend(model.node.get_parent().map(|parent| (parent.upcast(), "child_order_changed")));
+        let skeleton = first_in::<Skeleton3D>(&model.node.clone().upcast());
+        signals.extend(skeleton.map(|skeleton| (skeleton.upcast(), "child_order_changed")));
         for name in model.player.get_animation_library_list().iter_shared() {
             signals.extend(
                 model

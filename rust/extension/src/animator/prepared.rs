@@ -1,4 +1,4 @@
-//! What all instances of a model share: its analysis, its prepared clips and its state machine.
+//! What all instances of a model share: its analysis, its prepared clips, its pose tables and its graph.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -7,11 +7,15 @@ use std::rc::Rc;
 
 use glam::Vec3;
 
-use godot::classes::{Animation, AnimationLibrary, AnimationNodeStateMachine, Skeleton3D};
+use godot::classes::{Animation, AnimationLibrary, Skeleton3D};
 use godot::prelude::*;
-use rust_character_core::animation::{Analysis, ClipInfo, ClipSource, Cut, Profile, analyse, cut_action};
+use rust_character_core::animation::{
+    Analysis, ClipInfo, ClipSource, Cut, Layer, Playback, PoseTables, Profile, Rig, Skeleton, analyse,
+    cut_action,
+};
 
-use super::clips::{Clips, list_clips};
+use super::clips::{Clips, list_clips, other_tracks};
+use super::graph::Graph;
 use super::joints::Joints;
 use super::model::Model;
 use super::state_machine;
@@ -21,6 +25,8 @@ use crate::discovery::first_in;
 const MAX_UNUSED: usize = 16;
 /// These are prepared at once, because a clip that is added later makes every instance rebuild its caches.
 const COMMON_ACTIONS: [&str; 5] = ["attack", "slash", "punch", "dodge", "hit"];
+
+const HEIGHT_IN_LEGS: f32 = 2.0;
 
 thread_local! {
     static CACHE: RefCell<Vec<Rc<Prepared>>> = const { RefCell::new(Vec::new()) };
@@ -46,10 +52,16 @@ pub struct Prepared {
     pub clips: Vec<ClipInfo>,
     pub analysis: Analysis,
     pub library: Gd<AnimationLibrary>,
-    pub state_machine: Gd<AnimationNodeStateMachine>,
+    pub graph: Graph,
+    pub tables: RefCell<PoseTables>,
+    /// In model space.
+    pub height: f32,
+    /// Whether a stance or a state has tracks that move no joint, and the actions that have.
+    states_have_other_tracks: bool,
+    actions_with_other_tracks: RefCell<Vec<usize>>,
     reset: Gd<Animation>,
     actions: RefCell<HashMap<usize, Rc<Action>>>,
-    unpublished: RefCell<Vec<(StringName, Cut)>>,
+    unpublished: RefCell<Vec<(usize, StringName, Cut)>>,
 }
 
 /// The same for models that have the same clips on the same skeleton.
@@ -110,19 +122,29 @@ impl Prepared {
             ));
         }
         let (mut library, mut reset) = (AnimationLibrary::new_gd(), Animation::new_gd());
+        let mut states_have_other_tracks = false;
         for (name, cut) in &analysis.cuts {
-            library.add_animation(&state_machine::clip_name(name), &source.write(cut, &mut reset));
+            let animation = source.write(cut, &mut reset);
+            states_have_other_tracks |= other_tracks(&animation).next().is_some();
+            library.add_animation(&state_machine::clip_name(name), &animation);
         }
         library.add_animation("RESET", &reset);
-        let state_machine = state_machine::build(&analysis.stances);
+        let graph = Graph::new(&analysis.stances);
+        for joint in analysis.rig.upper_body_joints(&joints.skeleton) {
+            graph.pass_filter(&joints.addresses[joint].track);
+        }
         let prepared = Self {
+            tables: PoseTables::new(&joints.skeleton, &analysis).into(),
+            height: height_of(&joints.skeleton, &analysis.rig),
+            states_have_other_tracks,
+            actions_with_other_tracks: RefCell::default(),
             identity,
             profile,
             joints,
             clips,
             analysis,
             library,
-            state_machine,
+            graph,
             reset,
             actions: RefCell::default(),
             unpublished: RefCell::default(),
@@ -149,7 +171,7 @@ impl Prepared {
             );
             let name = state_machine::clip_name(&format!("action {index} {}", self.clips[index].name));
             let action = Action { name: name.clone(), length: cut.clip.length, travel };
-            self.unpublished.borrow_mut().push((name, cut));
+            self.unpublished.borrow_mut().push((index, name, cut));
             Rc::new(action)
         };
         self.actions.borrow_mut().entry(index).or_insert_with(prepare).clone()
@@ -161,26 +183,29 @@ impl Prepared {
 
     /// Adds the new actions to the library, which makes every tree that uses it emit signals.
     pub fn publish_actions(&self, model: &Model) {
-        for (name, cut) in self.unpublished.take() {
-            self.library
-                .clone()
-                .add_animation(&name, &self.clips_of(model).write(&cut, &mut self.reset.clone()));
+        for (index, name, cut) in self.unpublished.take() {
+            let animation = self.clips_of(model).write(&cut, &mut self.reset.clone());
+            self.tables.borrow_mut().add_action(&self.joints.skeleton, index, &cut);
+            // The action's sounds and method calls have to pass the filter too.
+            if other_tracks(&animation).inspect(|track| self.graph.pass_filter(track)).count() > 0 {
+                self.actions_with_other_tracks.borrow_mut().push(index);
+            }
+            self.library.clone().add_animation(&name, &animation);
         }
     }
 
-    /// The tracks of the upper body. Empty if the model has none.
-    pub fn upper_body_tracks(&self) -> impl Iterator<Item = &NodePath> {
-        let (skeleton, top) = (&self.joints.skeleton, self.analysis.rig.upper_body);
-        let is_included = move |joint: usize| {
-            let is_prop = !skeleton.joints[joint].is_body
-                && !skeleton.body().any(|bone| skeleton.is_within(bone, joint));
-            top.is_some_and(|top| is_prop || skeleton.is_within(joint, top))
+    /// Whether the tables lack part of what is playing.
+    pub fn has_other_tracks(&self, playback: &Playback) -> bool {
+        let actions = self.actions_with_other_tracks.borrow();
+        let plays_one = |layer: &Layer| {
+            layer.shows() && layer.slots.iter().any(|slot| slot.is_used() && actions.contains(&slot.clip))
         };
-        self.joints
-            .addresses
-            .iter()
-            .enumerate()
-            .filter(move |(joint, _)| is_included(*joint))
-            .map(|(_, address)| &address.track)
+        self.states_have_other_tracks || playback.layers().into_iter().any(plays_one)
     }
+}
+
+/// At least as far as any joint is from the model's origin, which covers a figure of any shape.
+fn height_of(skeleton: &Skeleton, rig: &Rig) -> f32 {
+    let rest = skeleton.rest_pose();
+    skeleton.body().map(|joint| rest.position(joint).length()).fold(HEIGHT_IN_LEGS * rig.leg_length, f32::max)
 }

@@ -1,7 +1,7 @@
 //! Keeps the animator matched to its model and settings, either of which may change at any time.
 //!
 //! A `Setup` is what is known about the model. It touches no node, so it can be made in the middle of any call.
-//! A `Stage` is the graph that plays on the model. Making one emits signals, so it waits for the animator's own turn.
+//! A `Stage` is what plays on the model. Making one emits signals, so it waits for the animator's own turn.
 
 use std::rc::Rc;
 
@@ -12,14 +12,13 @@ use rust_character_core::animation::Stance;
 
 use super::RustCharacterAnimator;
 use super::graph::Graph;
-use super::joints::Handle;
 use super::model::{Missing, Model, Watch};
-use super::poser::Poser;
 use super::prepared::{Action, Prepared};
+use super::stage::{Stage, put_to_rest};
 use crate::convert::ToCore;
 
-/// A change of scale by less than this share is not one.
-const SAME_SCALE: f32 = 0.001;
+/// A change of volume by less than this share is not one.
+const SAME_VOLUME: f32 = 0.003;
 
 pub struct Setup {
     pub model: Model,
@@ -35,15 +34,13 @@ pub struct Setup {
     _watch: Option<Watch>,
 }
 
-fn placement_of(model: &Gd<Node3D>) -> Transform3D {
+pub fn placement_of(model: &Gd<Node3D>) -> Transform3D {
     if model.is_inside_tree() { model.get_global_transform() } else { model.get_transform() }
 }
 
-/// By volume, so that a squash leaves it as it is.
-fn scale_of(model: &Gd<Node3D>) -> f32 {
-    Some(placement_of(model).basis.determinant().abs().cbrt())
-        .filter(|scale| scale.is_normal())
-        .unwrap_or(1.0)
+/// Scale goes by volume, so that a squash leaves it as it is.
+fn volume_of(placement: &Transform3D) -> f32 {
+    Some(placement.basis.determinant().abs()).filter(|volume| volume.is_normal()).unwrap_or(1.0)
 }
 
 impl Setup {
@@ -53,7 +50,7 @@ impl Setup {
         named_speeds: [Option<f32>; 2],
         watch: Option<Watch>,
     ) -> Self {
-        let scale = scale_of(&model.node);
+        let scale = volume_of(&placement_of(&model.node)).cbrt();
         let [walk, run] = named_speeds.map(|speed| speed.map(|speed| speed / scale));
         let own_stances = walk.or(run).map(|_| prepared.analysis.stances_at(walk, run));
         let travel_speeds = prepared.analysis.travel_speeds(walk, run).map(|speed| speed * scale);
@@ -64,8 +61,14 @@ impl Setup {
         self.own_stances.as_deref().unwrap_or(&self.prepared.analysis.stances)
     }
 
-    pub fn is_rescaled(&self) -> bool {
-        (scale_of(&self.model.node) / self.scale - 1.0).abs() > SAME_SCALE
+    /// `placement` is the model's.
+    pub fn is_rescaled(&self, placement: &Transform3D) -> bool {
+        (volume_of(placement) / self.scale.powi(3) - 1.0).abs() > SAME_VOLUME
+    }
+
+    /// In metres.
+    pub fn height(&self) -> f32 {
+        self.prepared.height * self.scale
     }
 
     /// A point of the world in model space. `None` if the model is scaled to nothing.
@@ -94,48 +97,6 @@ impl Setup {
     pub fn hit_reaction(&self) -> Option<(usize, f32)> {
         let index = *self.prepared.analysis.roles.get("hit")?;
         Some((index, self.prepared.action(&self.model, index).length))
-    }
-}
-
-pub struct Stage {
-    pub model: Model,
-    pub prepared: Rc<Prepared>,
-    pub graph: Graph,
-    /// Made when a posture first needs it.
-    pub poser: Option<Poser>,
-    _silenced: SilencedPlayer,
-}
-
-/// The model's own AnimationPlayer would fight the tree, so it is off while the tree plays.
-struct SilencedPlayer(Gd<AnimationPlayer>);
-
-impl Drop for SilencedPlayer {
-    fn drop(&mut self) {
-        if self.0.is_instance_valid() {
-            self.0.set_active(true);
-        }
-    }
-}
-
-impl Stage {
-    fn new(tree: &mut Gd<AnimationTree>, model: Model, prepared: Rc<Prepared>) -> Self {
-        let mut player = model.player.clone();
-        player.set_active(false);
-        // The prepared clips leave out what stays at rest, so nothing may be left posed from before.
-        if !player.get_assigned_animation().is_empty() {
-            put_to_rest(&model, &prepared);
-        }
-        let graph = Graph::install(tree, &prepared);
-        Self { model, prepared, graph, poser: None, _silenced: SilencedPlayer(player) }
-    }
-}
-
-fn put_to_rest(model: &Model, prepared: &Prepared) {
-    let joints = prepared.joints.skeleton.joints.iter().zip(&prepared.joints.addresses);
-    for (joint, address) in joints.filter(|(joint, _)| joint.is_body) {
-        if let Some(mut handle) = Handle::find(&model.node, address) {
-            handle.set_local(joint.rest);
-        }
     }
 }
 
@@ -210,6 +171,7 @@ impl RustCharacterAnimator {
         };
         drop(scripts_may_run);
         self.stage = stage;
+        self.stage.iter_mut().for_each(Stage::look_for_modifiers);
     }
 
     /// While `anim_player` is set, the tree discards its own clips. It says which model is meant, so it becomes

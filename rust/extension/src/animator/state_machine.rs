@@ -1,7 +1,7 @@
 //! Builds the state machine that a model's instances share, and drives one instance of it.
 //!
 //!     move: Blend2
-//!     |- idles: Transition, one idle for each stance
+//!     |- idle_time: TimeSeek - idles: Transition, one idle for each stance
 //!     `- phase: TimeSeek - rate: TimeScale - gaits: Transition, one BlendSpace2D for each stance
 //!     jump, fall, land, death: one clip each
 
@@ -17,9 +17,7 @@ use rust_character_core::animation::{Pace, Playback, Stance, State};
 
 use super::parameter::Parameter;
 
-/// The engine starts no fade while one runs, and cutting it short would pop. So a fade that holds up another is run
-/// as if it took this many seconds.
-const HURRIED_FADE: f32 = 0.07;
+const STANCE_CHOICES: [&str; 2] = ["idles", "gaits"];
 /// The distance between nodes in the editor's view of the graph.
 const SPACING: Vector2 = Vector2::new(260.0, 160.0);
 
@@ -85,7 +83,7 @@ pub fn build(stances: &[Stance]) -> Gd<AnimationNodeStateMachine> {
 
 fn locomotion(stances: &[Stance]) -> Gd<AnimationNodeBlendTree> {
     let mut tree = AnimationNodeBlendTree::new_gd();
-    for (kind, first_row) in [("idles", 0), ("gaits", stances.len())] {
+    for (kind, first_row) in STANCE_CHOICES.into_iter().zip([0, stances.len()]) {
         let mut choice = AnimationNodeTransition::new_gd();
         choice.set_xfade_time(Playback::STANCE_FADE.into());
         let inputs: Vec<String> = (0..stances.len()).map(|index| format!("{kind}_{index}")).collect();
@@ -101,9 +99,10 @@ fn locomotion(stances: &[Stance]) -> Gd<AnimationNodeBlendTree> {
     }
     add_node(&mut tree, "rate", &AnimationNodeTimeScale::new_gd(), (2, 2), &["gaits"]);
     add_node(&mut tree, "phase", &seek_node(), (3, 2), &["rate"]);
+    add_node(&mut tree, "idle_time", &seek_node(), (2, 0), &["idles"]);
     let mut moving = AnimationNodeBlend2::new_gd();
     moving.set_use_sync(true);
-    add_node(&mut tree, "moving", &moving, (4, 0), &["idles", "phase"]);
+    add_node(&mut tree, "moving", &moving, (4, 0), &["idle_time", "phase"]);
     tree.connect_node("output", 0, "moving");
     tree
 }
@@ -133,12 +132,16 @@ fn gait_space(stance: &Stance) -> Gd<AnimationNodeBlendSpace2D> {
 /// Makes one tree's state machine show a `Playback`.
 pub struct StateDriver {
     playback: Gd<AnimationNodeStateMachinePlayback>,
-    state: Option<State>,
-    jumps: u8,
+    has_started: bool,
     hurry: Parameter<f32>,
     stance: Option<usize>,
+    stance_fades: [StringName; 2],
+    /// Whether the last frame played `move` at its own speed, and whether the stance was fading in it.
+    was_in_step: bool,
+    was_changing_stance: bool,
     /// One bit for each point of the blend space that played on the last frame, and so is in phase.
     in_phase: u32,
+    idle_time: StringName,
     phase: StringName,
     rate: Parameter<f32>,
     moving: Parameter<f32>,
@@ -148,14 +151,18 @@ pub struct StateDriver {
 impl StateDriver {
     pub fn new(tree: &Gd<AnimationTree>, stances: usize) -> Self {
         let in_move = |name: &str| format!("states/move/{name}");
+        let path = |name: &str| StringName::from(&format!("parameters/{}", in_move(name)));
         Self {
             playback: tree.get("parameters/states/playback").to(),
-            state: None,
-            jumps: 0,
+            has_started: false,
             hurry: Parameter::new("hurry/scale"),
             stance: None,
+            stance_fades: STANCE_CHOICES.map(|choice| path(&format!("{choice}/prev_xfading"))),
+            was_in_step: false,
+            was_changing_stance: false,
             in_phase: 0,
-            phase: "parameters/states/move/phase/seek_request".into(),
+            idle_time: path("idle_time/seek_request"),
+            phase: path("phase/seek_request"),
             rate: Parameter::new(&in_move("rate/scale")),
             moving: Parameter::new(&in_move("moving/blend_amount")),
             grid_positions: (0..stances)
@@ -165,48 +172,47 @@ impl StateDriver {
     }
 
     pub fn show(&mut self, tree: &mut Gd<AnimationTree>, playback: &Playback) {
-        let is_changing = self.show_state(playback);
-        let in_the_way = self.state.filter(|_| is_changing && self.is_fading());
-        self.hurry.set(tree, in_the_way.map_or(1.0, |state| (state.fade_in() / HURRIED_FADE).max(1.0)));
-        if self.stance.replace(playback.stance) != Some(playback.stance) {
-            for choice in ["idles", "gaits"] {
-                let request = format!("parameters/states/move/{choice}/transition_request");
-                tree.set(&request, &playback.stance.to_string().to_variant());
-            }
-            self.in_phase = 0;
+        let fade = &playback.crossfade;
+        let starts = !std::mem::replace(&mut self.has_started, true);
+        match (starts, fade.next) {
+            (true, next) => self.playback.start(next.unwrap_or(fade.current.state).name()),
+            (false, Some(next)) => self.playback.travel(next.name()),
+            (false, None) => {}
         }
+        self.hurry.set(tree, fade.hurry.unwrap_or(1.0));
+        let changes_stance = self.show_stance(tree, playback);
         let (gait, position) = (&playback.gait, playback.gait.grid_position());
         self.moving.set(tree, gait.moving());
         self.rate.set(tree, gait.rate);
         self.grid_positions[playback.stance].set(tree, Vector2::new(position.x, position.y));
 
         // Clips keep in step by running at one rate. A seek on every frame would silence their method tracks.
+        let is_in_step = fade.current.state == State::Move && fade.hurry.is_none() && !starts;
+        if !(std::mem::replace(&mut self.was_in_step, is_in_step) && is_in_step) || changes_stance {
+            tree.set(&self.idle_time, &playback.idle_time.to_variant());
+            self.in_phase = 0;
+        }
         let points = gait.weights().into_iter().filter(|&(_, _, weight)| weight > 0.0 && gait.moving() > 0.0);
         let playing = points.fold(0, |bits, (column, pace, _)| bits | 1 << (column * Pace::ALL.len() + pace));
-        if playing & !self.in_phase != 0 {
+        if playing & !std::mem::replace(&mut self.in_phase, playing) != 0 {
             tree.set(&self.phase, &gait.clip_time().to_variant());
         }
-        self.in_phase = if is_changing || self.state != Some(State::Move) { 0 } else { playing };
     }
 
-    fn is_fading(&self) -> bool {
-        !self.playback.get_fading_from_node().is_empty()
-    }
-
-    /// Whether the machine has yet to reach the state.
-    fn show_state(&mut self, playback: &Playback) -> bool {
-        let jumps_again = self.state == Some(State::Jump)
-            && playback.state() == State::Jump
-            && self.jumps != playback.jumps;
-        // A state cannot fade into itself, so a second jump goes by way of the fall.
-        let wanted = if jumps_again { State::Fall } else { playback.state() };
-        match self.state {
-            Some(shown) if shown == wanted => return false,
-            Some(_) if self.is_fading() => return true,
-            Some(_) => self.playback.travel(wanted.name()),
-            None => self.playback.start(wanted.name()),
+    /// Whether the stance changes in this frame.
+    fn show_stance(&mut self, tree: &mut Gd<AnimationTree>, playback: &Playback) -> bool {
+        let changes = self.stance.replace(playback.stance) != Some(playback.stance);
+        if changes {
+            for choice in STANCE_CHOICES {
+                let request = format!("parameters/states/move/{choice}/transition_request");
+                tree.set(&request, &playback.stance.to_string().to_variant());
+            }
         }
-        (self.state, self.jumps) = (Some(wanted), playback.jumps);
-        true
+        // Left to itself, the gaits' fade would run at their rate, and stop with the character.
+        let is_changing = changes || playback.stance_fade_left > 0.0 || !self.was_in_step;
+        if std::mem::replace(&mut self.was_changing_stance, is_changing) || is_changing {
+            self.stance_fades.iter().for_each(|fade| tree.set(fade, &playback.stance_fade_left.to_variant()));
+        }
+        changes
     }
 }

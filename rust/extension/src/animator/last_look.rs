@@ -1,0 +1,56 @@
+//! Looks again at the characters that were not posed, once the frame's scripts, timers and tweens have had their turn.
+//! A camera may have cut to one of them since, or one may have been put in front of a camera.
+
+use std::cell::RefCell;
+
+use godot::classes::SceneTree;
+use godot::classes::tween::TweenPauseMode;
+use godot::prelude::*;
+use rust_character_core::detail::Sight;
+
+use super::RustCharacterAnimator;
+use crate::convert::ToCore;
+use crate::detail;
+
+pub struct Skipped {
+    pub animator: InstanceId,
+    pub model: Gd<Node3D>,
+    pub height: f32,
+    pub sight: Sight,
+}
+
+thread_local! {
+    static SKIPPED: RefCell<Vec<Skipped>> = const { RefCell::new(Vec::new()) };
+}
+
+pub fn add(skipped: Skipped) {
+    SKIPPED.with_borrow_mut(|list| {
+        if list.is_empty() {
+            schedule(skipped.model.get_tree());
+        }
+        list.push(skipped);
+    });
+}
+
+/// The newest tween is the last thing to run before the engine sends transforms to the renderer.
+fn schedule(mut tree: Gd<SceneTree>) {
+    let mut tween = tree.create_tween();
+    tween.set_pause_mode(TweenPauseMode::PROCESS);
+    tween.set_ignore_time_scale();
+    tween.tween_callback(&Callable::from_fn("last_look", |_| look()));
+}
+
+fn look() {
+    detail::forget_cameras();
+    let mut list = SKIPPED.take();
+    for Skipped { animator, model, height, sight } in list.drain(..) {
+        if model.is_instance_valid()
+            && model.is_inside_tree()
+            && detail::sight_at(&model, model.get_global_position().to_core(), height).is_better_than(&sight)
+            && let Ok(mut animator) = Gd::<RustCharacterAnimator>::try_from_instance_id(animator)
+        {
+            animator.bind_mut().catch_up();
+        }
+    }
+    SKIPPED.set(list);
+}

@@ -1,0 +1,103 @@
+//! Writes poses to one instance's joints, leaving out what has not changed.
+
+use glam::{Quat, Vec3};
+use godot::classes::{BoneAttachment3D, Skeleton3D};
+use godot::prelude::*;
+use rust_character_core::animation::Trs;
+
+use super::bone_setters::BoneSetters;
+use super::prepared::Prepared;
+use crate::convert::ToEngine;
+use crate::discovery::children_of_type;
+
+pub struct PoseWriter {
+    /// One for each of `Joints::skeletons`.
+    skeletons: Vec<Option<Gd<Skeleton3D>>>,
+    /// One for each of `Joints::nodes`, found when it first moves.
+    nodes: Vec<Option<Gd<Node3D>>>,
+    /// What each joint was last given.
+    shown: Vec<Trs>,
+}
+
+/// The parts of a joint's transform that differ from what it shows.
+struct Change {
+    position: Option<Vector3>,
+    rotation: Option<Quaternion>,
+    scale: Option<Vector3>,
+}
+
+impl Change {
+    fn take(shown: &mut Trs, wanted: &Trs) -> Self {
+        let before = std::mem::replace(shown, *wanted);
+        let Trs { position, rotation, scale } = *wanted;
+        Self {
+            position: (before.position != position && position.is_finite()).then(|| position.to_engine()),
+            rotation: (before.rotation != rotation && rotation.is_finite()).then(|| rotation.to_engine()),
+            scale: (before.scale != scale).then(|| scale.to_engine()),
+        }
+    }
+}
+
+impl PoseWriter {
+    pub fn new(model: &Gd<Node3D>, prepared: &Prepared) -> Self {
+        let joints = &prepared.joints;
+        let mut writer = Self {
+            skeletons: joints
+                .skeletons
+                .iter()
+                .map(|bones| model.try_get_node_as(&joints.addresses[bones.start].node))
+                .collect(),
+            nodes: vec![None; joints.nodes.len()],
+            shown: joints.skeleton.rest_pose().locals,
+        };
+        writer.forget(prepared);
+        writer
+    }
+
+    /// For when something else has posed the model: all that clips move is written next time.
+    pub fn forget(&mut self, prepared: &Prepared) {
+        let tables = prepared.tables.borrow();
+        let [positions, rotations, scales] = tables.moved();
+        positions.iter().for_each(|&joint| self.shown[joint].position = Vec3::NAN);
+        rotations.iter().for_each(|&joint| self.shown[joint].rotation = Quat::NAN);
+        scales.iter().for_each(|&joint| self.shown[joint].scale = Vec3::NAN);
+    }
+
+    pub fn write(&mut self, model: &Gd<Node3D>, prepared: &Prepared, locals: &[Trs]) {
+        let joints = &prepared.joints;
+        for (skeleton, bones) in self.skeletons.iter().zip(&joints.skeletons) {
+            let Some(skeleton) = skeleton else { continue };
+            BoneSetters::with(skeleton, |set| {
+                for joint in bones.clone() {
+                    let change = Change::take(&mut self.shown[joint], &locals[joint]);
+                    let bone = joints.addresses[joint].bone.unwrap_or_default();
+                    change.position.into_iter().for_each(|position| set.position(bone, position));
+                    change.rotation.into_iter().for_each(|rotation| set.rotation(bone, rotation));
+                    change.scale.into_iter().for_each(|scale| set.scale(bone, scale));
+                }
+            });
+        }
+        for (node, &joint) in self.nodes.iter_mut().zip(&joints.nodes) {
+            if self.shown[joint] == locals[joint] {
+                continue;
+            }
+            if !node.as_ref().is_some_and(Gd::is_instance_valid) {
+                *node = model.try_get_node_as(&joints.addresses[joint].node);
+            }
+            let Some(node) = node else { continue };
+            let change = Change::take(&mut self.shown[joint], &locals[joint]);
+            change.position.into_iter().for_each(|position| node.set_position(position));
+            change.rotation.into_iter().for_each(|rotation| node.set_quaternion(rotation));
+            change.scale.into_iter().for_each(|scale| node.set_scale(scale));
+        }
+    }
+
+    /// Moves the sockets to their bones now. The skeleton would do it only once the running scripts are done.
+    pub fn place_sockets(&self) {
+        for skeleton in self.skeletons.iter().flatten().filter(|skeleton| skeleton.is_instance_valid()) {
+            children_of_type::<BoneAttachment3D>(&skeleton.clone().upcast())
+                .filter(|socket| !socket.get_override_pose())
+                .for_each(|mut socket| socket.on_skeleton_update());
+        }
+    }
+}

@@ -1,0 +1,181 @@
+extends "animator_scenario.gd"
+## What posing may skip, and what it may not. A twin in the same place is posed in every frame.
+
+const FAR_AHEAD := Vector3(0, 0, -60)
+const FAR_BEHIND := Vector3(0, 0, 60)
+const SPAWNS := 10_000
+const BATCH := 100
+
+var _camera: Camera3D
+var _twin: RustCharacterAnimator
+var _twin_skeleton: Skeleton3D
+
+
+func test_it_is_posed_as_often_as_it_shows() -> void:
+	_spawn_twins(Vector3.ZERO)
+	var cases := {
+		Vector3(0, 0, -12): [60, 60],
+		Vector3(0, 0, 8): [60, 60],
+		FAR_AHEAD: [11, 30],
+		_just_out_of_view(): [11, 30],
+		FAR_BEHIND: [0, 0],
+	}
+	for place: Vector3 in cases:
+		body.position = place
+		check_between(await _poses_in_a_second(), cases[place][0], cases[place][1], str(place))
+
+
+func test_every_lens_and_viewport_counts() -> void:
+	_spawn_twins(FAR_AHEAD)
+	_camera.fov = 10
+	check_equal(await _poses_in_a_second(), 60, "zoomed")
+	_camera.set_orthogonal(12, 0.1, 200)
+	check_equal(await _poses_in_a_second(), 60, "orthographic")
+	_camera.rotate_y(PI)
+	check_equal(await _poses_in_a_second(), 0, "looking away")
+	var viewport := SubViewport.new()
+	var second := Camera3D.new()
+	second.position = FAR_AHEAD + Vector3(0, 1, 5)
+	viewport.add_child(second)
+	add_child(viewport)
+	check_equal(await _poses_in_a_second(), 60, "in a second viewport")
+	viewport.own_world_3d = true
+	check_equal(await _poses_in_a_second(), 0, "which shows another world")
+	_camera.free()
+	check_equal(await _poses_in_a_second(), 60, "with no camera in its world")
+
+
+func test_it_is_right_in_the_frame_of_a_cut() -> void:
+	_spawn_twins(FAR_BEHIND)
+	for cut: String in ["physics", "process", "timer", "teleport"]:
+		_camera.rotation.y = 0
+		body.position = FAR_BEHIND
+		await wait(0.7)
+		check(_degrees_from_twin() > 5, "left behind while unseen")
+		if cut == "physics":
+			await get_tree().physics_frame
+		elif cut == "timer":
+			await get_tree().create_timer(0.05).timeout
+		if cut == "teleport":
+			body.position = FAR_AHEAD
+		else:
+			_camera.rotation.y = PI
+		# Nothing is posed between the end of one frame and this signal of the next.
+		await get_tree().process_frame
+		if cut == "physics":
+			await frame_drawn
+		check_between(_degrees_from_twin(), 0, 0.1, "after a cut by " + cut)
+
+
+func test_it_is_right_when_the_game_pauses() -> void:
+	_spawn_twins(FAR_BEHIND)
+	await wait(0.7)
+	get_tree().paused = true
+	check_between(_degrees_from_twin(), 0, 0.1, "paused")
+
+
+func test_the_socket_of_an_unseen_attacker_is_right() -> void:
+	_spawn_twins(FAR_BEHIND)
+	var sockets: Array[BoneAttachment3D] = []
+	for bones: Skeleton3D in [skeleton, _twin_skeleton]:
+		sockets.append(BoneAttachment3D.new())
+		sockets[-1].bone_name = report("bones")["right_hand"]
+		bones.add_child(sockets[-1])
+	await wait(0.7)
+	await get_tree().physics_frame
+	animator.attack(&"slash", true)
+	_twin.attack(&"slash", true)
+	var worst := 0.0
+	while animator.is_attacking():
+		worst = maxf(worst, sockets[0].global_position.distance_to(sockets[1].global_position))
+		await get_tree().physics_frame
+	check_between(worst, 0, 0.001, "metres from the twin's socket")
+
+
+func test_unseen_feet_make_the_same_steps() -> void:
+	_spawn_twins(FAR_BEHIND)
+	var steps := {animator: [], _twin: []}
+	for walker: RustCharacterAnimator in steps:
+		walker.footstep.connect(
+			func(foot: StringName, place: Vector3, _ground: Object) -> void:
+				steps[walker].append([Engine.get_physics_frames(), foot, place])
+		)
+	await wait(4.0)
+	check_between(steps[_twin].size(), 6, 16, "steps")
+	check_equal(steps[animator], steps[_twin], "the unseen steps")
+
+
+func test_ik_is_only_for_those_near_a_camera() -> void:
+	_spawn_twins(FAR_AHEAD)
+	animator.look_ik = true
+	animator.look_at_point(Vector3(500, 1.6, 0))
+	var least := INF
+	for frame in 60:
+		await frame_drawn
+		least = minf(least, _degrees_from_twin()) if frame > 40 else INF
+	check_between(least, 0, 0.1, "far")
+	body.position = Vector3(0, 0, -5)
+	await wait(1.0)
+	check_between(_degrees_from_twin(), 10, 90, "near")
+
+
+func test_nothing_grows_with_spawning_and_freeing() -> void:
+	_spawn_twins(Vector3.ZERO)
+	var counts: Array[Vector2] = []
+	for batch in roundi(float(SPAWNS) / BATCH):
+		var crowd := Node3D.new()
+		crowd.position = FAR_BEHIND
+		add_child(crowd)
+		for index in BATCH:
+			build()
+			animator.always_run_tree = index == 0
+			crowd.add_child(body)
+		await frames(2)
+		crowd.free()
+		await frames(2)
+		var objects := Performance.get_monitor(Performance.OBJECT_COUNT)
+		counts.append(Vector2(objects, OS.get_static_memory_usage()))
+	var growth := counts[-1] - counts[5]
+	check_equal(growth.x, 0.0, "objects")
+	check_between(growth.y / SPAWNS, -INF, 4, "bytes for each spawn")
+
+
+func _spawn_twins(place: Vector3) -> void:
+	_camera = Camera3D.new()
+	add_child(_camera)
+	for has_lod: bool in [false, true]:
+		build()
+		body.position = place
+		animator.lod_enabled = has_lod
+		animator.set_speed(WALK_SPEED)
+		add_child(body)
+		if not has_lod:
+			_twin = animator
+			_twin_skeleton = skeleton
+
+
+func _just_out_of_view() -> Vector3:
+	var edge := _camera.project_position(Vector2(0, get_viewport().size.y / 2.0), 15.0)
+	return edge + edge.normalized().rotated(Vector3.UP, PI / 2.0) * 6.0
+
+
+func _poses_in_a_second() -> int:
+	var bones := skeleton
+	var thigh := bones.find_bone(report("bones")["left_thigh"])
+	await frames(2)
+	var poses := 0
+	for frame in 60:
+		var before := bones.get_bone_pose_rotation(thigh)
+		await frame_drawn
+		poses += int(bones.get_bone_pose_rotation(thigh) != before)
+	return poses
+
+
+func _degrees_from_twin() -> float:
+	var bones := skeleton
+	var worst := 0.0
+	for bone in bones.get_bone_count():
+		var wanted := _twin_skeleton.get_bone_pose_rotation(bone)
+		var gap := wanted.inverse() * bones.get_bone_pose_rotation(bone)
+		worst = maxf(worst, 2.0 * asin(minf(Vector3(gap.x, gap.y, gap.z).length(), 1.0)))
+	return rad_to_deg(worst)

@@ -1,0 +1,137 @@
+extends "animator_scenario.gd"
+## The shared pose tables against the engine's own graph. Twins get the same commands, and one of
+## them always runs its tree.
+
+const MAX_DEGREES := 1.0
+## As a share of the hips' height.
+const MAX_SHIFT := 0.005
+const RIGS: Array[String] = [
+	SAMPLE,
+	VARIANTS + "mixamo.glb",
+	VARIANTS + "unreal.glb",
+	VARIANTS + "minimal.glb",
+	VARIANTS + "centimetres.glb",
+	VARIANTS + "split_jump.glb",
+]
+const COMMANDS: Array[Array] = [
+	[&"set_speed", 0.0],
+	[&"set_speed", 0.4],
+	[&"set_speed", 1.9],
+	[&"set_speed", 4.0],
+	[&"set_ground_velocity", Vector3(1.2, 0, 0.7)],
+	[&"set_ground_velocity", Vector3(-0.6, 0, -1.5)],
+	[&"set_turn_rate", 3.0],
+	[&"set_turn_rate", 0.0],
+	[&"set_stance", &"crouched"],
+	[&"set_stance", &"standing"],
+	[&"attack", &"idle", true],
+	[&"attack", &"run", false],
+	[&"hit"],
+	[&"jump"],
+	[&"fall"],
+	[&"land"],
+	[&"back_to_moving"],
+	[&"back_to_moving"],
+	[&"die"],
+	[&"revive"],
+	[&"revive"],
+	[&"revive"],
+]
+
+var _animators: Array[RustCharacterAnimator] = []
+var _skeletons: Array[Skeleton3D] = []
+var _random := RandomNumberGenerator.new()
+var _calls := 0
+
+
+func test_the_tables_give_the_pose_of_the_tree() -> void:
+	for rig in RIGS:
+		_spawn_twins(rig)
+		await _compare_under_random_commands(rig, 1200, func() -> void: pass)
+
+
+func test_the_tree_takes_over_and_hands_back_at_any_moment() -> void:
+	_spawn_twins(SAMPLE)
+	var switch := func() -> void: animator.always_run_tree = _random.randf() < 0.6
+	await _compare_under_random_commands("switching", 3000, switch)
+
+
+func test_the_tree_sleeps_until_a_script_reads_it() -> void:
+	spawn()
+	animator.jump()
+	await frames(10)
+	check(animator.tree_root is AnimationNodeBlendTree, "the graph is there")
+	var hand := at("left_hand")
+	var playback: AnimationNodeStateMachinePlayback = animator.get("parameters/states/playback")
+	check_equal(playback.get_current_node(), &"jump", "the state at the first look")
+	check_near(at("left_hand").distance_to(hand), 0, 0.001, "the hand's move")
+	animator.die()
+	await wait(0.3)
+	check_equal(playback.get_current_node(), &"death", "the state later")
+
+
+func test_an_action_with_a_method_track_wakes_the_tree_for_its_length() -> void:
+	build()
+	var slash := own_clips().get_animation(&"slash")
+	var track := slash.add_track(Animation.TYPE_METHOD)
+	slash.track_set_path(track, ^"../..")
+	for time: float in [0.0, 0.2, slash.length]:
+		slash.track_insert_key(track, time, {"method": &"_count_call", "args": []})
+	add_child(body)
+	for attack in 2:
+		await wait(0.5)
+		animator.attack(&"slash", attack == 0)
+		await wait(slash.length + 0.5)
+	check_equal(_calls, 6, "calls")
+
+
+func test_a_modifier_that_is_added_later_runs_in_every_frame() -> void:
+	spawn()
+	await frames(2)
+	animator.active = false
+	var modifier := SkeletonModifier3D.new()
+	modifier.modification_processed.connect(_count_call)
+	skeleton.add_child(modifier)
+	await frames(10)
+	check_between(_calls, 8, 11, "runs")
+
+
+func _count_call() -> void:
+	_calls += 1
+
+
+func _spawn_twins(rig: String) -> void:
+	for child in get_children():
+		child.free()
+	_animators.clear()
+	_skeletons.clear()
+	for runs_tree: bool in [true, false]:
+		build(rig)
+		animator.always_run_tree = runs_tree
+		add_child(body)
+		_animators.append(animator)
+		_skeletons.append(skeleton)
+
+
+func _compare_under_random_commands(what: String, frame_count: int, also: Callable) -> void:
+	_random.seed = hash(what)
+	var hips := skeleton.get_bone_global_pose(skeleton.find_bone(report("bones")["hips"]))
+	var worst_turn := 0.0
+	var worst_shift := 0.0
+	for frame in frame_count:
+		if _random.randf() < 0.1:
+			var command: Array = COMMANDS[_random.randi() % COMMANDS.size()]
+			for twin in _animators:
+				twin.callv(command[0], command.slice(1))
+			also.call()
+		await frame_drawn
+		for bone in _skeletons[0].get_bone_count():
+			var wanted := _skeletons[0].get_bone_global_pose(bone)
+			var got := _skeletons[1].get_bone_global_pose(bone)
+			var turn := got.basis.get_rotation_quaternion().angle_to(
+				wanted.basis.get_rotation_quaternion()
+			)
+			worst_turn = maxf(worst_turn, rad_to_deg(turn))
+			worst_shift = maxf(worst_shift, got.origin.distance_to(wanted.origin))
+	check_between(worst_turn, 0, MAX_DEGREES, "degrees apart, " + what)
+	check_between(worst_shift / hips.origin.length(), 0, MAX_SHIFT, "shift, " + what)

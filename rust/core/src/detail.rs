@@ -59,8 +59,8 @@ impl Sight {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct View {
     eye: Vec3,
-    /// The sides and the far end, facing inwards, with unit normals.
-    planes: [Vec4; 5],
+    /// The sides and both ends, facing inwards, with unit normals.
+    planes: [Vec4; 6],
     /// The share of the view's height that a metre fills, a metre away.
     magnification: f32,
     is_orthographic: bool,
@@ -72,7 +72,7 @@ impl View {
         let to_clip = projection * Mat4::from(placement.inverse());
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| to_clip.row(row));
         // A far end that is too distant for the numbers has no normal, and then holds nothing back.
-        let planes = [w + x, w - x, w + y, w - y, w - z]
+        let planes = [w + x, w - x, w + y, w - y, w + z, w - z]
             .map(|plane| Some(plane / plane.truncate().length()).filter(|plane| plane.is_finite()))
             .map(|plane| plane.unwrap_or(Vec4::W));
         to_clip.is_finite().then(|| Self {
@@ -170,6 +170,7 @@ mod tests {
         assert_eq!(detail(&[lens(4.0)], 0.0, -200.0), Detail::Near);
         assert_eq!(detail(&[orthographic(15.0)], 0.0, -200.0), Detail::Near);
         assert_eq!(detail(&[orthographic(100.0)], 0.0, -20.0), Detail::Far);
+        assert_eq!(detail(&[orthographic(15.0)], 0.0, 2000.0), Detail::Unseen);
         assert_eq!(detail(&[orthographic(15.0)], 30.0, -200.0), Detail::Unseen);
     }
 

@@ -181,7 +181,8 @@ fn effort_for(column: &Column, speed: f32) -> f32 {
     let pure_from = |gait: &Gait| gait.speed * (1.0 - PURE_GAIT);
     let share = speed / column.gaits[0].speed;
     let planted = column.shortest_steps * ramp(share, 0.0, CREEPING);
-    let mut effort = if share < SHORTER_STEPS { (share / SHORTER_STEPS).cbrt().max(planted).min(1.0) } else { 1.0 };
+    let mut effort =
+        if share < SHORTER_STEPS { (share / SHORTER_STEPS).cbrt().max(planted).min(1.0) } else { 1.0 };
     for (pace, pair) in column.gaits.windows(2).enumerate().filter(|(_, pair)| pair[1].speed > pair[0].speed)
     {
         let towards_next = ramp(speed, pair[0].speed * (1.0 + PURE_GAIT), pure_from(&pair[1]));

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use glam::{Affine3A, Mat4, Vec3};
+use godot::builtin::math::ApproxEq;
 use godot::classes::{Camera3D, SceneTree, Viewport};
 use godot::prelude::*;
 pub use rust_character_core::detail::Detail;
@@ -64,13 +65,20 @@ impl Cameras {
             let Ok(viewport) = node.try_cast::<Viewport>() else { continue };
             let world = viewport.find_world_3d().map(|world| world.instance_id());
             self.has_several_worlds |= *first_world.get_or_insert(world) != world;
-            self.views.extend(viewport.get_camera_3d().and_then(view_of).map(|view| (world, view)));
+            let Some(camera) = viewport.get_camera_3d().filter(|camera| camera.is_inside_tree()) else {
+                continue;
+            };
+            // With physics interpolation, it draws from somewhere on its way to where it has been put.
+            let mut placements =
+                vec![camera.get_camera_transform(), camera.get_global_transform().orthonormalized()];
+            placements.dedup_by(|a, b| a.approx_eq(b));
+            let views = placements.into_iter().filter_map(|placement| view_of(&camera, placement));
+            self.views.extend(views.map(|view| (world, view)));
         }
     }
 }
 
-fn view_of(camera: Gd<Camera3D>) -> Option<View> {
-    let placement = camera.is_inside_tree().then(|| camera.get_camera_transform())?;
+fn view_of(camera: &Gd<Camera3D>, placement: Transform3D) -> Option<View> {
     let [x, y, z] = placement.basis.to_cols().map(|axis| axis.to_core().into());
     View::new(
         Affine3A::from_cols(x, y, z, placement.origin.to_core().into()),

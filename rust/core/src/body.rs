@@ -75,6 +75,15 @@ pub trait Body {
     /// Tries a motion of the collider without moving the body.
     fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep;
 
+    /// Whether the collider overlaps nothing at `from` and meets nothing on the way.
+    fn is_clear(&mut self, from: Vec3, motion: Vec3) -> bool {
+        let sweep = self.sweep(from, motion, None);
+        sweep.contacts.is_empty() && sweep.travel == motion
+    }
+
+    /// Whether a body is part of the level that neither moves nor carries.
+    fn is_fixed(&mut self, body: BodyId) -> bool;
+
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact>;
 
     /// Makes the engine count what is under the body as a floor, however steep the contact.
@@ -123,6 +132,9 @@ pub struct Physics {
     pub hull: Hull,
     /// The cosine of the steepest walkable slope.
     pub floor_cosine: f32,
+    /// It slides along a wall that it meets at an angle whose sine is above this.
+    pub wall_slide_sine: f32,
+    pub constant_speed: bool,
     pub snap_length: f32,
     pub stops_on_slope: bool,
     pub on_leave: OnLeave,
@@ -139,6 +151,8 @@ impl Default for Physics {
             gravity: Vec3::NEG_Y * 9.8,
             hull: Hull::default(),
             floor_cosine: 0.7,
+            wall_slide_sine: 0.26,
+            constant_speed: true,
             snap_length: 0.3,
             stops_on_slope: true,
             on_leave: OnLeave::All,

@@ -12,7 +12,7 @@ use crate::actions::{Action, Input, InputTable, Running, StateName};
 use crate::body::{Body, Physics};
 use crate::events::{Event, Events};
 use crate::intent::Intent;
-use crate::movement::{Jump, LEAST_LAUNCH_SPEED, Motion, Staging};
+use crate::movement::{Jump, LEAST_LAUNCH_SPEED, Motion, Stage, Staging, Thrift};
 use crate::settings::movement::Settings;
 
 /// A surface whose normal points down more than this is in the way of standing up.
@@ -67,6 +67,7 @@ pub struct Tick<'a> {
     pub may_jump: bool,
     /// A script decides the velocity and the facing in this tick, with no steering and no gravity.
     pub is_taken_over: bool,
+    pub thrift: Thrift,
     pub dt: f32,
 }
 
@@ -133,11 +134,18 @@ impl Character {
         let Tick { rules, dt, .. } = tick;
         let gravity = if tick.is_taken_over { Vec3::ZERO } else { tick.physics.gravity };
         let physics = Physics { gravity, ..*tick.physics };
-        let impact_speed = self.motion.travel(rules.settings, &physics, dt, body);
+        let impact_speed = self.motion.travel(rules.settings, &physics, tick.thrift, dt, body);
         events.extend(impact_speed.map(|impact_speed| Event::Landed { impact_speed }));
         self.airborne = self.motion.ground.is_none() && !physics.floating;
         self.staging.advance(self.airborne, impact_speed, self.wants_to_move, rules.settings, dt, events);
         self.update_state(rules, events);
+    }
+
+    /// Whether no timer is running, so that a tick with the same intent would only move it on.
+    pub fn is_calm(&self) -> bool {
+        let is_waiting =
+            self.flinch_left > 0.0 || self.dodge_cooldown > 0.0 || self.waiting != Waiting::default();
+        self.action.is_none() && !is_waiting && self.staging.stage == Stage::Move && self.motion.glide == 0.0
     }
 
     /// Takes a velocity from outside, such as a jump pad's.

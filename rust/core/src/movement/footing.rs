@@ -14,7 +14,7 @@ const LEAST_TREAD: f32 = 0.07;
 /// How far past a contact to look for a tread, in collider radii. The far ones find it above a bevel.
 const TREAD_SEARCH: [f32; 4] = [0.03, 0.25, 0.6, 1.0];
 /// The cosine between two normals that count as the same surface: 3 degrees.
-const SAME_SURFACE: f32 = 0.9986;
+pub const SAME_SURFACE: f32 = 0.9986;
 /// How far a body is let slip to see whether it is wedged, in metres.
 const WEDGE_TEST: f32 = 0.05;
 

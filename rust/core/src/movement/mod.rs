@@ -1,6 +1,7 @@
 //! Moves a body through a level: walking, stairs, jumps, platforms and pushing.
 
 mod air;
+mod coast;
 mod footing;
 mod glide;
 mod jump;
@@ -15,6 +16,7 @@ mod walk;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
+pub use self::coast::{Coasting, NEARLY_LEVEL, Thrift};
 pub use self::footing::Ground;
 pub use self::jump::Jump;
 use self::platform::Platform;
@@ -43,6 +45,8 @@ pub struct Motion {
     pub glide: f32,
     /// The angle that its floor turned it by in the last tick.
     pub floor_turn: f32,
+    #[serde(skip)]
+    pub coasting: Coasting,
     platform: Option<Platform>,
     /// The velocity taken along from a platform, which steering in the air does not use up.
     momentum: Vec3,
@@ -61,6 +65,7 @@ impl Default for Motion {
             travel_velocity: Vec3::ZERO,
             glide: 0.0,
             floor_turn: 0.0,
+            coasting: Coasting::default(),
             platform: None,
             momentum: Vec3::ZERO,
             just_placed: true,
@@ -105,6 +110,7 @@ impl Motion {
         &mut self,
         settings: &Settings,
         physics: &Physics,
+        thrift: Thrift,
         dt: f32,
         body: &mut impl Body,
     ) -> Option<f32> {
@@ -117,8 +123,10 @@ impl Motion {
         if lifts_off || physics.floating {
             self.leave_ground(physics);
         }
+        let has_coasted = self.coast(thrift, &mut probe, dt);
         let mut impact_speed = None;
         match self.ground {
+            Some(_) if has_coasted => {}
             Some(ground) => self.walk(ground, &mut probe, dt),
             None if physics.floating => self.float(&mut probe, dt),
             None => impact_speed = self.fly(&mut probe, dt),

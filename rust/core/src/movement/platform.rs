@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::probe::{Probe, SLACK};
-use super::{Motion, TELEPORT_DISTANCE};
+use super::{Coasting, Motion, TELEPORT_DISTANCE};
 use crate::body::{Body, BodyId, Carrier, OnLeave, Physics, Placement};
 use crate::turn;
 
@@ -81,7 +81,7 @@ impl Motion {
     }
 
     pub(super) fn leave_ground(&mut self, physics: &Physics) {
-        self.ground = None;
+        (self.ground, self.coasting) = (None, Coasting::default());
         let Some(Platform { velocity, .. }) = self.platform.take() else { return };
         self.momentum = match physics.on_leave {
             OnLeave::NotDownward if physics.height(velocity) < 0.0 => physics.flat(velocity),

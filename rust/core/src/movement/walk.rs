@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::footing::Ground;
 use super::probe::{Probe, SLACK};
-use super::{Motion, glide};
+use super::{Coasting, Motion, glide};
 use crate::body::{Body, Slide};
 
 /// A move that misses its goal by more than this share of its length was hindered.
@@ -38,7 +38,7 @@ impl Motion {
         let physics = probe.physics;
         let start = probe.body.position();
         let wanted = physics.flat(self.velocity);
-        let slide = probe.slide(wanted, dt);
+        let slide = slide_along_walls(wanted, probe, dt);
         self.velocity = physics.flat(slide.velocity);
         self.ground =
             slide.floor_normal.map(|normal| probe.floor_under(probe.body.position(), normal, Some(before)));
@@ -55,6 +55,9 @@ impl Motion {
             self.hold_still(start, before, wanted * dt, probe);
         }
 
+        let met_anything =
+            !slide.walls.is_empty() || slide.touched_moving_body || slide.floor_normal.is_none();
+        self.coasting = Coasting::after_engine_move(wanted, self.ground, met_anything);
         match self.ground {
             Some(ground) => {
                 self.glide -= glide::sudden_rise(probe.body.position() - start, before, ground, physics);
@@ -166,4 +169,18 @@ impl Motion {
             self.ground = Some(before);
         }
     }
+}
+
+/// The engine stops dead when it meets a second wall, even if that is the first one again, as at a seam.
+fn slide_along_walls(wanted: Vec3, probe: &mut Probe<impl Body>, dt: f32) -> Slide {
+    let (physics, start) = (probe.physics, probe.body.position());
+    let slide = probe.slide(wanted, dt);
+    let [wall] = slide.walls[..] else { return slide };
+    let outward = physics.flat(wall.normal).normalize_or_zero();
+    let along = wanted.reject_from_normalized(outward);
+    if slide.velocity != Vec3::ZERO || along.length() <= wanted.length() * physics.wall_slide_sine + SLACK {
+        return slide;
+    }
+    probe.body.place(start + outward * TREMBLE / 3.0);
+    Slide { walls: slide.walls, ..probe.slide(along, dt) }
 }

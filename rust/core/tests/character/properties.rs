@@ -4,6 +4,7 @@ use proptest::test_runner::RngSeed;
 use rust_character_core::actions::StateName;
 use rust_character_core::events::Event;
 use rust_character_core::intent::Intent;
+use rust_character_core::movement::Thrift;
 
 use crate::rules::{jump, toward};
 use crate::world::Game;
@@ -50,6 +51,20 @@ proptest! {
                 prop_assert!(motion.velocity.with_y(0.0).length() <= 2.6001);
             }
         }
+    }
+
+    #[test]
+    fn coasting_ends_where_the_full_move_does(script in prop::collection::vec((intents(), 1..40u8), 1..8)) {
+        let [full, thrifty] = [Thrift::None, Thrift::CheckEachTick].map(|thrift| {
+            let mut game = Game::stairs(3, 0.2, 0.8);
+            game.thrift = thrift;
+            for (intent, ticks) in &script {
+                game.run(Intent { jump_pressed: false, ..*intent }, f32::from(*ticks) / 60.0);
+            }
+            (game.position(), game.events)
+        });
+        prop_assert!(full.0.distance(thrifty.0) < 0.005, "{} and {}", full.0, thrifty.0);
+        prop_assert_eq!(full.1, thrifty.1);
     }
 
     #[test]

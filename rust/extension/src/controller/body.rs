@@ -4,8 +4,9 @@ use glam::Vec3;
 use godot::classes::character_body_3d::{MotionMode, PlatformOnLeave};
 use godot::classes::physics_server_3d::{BodyAxis, BodyMode, BodyParameter};
 use godot::classes::{
-    CharacterBody3D, CollisionObject3D, Engine, PhysicsDirectBodyState3D, PhysicsRayQueryParameters3D,
-    PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, RigidBody3D,
+    CharacterBody3D, CollisionObject3D, Engine, PhysicsDirectBodyState3D, PhysicsDirectSpaceState3D,
+    PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D,
+    RigidBody3D, StaticBody3D,
 };
 use godot::prelude::*;
 use rust_character_core::body::{
@@ -13,13 +14,12 @@ use rust_character_core::body::{
     Slide, Sweep,
 };
 
+use rust_character_core::movement::NEARLY_LEVEL;
+
 use crate::convert::{ToCore, ToEngine};
 
 /// The engine accepts floors this much steeper than `floor_max_angle`, in radians.
 const FLOOR_ANGLE_ALLOWANCE: f32 = 0.01;
-/// The cosine of the tilt up to which `floor_constant_speed` changes the speed by under 1%.
-const NEARLY_LEVEL: f32 = 0.995;
-
 /// In metres.
 const GRAZE_MARGIN: f32 = 0.02;
 
@@ -30,17 +30,30 @@ pub struct Queries {
     ray: Gd<PhysicsRayQueryParameters3D>,
     /// The keys of a ray's result: its position, its normal and its collider.
     ray_keys: [Variant; 3],
+    space: Option<Gd<PhysicsDirectSpaceState3D>>,
+    /// The floor last asked about, and its kind.
+    floor: Option<(BodyId, Floor)>,
+}
+
+enum Floor {
+    /// It may be a conveyor belt.
+    Static(Gd<StaticBody3D>),
+    /// CSG or a GridMap.
+    Scenery,
+    Movable,
 }
 
 impl Queries {
-    pub fn new(body: Rid) -> Self {
+    /// For a body in its present world.
+    pub fn new(body: &CharacterBody3D) -> Self {
         let mut motion = PhysicsTestMotionParameters3D::new_gd();
         motion.set_max_collisions(MOST_CONTACTS as i32);
         let mut ray = PhysicsRayQueryParameters3D::new_gd();
-        ray.set_exclude(&array![body]);
+        ray.set_exclude(&array![body.get_rid()]);
+        let space = body.get_world_3d().and_then(|world| world.get_direct_space_state());
         ray.set_hit_from_inside(true);
         let ray_keys = ["position", "normal", "collider_id"].map(|key| key.to_variant());
-        Self { motion, result: PhysicsTestMotionResult3D::new_gd(), ray, ray_keys }
+        Self { motion, result: PhysicsTestMotionResult3D::new_gd(), ray, ray_keys, space, floor: None }
     }
 }
 
@@ -50,6 +63,8 @@ pub fn physics_of(node: &CharacterBody3D, hull: Hull, gravity: Vec3) -> Physics 
         gravity,
         hull,
         floor_cosine: (node.get_floor_max_angle() + FLOOR_ANGLE_ALLOWANCE).cos(),
+        wall_slide_sine: node.get_wall_min_slide_angle().sin(),
+        constant_speed: node.is_floor_constant_speed_enabled(),
         snap_length: node.get_floor_snap_length(),
         stops_on_slope: node.is_floor_stop_on_slope_enabled(),
         on_leave: match node.get_platform_on_leave() {
@@ -115,7 +130,7 @@ impl Body for EngineBody<'_> {
         let stretch = dt / self.engine_dt();
         let node = &mut *self.node;
         let (platform_layers, constant_speed) =
-            (node.get_platform_floor_layers(), node.is_floor_constant_speed_enabled());
+            (node.get_platform_floor_layers(), self.physics.constant_speed);
         // The core does the carrying. Constant speed doubles the engine's work, for nothing on level ground.
         let is_sloped = self.physics.height(node.get_floor_normal().to_core()) < NEARLY_LEVEL;
         node.set_platform_floor_layers(0);
@@ -163,14 +178,27 @@ impl Body for EngineBody<'_> {
     }
 
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
-        let Queries { ray, ray_keys, .. } = self.queries;
+        let Queries { ray, ray_keys, space, .. } = self.queries;
         ray.set_from(from.to_engine());
         ray.set_to(to.to_engine());
         ray.set_collision_mask(self.node.get_collision_mask());
-        let hit = self.node.get_world_3d()?.get_direct_space_state()?.intersect_ray(&*ray);
+        let hit = space.as_mut()?.intersect_ray(&*ray);
         let vector = |key: &Variant| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core());
         let (point, normal) = (vector(&ray_keys[0])?, vector(&ray_keys[1])?);
         Some(Contact { point, normal, body: BodyId(hit.get(&ray_keys[2])?.try_to::<i64>().ok()? as u64) })
+    }
+
+    fn is_fixed(&mut self, body: BodyId) -> bool {
+        let known = self.queries.floor.take().filter(|(known, _)| *known == body);
+        let (_, floor) = self.queries.floor.insert(known.unwrap_or_else(|| (body, floor_kind(body))));
+        match floor {
+            Floor::Static(floor) => {
+                floor.get_constant_linear_velocity() == Vector3::ZERO
+                    && floor.get_constant_angular_velocity() == Vector3::ZERO
+            }
+            Floor::Scenery => true,
+            Floor::Movable => false,
+        }
     }
 
     fn mark_on_floor(&mut self) {
@@ -230,6 +258,15 @@ impl Body for EngineBody<'_> {
         if let Some(mut load) = object::<RigidBody3D>(body) {
             load.apply_central_impulse(impulse.to_engine());
         }
+    }
+}
+
+fn floor_kind(body: BodyId) -> Floor {
+    let Some(node) = object::<Node>(body) else { return Floor::Movable };
+    match node.try_cast::<StaticBody3D>() {
+        Ok(floor) if !floor.is_class("AnimatableBody3D") => Floor::Static(floor),
+        Err(other) if !other.is_class("CollisionObject3D") => Floor::Scenery,
+        _ => Floor::Movable,
     }
 }
 

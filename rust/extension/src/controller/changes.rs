@@ -13,6 +13,7 @@ impl RustCharacterController {
         if !self.has_entered || !self.base().is_inside_tree() {
             return;
         }
+        self.cruising = None;
         self.take_in_transform();
         self.find_parts();
         self.take_in_model_transform();

@@ -12,6 +12,7 @@ mod parts;
 mod player;
 mod repertoire;
 mod survey;
+mod thrift;
 mod tick;
 mod tuning;
 
@@ -32,6 +33,7 @@ use self::body::Queries;
 use self::parts::Parts;
 use self::player::Player;
 use self::repertoire::Repertoire;
+use self::thrift::Cruising;
 use crate::action::RustCharacterAction;
 use crate::animator::RustCharacterAnimator;
 use crate::camera::RustCharacterCamera;
@@ -39,6 +41,7 @@ use crate::convert::{ToCore, ToEngine};
 use crate::input::Device;
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
+use rust_character_core::movement::Thrift;
 
 with_movement_settings!(class_with_settings {
     /// A character that walks, runs, jumps, climbs stairs, rides platforms and attacks.
@@ -57,6 +60,11 @@ with_movement_settings!(class_with_settings {
         #[var(set)]
         #[init(val = true)]
         input_enabled: bool,
+        /// Lets a character that is far from every camera, or out of view, be posed less often and look for
+        /// obstacles a few ticks ahead at a time. A player never is.
+        #[export]
+        #[init(val = true)]
+        lod_enabled: bool,
         /// The device that this player uses, so that several can share a screen and one Input Map.
         #[export]
         input_device: Device,
@@ -185,6 +193,8 @@ with_movement_settings!(class_with_settings {
         last_transform: Option<Transform3D>,
         locked_plane: Option<MovementPlane>,
         sway: Sway,
+        thrift: Thrift,
+        cruising: Option<Cruising>,
         ticks: u32,
         has_entered: bool,
         problems: Problems,
@@ -302,6 +312,7 @@ impl ICharacterBody3D for RustCharacterController {
             Node3DNotification::READY if self.has_entered && self.player_controlled => {
                 self.add_default_bindings()
             }
+            Node3DNotification::EXIT_WORLD => (self.queries, self.cruising) = (None, None),
             Node3DNotification::CHILD_ORDER_CHANGED => self.parts.are_found = false,
             Node3DNotification::UNPAUSED | Node3DNotification::ENABLED => {
                 self.player.ignore_pending_presses()

@@ -16,6 +16,9 @@ use crate::discovery::alive;
 
 impl RustCharacterController {
     pub(super) fn tick(&mut self, dt: f32) {
+        if self.cruise(dt) {
+            return;
+        }
         self.take_in_changes();
         self.read_player();
         if dt > 0.0 {
@@ -32,6 +35,7 @@ impl RustCharacterController {
         let verdict = self.consult_abilities(dt);
         let intent = self.take_intent(verdict);
         let Some(physics) = self.survey(dt) else { return };
+        self.thrift = self.choose_thrift(&physics);
         self.run_core(&physics, verdict, dt, |character, tick, body, events| {
             character.plan(intent, tick, body, events)
         });
@@ -46,11 +50,13 @@ impl RustCharacterController {
         self.sway.advance(&self.character.motion);
         self.turn_body_to_facing();
         self.place_model();
+        self.plan_cruise(intent, before.facing, dt);
         if let Some(mut animator) = self.parts.animator() {
             let (motion, mut animator) = (&self.character.motion, animator.bind_mut());
             let turned = turn::angle_about(motion.up, before.facing, motion.facing) - motion.floor_turn;
             animator.set_ground_velocity(motion.to_facing_frame(motion.travel_velocity).to_engine());
             animator.set_turn_rate(turned / dt);
+            animator.set_full_quality(self.player_controlled || !self.lod_enabled);
         }
     }
 
@@ -97,10 +103,11 @@ impl RustCharacterController {
             speeds: self.clip_speeds.overridden_by(&settings).times(self.get_speed_factor()),
             may_jump: !verdict.vetoes_jump,
             is_taken_over: verdict.takes_over,
+            thrift: self.thrift,
             dt,
         };
         let (mut character, mut events) = (self.character, std::mem::take(&mut self.events));
-        let mut queries = self.queries.take().unwrap_or_else(|| Queries::new(self.base().get_rid()));
+        let mut queries = self.queries.take().unwrap_or_else(|| Queries::new(&self.base()));
         let transform = {
             let mut node = self.base_mut();
             let mut body = EngineBody { node: &mut node, queries: &mut queries, physics, transform };

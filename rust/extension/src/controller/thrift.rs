@@ -1,0 +1,86 @@
+//! Decides how much of a tick a character can do without.
+
+use glam::Vec3;
+use godot::prelude::*;
+use rust_character_core::body::Physics;
+use rust_character_core::intent::Intent;
+use rust_character_core::movement::Thrift;
+
+use super::RustCharacterController;
+use crate::convert::ToEngine;
+use crate::detail::{Detail, detail_at};
+
+/// What must stay the same for the last tick's proof of a clear way to hold.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Cruising {
+    intent: Intent,
+    dt: f32,
+}
+
+// While a character coasts the engine's own records lag a little, so these two answer for it.
+#[godot_api(secondary)]
+impl RustCharacterController {
+    /// As in CharacterBody3D: the velocity that it really moved at in the last tick.
+    #[func]
+    fn get_real_velocity(&self) -> Vector3 {
+        let coasted = self.character.motion.coasting.step();
+        coasted.map_or_else(|| self.base().get_real_velocity(), |(step, dt)| (step / dt).to_engine())
+    }
+
+    /// As in CharacterBody3D: how far it moved in the last tick.
+    #[func]
+    fn get_position_delta(&self) -> Vector3 {
+        let coasted = self.character.motion.coasting.step();
+        coasted.map_or_else(|| self.base().get_position_delta(), |(step, _)| step.to_engine())
+    }
+}
+
+impl RustCharacterController {
+    pub(super) fn choose_thrift(&self, physics: &Physics) -> Thrift {
+        if self.player_controlled {
+            return Thrift::None;
+        }
+        let node = self.base();
+        // Characters that block each other must see each other on every tick.
+        let may_look_ahead = self.lod_enabled
+            && self.parts.hooks.is_none()
+            && node.get_collision_layer() & node.get_collision_mask() == 0
+            && detail_at(&node.clone().upcast(), self.character.motion.position, physics.hull.height)
+                != Detail::Near;
+        if may_look_ahead { Thrift::CheckAhead } else { Thrift::CheckEachTick }
+    }
+
+    pub(super) fn plan_cruise(&mut self, intent: Intent, old_facing: Vec3, dt: f32) {
+        let is_calm =
+            self.character.is_calm() && self.character.motion.facing == old_facing && self.events.is_empty();
+        self.cruising = (is_calm && self.thrift == Thrift::CheckAhead).then_some(Cruising { intent, dt });
+    }
+
+    /// The whole tick of a character whose way is known to be clear. False if anything has changed.
+    pub(super) fn cruise(&mut self, dt: f32) -> bool {
+        let (Some(cruising), Some(mut transform)) = (self.cruising, self.last_transform) else {
+            return false;
+        };
+        let intent = Intent {
+            sprint_held: self.sprint_held,
+            crouch_held: self.crouch_held,
+            jump_held: self.jump_held,
+            ..self.intent
+        };
+        let is_undisturbed =
+            cruising == Cruising { intent, dt } && !self.player_controlled && self.parts.are_found && {
+                let node = self.base();
+                node.get_velocity() == self.character.motion.velocity.to_engine()
+                    && node.get_global_transform() == transform
+            };
+        let Some(position) = is_undisturbed.then(|| self.character.motion.cruise()).flatten() else {
+            return false;
+        };
+        if position.to_engine() != transform.origin {
+            transform.origin = position.to_engine();
+            self.last_transform = Some(transform);
+            self.base_mut().set_global_transform(transform);
+        }
+        true
+    }
+}

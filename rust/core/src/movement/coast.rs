@@ -17,7 +17,7 @@ const HOVER: f32 = 0.001;
 /// The engine's record of the velocity may lag by this much, in m/s, and only while the velocity changes.
 const VELOCITY_LAG: f32 = 0.7;
 /// How many ticks one proof may cover when nobody is near enough to watch.
-const LOOK_AHEAD: u8 = 4;
+const LOOK_AHEAD: u8 = 6;
 /// The cosine of the tilt up to which a slope changes the speed by under 1%.
 pub const NEARLY_LEVEL: f32 = 0.995;
 

@@ -1,5 +1,8 @@
 //! The methods that a controller or a script calls. None of them emits a signal or runs a script.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use glam::{Vec2, Vec3};
 use godot::global::Error;
 use godot::prelude::*;
@@ -11,6 +14,17 @@ use crate::convert::ToEngine;
 const ATTACK: ActionPlayback = ActionPlayback { upper_body: false, fade_in: 0.1, fade_out: 0.2, speed: 1.0 };
 /// The cosine of the angle from straight ahead within which a hit comes from the front.
 const FRONTAL: f32 = 0.5;
+
+/// Where a controller leaves each tick's movement. Borrowing the node for it would cost two system calls.
+pub type Feed = Rc<Cell<Option<Movement>>>;
+
+pub struct Movement {
+    /// In the facing frame, in metres per second.
+    pub velocity: Vec2,
+    pub turn_rate: f32,
+    /// Posed in every frame, whatever `lod_enabled` says.
+    pub is_full_quality: bool,
+}
 
 pub struct ActionClip {
     /// In seconds.
@@ -178,9 +192,14 @@ impl RustCharacterAnimator {
         }
     }
 
-    /// While `forced`, the character is posed in every frame, whatever `lod_enabled` says.
-    pub fn set_full_quality(&mut self, forced: bool) {
-        self.is_full_quality = forced;
+    pub fn feed(&self) -> Feed {
+        self.feed.clone()
+    }
+
+    pub(super) fn take_feed(&mut self) {
+        if let Some(Movement { velocity, turn_rate, is_full_quality }) = self.feed.take() {
+            (self.velocity, self.turn_rate, self.is_full_quality) = (velocity, turn_rate, is_full_quality);
+        }
     }
 
     pub fn stop_action(&mut self) {

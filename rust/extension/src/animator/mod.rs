@@ -30,7 +30,7 @@ pub use rust_character_core::animation::ActionPlayback;
 use rust_character_core::animation::{Ground, Playback, Posture, Profile, STANDING, Side};
 use rust_character_core::detail::Pacer;
 
-pub use self::commands::ActionClip;
+pub use self::commands::{ActionClip, Feed, Movement};
 use self::model::Stale;
 use self::overrides::ModelFacing;
 pub use self::prepared::clear_cache;
@@ -129,6 +129,7 @@ pub struct RustCharacterAnimator {
     jump_landing_time: f32,
 
     is_full_quality: bool,
+    feed: Feed,
     #[init(val = Pacer::new(ANIMATORS_MADE.fetch_add(1, Ordering::Relaxed)))]
     pacer: Pacer,
     /// Whether a script or the Remote tab has shown an interest in the tree.

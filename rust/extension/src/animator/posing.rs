@@ -22,6 +22,7 @@ const TREE_SIGNALS: [&str; 3] = ["mixer_applied", "animation_started", "animatio
 impl RustCharacterAnimator {
     /// `feet` is where the model is in the world. Without it, the model is posed whoever sees it.
     pub(super) fn pose(&mut self, dt: f32, feet: Option<Vector3>) {
+        self.take_feed();
         self.publish_actions();
         let is_current = self.staged_revision == self.revision;
         let (Some(setup), Some(stage), true) = (&self.setup, &mut self.stage, is_current) else { return };

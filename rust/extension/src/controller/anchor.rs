@@ -74,7 +74,7 @@ impl Anchor {
 impl RustCharacterController {
     pub fn anchor(&mut self) -> Anchor {
         // The camera, as a child, is ready before its character.
-        if !self.has_entered {
+        if !self.is_in_tree {
             self.enter();
         } else if self.ticks == 0 {
             self.take_in_changes();

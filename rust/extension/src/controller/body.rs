@@ -10,8 +10,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use rust_character_core::body::{
-    Body, BodyId, Carrier, Contact, Contacts, Hull, MOST_CONTACTS, OnLeave, Physics, Placement, Pushable,
-    Slide, Sweep,
+    Body, BodyId, Carrier, Contact, Contacts, MOST_CONTACTS, OnLeave, Physics, Placement, Pushable, Slide,
+    Sweep,
 };
 
 use rust_character_core::movement::NEARLY_LEVEL;
@@ -30,6 +30,9 @@ pub struct Queries {
     ray: Gd<PhysicsRayQueryParameters3D>,
     /// The keys of a ray's result: its position, its normal and its collider.
     ray_keys: [Variant; 3],
+    rid: Rid,
+    /// The collision mask and the margin that the queries are set to.
+    settings: Option<(u32, f32)>,
     space: Option<Gd<PhysicsDirectSpaceState3D>>,
     /// The floor last asked about, and its kind.
     floor: Option<(BodyId, Floor)>,
@@ -53,15 +56,30 @@ impl Queries {
         let space = body.get_world_3d().and_then(|world| world.get_direct_space_state());
         ray.set_hit_from_inside(true);
         let ray_keys = ["position", "normal", "collider_id"].map(|key| key.to_variant());
-        Self { motion, result: PhysicsTestMotionResult3D::new_gd(), ray, ray_keys, space, floor: None }
+        Self {
+            motion,
+            result: PhysicsTestMotionResult3D::new_gd(),
+            ray,
+            ray_keys,
+            rid: body.get_rid(),
+            settings: None,
+            space,
+            floor: None,
+        }
+    }
+
+    pub fn follow(&mut self, body: &CharacterBody3D) {
+        let (mask, margin) = (body.get_collision_mask(), body.get_safe_margin());
+        if self.settings.replace((mask, margin)) != Some((mask, margin)) {
+            self.ray.set_collision_mask(mask);
+            self.motion.set_margin(margin);
+        }
     }
 }
 
-pub fn physics_of(node: &CharacterBody3D, hull: Hull, gravity: Vec3) -> Physics {
+/// The body's floor and motion settings.
+pub fn physics_of(node: &CharacterBody3D) -> Physics {
     Physics {
-        up: node.get_up_direction().to_core(),
-        gravity,
-        hull,
         floor_cosine: (node.get_floor_max_angle() + FLOOR_ANGLE_ALLOWANCE).cos(),
         wall_slide_sine: node.get_wall_min_slide_angle().sin(),
         constant_speed: node.is_floor_constant_speed_enabled(),
@@ -76,6 +94,7 @@ pub fn physics_of(node: &CharacterBody3D, hull: Hull, gravity: Vec3) -> Physics 
         free_axes: [BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z]
             .map(|axis| f32::from(!node.get_axis_lock(axis)))
             .into(),
+        ..Physics::default()
     }
 }
 
@@ -130,7 +149,7 @@ impl Body for EngineBody<'_> {
         let stretch = dt / self.engine_dt();
         let node = &mut *self.node;
         let (platform_layers, constant_speed) =
-            (node.get_platform_floor_layers(), self.physics.constant_speed);
+            (node.get_platform_floor_layers(), node.is_floor_constant_speed_enabled());
         // The core does the carrying. Constant speed doubles the engine's work, for nothing on level ground.
         let is_sloped = self.physics.height(node.get_floor_normal().to_core()) < NEARLY_LEVEL;
         node.set_platform_floor_layers(0);
@@ -151,17 +170,13 @@ impl Body for EngineBody<'_> {
     }
 
     fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep {
-        let Queries { motion: query, result, .. } = self.queries;
+        let Queries { motion: query, result, rid, .. } = self.queries;
         query.set_from(Transform3D::new(self.transform.basis, from.to_engine()));
         query.set_motion(motion.to_engine());
-        query.set_margin(self.node.get_safe_margin());
         if let Some(body) = ignoring {
             query.set_exclude_objects(&array![body.0 as i64]);
         }
-        let hit = PhysicsServer3D::singleton()
-            .body_test_motion_ex(self.node.get_rid(), &*query)
-            .result(&*result)
-            .done();
+        let hit = PhysicsServer3D::singleton().body_test_motion_ex(*rid, &*query).result(&*result).done();
         if ignoring.is_some() {
             query.set_exclude_objects(&Array::new());
         }
@@ -181,7 +196,6 @@ impl Body for EngineBody<'_> {
         let Queries { ray, ray_keys, space, .. } = self.queries;
         ray.set_from(from.to_engine());
         ray.set_to(to.to_engine());
-        ray.set_collision_mask(self.node.get_collision_mask());
         let hit = space.as_mut()?.intersect_ray(&*ray);
         let vector = |key: &Variant| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core());
         let (point, normal) = (vector(&ray_keys[0])?, vector(&ray_keys[1])?);

@@ -10,14 +10,16 @@ use crate::convert::{ToCore, ToEngine};
 
 impl RustCharacterController {
     pub(super) fn take_in_changes(&mut self) {
-        if !self.has_entered || !self.base().is_inside_tree() {
-            return;
+        if self.is_in_tree {
+            self.take_in_own_changes();
+            self.find_parts();
+            self.take_in_model_transform();
         }
+    }
+
+    pub(super) fn take_in_own_changes(&mut self) {
         self.cruising = None;
         self.take_in_transform();
-        self.find_parts();
-        self.take_in_model_transform();
-
         let written = self.base().get_velocity();
         if written != self.character.motion.velocity.to_engine() {
             let velocity = self.finite("velocity", written).unwrap_or(self.character.motion.velocity);

@@ -21,6 +21,7 @@ use godot::classes::{Camera3D, CharacterBody3D, Engine, ICharacterBody3D, Shape3
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use rust_character_core::actions::{Footwork, InputTable};
+use rust_character_core::body::Physics;
 use rust_character_core::character::{Character, Speeds};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
@@ -197,6 +198,9 @@ with_movement_settings!(class_with_settings {
         cruising: Option<Cruising>,
         ticks: u32,
         has_entered: bool,
+        /// In the tree of a running game.
+        is_in_tree: bool,
+        last_physics: Option<Physics>,
         problems: Problems,
     }
 
@@ -304,7 +308,7 @@ impl ICharacterBody3D for RustCharacterController {
     // Unlike `ready` and `physics_process`, notifications still arrive when a script defines its own.
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::PHYSICS_PROCESS if self.has_entered => {
+            Node3DNotification::PHYSICS_PROCESS if self.is_in_tree => {
                 let dt = self.base().get_physics_process_delta_time();
                 self.tick(dt as f32);
             }
@@ -312,6 +316,7 @@ impl ICharacterBody3D for RustCharacterController {
             Node3DNotification::READY if self.has_entered && self.player_controlled => {
                 self.add_default_bindings()
             }
+            Node3DNotification::EXIT_TREE => self.is_in_tree = false,
             Node3DNotification::EXIT_WORLD => (self.queries, self.cruising) = (None, None),
             Node3DNotification::CHILD_ORDER_CHANGED => self.parts.are_found = false,
             Node3DNotification::UNPAUSED | Node3DNotification::ENABLED => {
@@ -349,7 +354,7 @@ impl RustCharacterController {
         if !std::mem::replace(&mut self.has_entered, true) {
             self.base_mut().set_physics_process(true);
         }
-        self.parts.are_found = false;
+        (self.is_in_tree, self.parts.are_found) = (true, false);
         self.take_in_changes();
         self.character.motion.relocate(self.character.motion.position);
     }

@@ -29,15 +29,15 @@ impl Model {
         parent.map_or(Basis::IDENTITY, |parent| parent.get_global_basis())
     }
 
-    /// A world direction in the space of the model's transform.
-    fn to_local(&self, direction: Vec3) -> Vector3 {
+    /// Takes a world direction into the space of the model's transform.
+    fn world_to_local(&self) -> Basis {
         let basis = self.parent_basis();
-        if basis.determinant() == 0.0 { Vector3::ZERO } else { basis.inverse() * direction.to_engine() }
+        if basis.determinant() == 0.0 { basis } else { basis.inverse() }
     }
 
     fn rest_here(&mut self, lift: Vec3) {
         self.seen = self.node.get_transform();
-        self.rest = self.seen.translated(-self.to_local(lift));
+        self.rest = self.seen.translated(-(self.world_to_local() * lift.to_engine()));
         if let Some((_, _, squash)) = self.shown {
             self.rest = Transform3D::new(squash_basis(squash).inverse(), Vector3::ZERO) * self.rest;
         }
@@ -78,8 +78,11 @@ impl RustCharacterController {
     /// Honours a script that moved, scaled or turned the model.
     pub(super) fn take_in_model_transform(&mut self) {
         let motion = &self.character.motion;
-        if let Some(model) =
-            self.parts.model.as_mut().filter(|model| model.node.get_transform() != model.seen)
+        if let Some(model) = self
+            .parts
+            .model
+            .as_mut()
+            .filter(|model| model.node.is_instance_valid() && model.node.get_transform() != model.seen)
         {
             model.rest_here(motion.up * self.model_glide);
             let forward = model.world_forward();
@@ -95,10 +98,11 @@ impl RustCharacterController {
         if !model.node.is_instance_valid() || !model.node.is_inside_tree() {
             return;
         }
-        let lift = model.to_local(motion.up);
+        let to_local = model.world_to_local();
+        let lift = to_local * motion.up.to_engine();
         let Some(up) = lift.to_core().try_normalize() else { return };
         let rest_forward = (model.rest.basis * model.forward).to_core().reject_from_normalized(up);
-        let angle = turn::angle_about(up, rest_forward, model.to_local(motion.facing).to_core());
+        let angle = turn::angle_about(up, rest_forward, (to_local * motion.facing.to_engine()).to_core());
         let turn = Basis::from_quaternion(glam::Quat::from_axis_angle(up, angle).to_engine());
         model.seen = Transform3D::new(squash_basis(squash) * turn, lift * motion.glide) * model.rest;
         model.shown = wanted;

@@ -10,7 +10,7 @@ use super::abilities::Hooks;
 use super::hull::Collider;
 use super::model::Model;
 use crate::ability::RustCharacterAbility;
-use crate::animator::RustCharacterAnimator;
+use crate::animator::{Feed, RustCharacterAnimator};
 use crate::camera::RustCharacterCamera;
 use crate::discovery::{alive, children_of_type, model_of};
 
@@ -25,6 +25,7 @@ pub struct Parts {
     /// Present if there are abilities.
     pub hooks: Option<Rc<Hooks>>,
     animator: Option<Gd<RustCharacterAnimator>>,
+    pub feed: Option<Feed>,
     animator_revision: u32,
     camera: Option<Gd<RustCharacterCamera>>,
 }
@@ -60,6 +61,7 @@ impl RustCharacterController {
 
         let facts = self.parts.animator().and_then(|mut animator| animator.bind_mut().model_facts());
         self.parts.animator_revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());
+        self.parts.feed = self.parts.animator().map(|animator| animator.bind().feed());
         self.parts.is_animated = facts.is_some();
         self.clip_speeds = facts.as_ref().map_or_else(Speeds::default, |facts| Speeds {
             walk: facts.walk_speed,

@@ -16,7 +16,9 @@ use crate::convert::{ToCore, ToEngine};
 /// The engine has no gravity for a body until it has simulated it for this many ticks.
 const TICKS_WITHOUT_GRAVITY: u32 = 2;
 /// Nothing announces a change to a collider's size or place, so it is measured again this often, in ticks.
-const REMEASURE_EVERY: u32 = 32;
+const REMEASURE_EVERY: u32 = 64;
+/// While it coasts, the floor settings and the model hardly matter, and are looked at this often, in ticks.
+const REVIEW_EVERY: u32 = 8;
 /// How fast `align_to_gravity` turns the body, in rad/s.
 const ALIGN_SPEED: f32 = 8.0;
 /// A change of `up` in one tick of less than this, in radians, is the curve of the ground.
@@ -27,14 +29,21 @@ const SMALLEST_TURN: f32 = 1e-5;
 impl RustCharacterController {
     /// None if a script has taken the character out of the tree.
     pub(super) fn survey(&mut self, dt: f32) -> Option<Physics> {
-        if !self.base().is_inside_tree() {
+        if !self.is_in_tree {
             return None;
         }
         if self.ticks.is_multiple_of(REMEASURE_EVERY) {
             self.parts.collider = Collider::of(&self.to_gd().upcast());
         }
         self.lock_to_plane();
-        let mut physics = physics_of(&self.base(), self.hull(), self.gravity());
+        let known = self.last_physics.filter(|_| self.is_routine_tick());
+        let mut physics = Physics {
+            up: self.base().get_up_direction().to_core(),
+            gravity: self.gravity(),
+            hull: self.hull(),
+            ..known.unwrap_or_else(|| physics_of(&self.base()))
+        };
+        self.last_physics = Some(physics);
         if self.settings.align_to_gravity
             && let Some(goal) = (-physics.gravity).try_normalize()
         {
@@ -53,6 +62,11 @@ impl RustCharacterController {
             physics.floating = true;
         }
         Some(physics)
+    }
+
+    /// Whether this tick may take for granted what rarely changes.
+    pub(super) fn is_routine_tick(&self) -> bool {
+        self.character.motion.coasting.step().is_some() && !self.ticks.is_multiple_of(REVIEW_EVERY)
     }
 
     pub(super) fn turn_body_to_facing(&mut self) {

@@ -1,6 +1,6 @@
 //! One physics tick: take in what scripts changed, step the core, and show the result.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use rust_character_core::body::Physics;
 use rust_character_core::character::{Character, Rules, Tick};
@@ -11,6 +11,7 @@ use rust_character_core::turn;
 use super::RustCharacterController;
 use super::abilities::Verdict;
 use super::body::{EngineBody, Queries};
+use crate::animator::Movement;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 
@@ -19,7 +20,11 @@ impl RustCharacterController {
         if self.cruise(dt) {
             return;
         }
-        self.take_in_changes();
+        self.take_in_own_changes();
+        if !(self.is_routine_tick() && self.parts.are_found) {
+            self.find_parts();
+        }
+        self.take_in_model_transform();
         self.read_player();
         if dt > 0.0 {
             // Signals come last, also those that an ability causes.
@@ -36,27 +41,38 @@ impl RustCharacterController {
         let intent = self.take_intent(verdict);
         let Some(physics) = self.survey(dt) else { return };
         self.thrift = self.choose_thrift(&physics);
-        self.run_core(&physics, verdict, dt, |character, tick, body, events| {
-            character.plan(intent, tick, body, events)
-        });
+        if self.parts.hooks.is_none() && intent.crouch_held == self.character.crouched {
+            self.run_core(&physics, verdict, dt, |character, tick, body, events| {
+                character.plan(intent, tick, body, events);
+                character.travel(tick, body, events);
+            });
+        } else {
+            // The collider and the abilities have their turn in the middle.
+            self.run_core(&physics, verdict, dt, |character, tick, body, events| {
+                character.plan(intent, tick, body, events)
+            });
+            self.fit_collider_to_stance();
+            self.tick_abilities(false, dt);
+            let physics = Physics { hull: self.hull(), ..physics };
+            self.run_core(&physics, verdict, dt, |character, tick, body, events| {
+                character.travel(tick, body, events)
+            });
+        }
         self.fit_collider_to_stance();
-        self.tick_abilities(false, dt);
-        let physics = Physics { hull: self.hull(), ..physics };
-        self.run_core(&physics, verdict, dt, |character, tick, body, events| {
-            character.travel(tick, body, events)
-        });
         self.ticks = self.ticks.wrapping_add(1).max(1);
 
         self.sway.advance(&self.character.motion);
         self.turn_body_to_facing();
         self.place_model();
         self.plan_cruise(intent, before.facing, dt);
-        if let Some(mut animator) = self.parts.animator() {
-            let (motion, mut animator) = (&self.character.motion, animator.bind_mut());
+        if let Some(feed) = &self.parts.feed {
+            let motion = &self.character.motion;
             let turned = turn::angle_about(motion.up, before.facing, motion.facing) - motion.floor_turn;
-            animator.set_ground_velocity(motion.to_facing_frame(motion.travel_velocity).to_engine());
-            animator.set_turn_rate(turned / dt);
-            animator.set_full_quality(self.player_controlled || !self.lod_enabled);
+            feed.set(Some(Movement {
+                velocity: motion.to_facing_frame(motion.travel_velocity).xz(),
+                turn_rate: turned / dt,
+                is_full_quality: self.player_controlled || !self.lod_enabled,
+            }));
         }
     }
 
@@ -95,7 +111,7 @@ impl RustCharacterController {
         dt: f32,
         run: impl FnOnce(&mut Character, Tick, &mut EngineBody, &mut Events),
     ) {
-        let Some(transform) = self.last_transform.filter(|_| self.base().is_inside_tree()) else { return };
+        let Some(transform) = self.last_transform.filter(|_| self.is_in_tree) else { return };
         let (settings, table, actions) = (self.settings, self.input_table, self.repertoire.rules.clone());
         let tick = Tick {
             rules: Rules { settings: &settings, table: &table, actions: &actions },
@@ -108,6 +124,7 @@ impl RustCharacterController {
         };
         let (mut character, mut events) = (self.character, std::mem::take(&mut self.events));
         let mut queries = self.queries.take().unwrap_or_else(|| Queries::new(&self.base()));
+        queries.follow(&self.base());
         let transform = {
             let mut node = self.base_mut();
             let mut body = EngineBody { node: &mut node, queries: &mut queries, physics, transform };

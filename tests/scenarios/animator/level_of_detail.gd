@@ -47,7 +47,7 @@ func test_every_lens_and_viewport_counts() -> void:
 
 func test_it_is_right_in_the_frame_of_a_cut() -> void:
 	_spawn_twins(FAR_BEHIND)
-	for cut: String in ["physics", "process", "timer", "teleport"]:
+	for cut: String in ["physics", "process", "timer", "tween", "teleport"]:
 		_camera.rotation.y = 0
 		body.position = FAR_BEHIND
 		await wait(0.7)
@@ -56,6 +56,8 @@ func test_it_is_right_in_the_frame_of_a_cut() -> void:
 			await get_tree().physics_frame
 		elif cut == "timer":
 			await get_tree().create_timer(0.05).timeout
+		elif cut == "tween":
+			await create_tween().tween_interval(0.05).finished
 		if cut == "teleport":
 			body.position = FAR_AHEAD
 		else:

@@ -96,6 +96,20 @@ func test_a_modifier_that_is_added_later_runs_in_every_frame() -> void:
 	check_between(_calls, 8, 11, "runs")
 
 
+func test_the_whole_pose_comes_back_after_something_else_has_had_the_model() -> void:
+	_spawn_twins(SAMPLE)
+	await frames(3)
+	for twin in _animators:
+		twin.active = false
+	await frames(2)
+	for bone in skeleton.get_bone_count():
+		_skeletons[0].reset_bone_pose(bone)
+		_skeletons[1].reset_bone_pose(bone)
+	for twin in _animators:
+		twin.active = true
+	await _compare_under_random_commands("active again", 5, func() -> void: pass)
+
+
 func _count_call() -> void:
 	_calls += 1
 

@@ -12,6 +12,8 @@ use super::skeleton::Pose;
 const REACH: f32 = 0.55;
 /// Ground whose normal points up by less than this is a wall.
 const LEAST_LEVEL: f32 = 0.6;
+/// Ground within this share of a leg of the floor, as under a body that keeps its safe margin, is the floor.
+const LEVEL: f32 = 0.003;
 /// Legs a second by which a foot changes level, on top of the body's speed.
 const STEP_RATE: f32 = 2.0;
 const HIP_SHARPNESS: f32 = 12.0;
@@ -68,6 +70,7 @@ impl Footing {
             let highest = walkable.max_by(|a, b| a.height_at(ankle).total_cmp(&b.height_at(ankle)));
             let (height, normal) =
                 highest.map_or((0.0, Vec3::Y), |ground| (ground.height_at(ankle) - rig.floor, ground.normal));
+            let height = if height.abs() < LEVEL * rig.leg_length { 0.0 } else { height };
             hold.height = move_toward(
                 hold.height,
                 height.clamp(-reach, reach),

@@ -19,7 +19,7 @@ pub struct Slot {
     /// The index of the model's clip.
     pub clip: usize,
     /// In the clip's own seconds.
-    time: f32,
+    pub(super) time: f32,
     /// Goes up each time that the slot starts a clip.
     pub starts: u8,
     length: f32,

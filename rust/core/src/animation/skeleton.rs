@@ -15,6 +15,7 @@ pub struct Trs {
 impl Trs {
     pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
 
+    #[inline]
     pub fn point(&self, local: Vec3) -> Vec3 {
         self.position + self.rotation * (self.scale * local)
     }
@@ -28,6 +29,7 @@ impl Trs {
 impl Mul for Trs {
     type Output = Self;
 
+    #[inline]
     fn mul(self, child: Self) -> Self {
         Self {
             position: self.point(child.position),

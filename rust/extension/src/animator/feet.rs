@@ -1,7 +1,7 @@
 //! Looks at the ground under the feet. It does so on physics ticks, the only time that every project allows it.
 
 use glam::Vec3;
-use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
+use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use rust_character_core::animation::{Ground, Side};
 
@@ -10,48 +10,104 @@ use super::joints::Handle;
 use super::setup::Setup;
 use crate::convert::{ToCore, ToEngine};
 
-struct Hit {
+/// Hits within this many metres of one plane, with normals that differ by no more, are on the same surface.
+const SAME_SURFACE: f32 = 0.001;
+
+/// What the rays keep from one tick to the next.
+pub struct Feelers {
+    query: Gd<PhysicsRayQueryParameters3D>,
+    /// The character's body, whose mask the rays use.
+    body: Option<Gd<CollisionObject3D>>,
+    position_key: Variant,
+    normal_key: Variant,
+    /// For each foot, the surface that was under both its ankle and its toe.
+    surfaces: [Option<Surface>; 2],
+    /// Over such a surface, the ankle and the toe take turns to check that it goes on.
+    turn: usize,
+}
+
+impl Feelers {
+    fn new(model: &Gd<Node3D>) -> Self {
+        let mut query = PhysicsRayQueryParameters3D::new_gd();
+        let mut above = std::iter::successors(model.get_parent(), |node| node.get_parent());
+        let body = above.find_map(|node| node.try_cast::<CollisionObject3D>().ok());
+        query.set_exclude(&body.iter().map(|body| body.get_rid()).collect());
+        let [position_key, normal_key] = ["position", "normal"].map(|key| key.to_variant());
+        Self { query, body, position_key, normal_key, surfaces: [None; 2], turn: 0 }
+    }
+}
+
+/// In world space.
+#[derive(Clone, Copy)]
+struct Surface {
     position: Vector3,
     normal: Vector3,
-    collider: Option<Gd<Object>>,
+}
+
+impl Surface {
+    fn goes_on_to(&self, other: &Self) -> bool {
+        self.normal.dot(other.position - self.position).abs() < SAME_SURFACE
+            && self.normal.distance_to(other.normal) < SAME_SURFACE
+    }
 }
 
 /// Casts against whatever the character's body collides with.
 struct Probe<'a> {
     setup: &'a Setup,
-    query: Gd<PhysicsRayQueryParameters3D>,
+    feelers: &'a mut Feelers,
+    space: Gd<PhysicsDirectSpaceState3D>,
     model_to_world: Transform3D,
 }
 
 impl<'a> Probe<'a> {
-    fn new(setup: &'a Setup) -> Self {
-        let mut query = PhysicsRayQueryParameters3D::new_gd();
-        let mut above = std::iter::successors(setup.model.node.get_parent(), |node| node.get_parent());
-        if let Some(body) = above.find_map(|node| node.try_cast::<CollisionObject3D>().ok()) {
-            query.set_collision_mask(body.get_collision_mask());
-            query.set_exclude(&Array::from(&[body.get_rid()]));
+    fn new(setup: &'a Setup, feelers: &'a mut Option<Feelers>) -> Option<Self> {
+        let model =
+            Some(&setup.model.node).filter(|model| model.is_instance_valid() && model.is_inside_tree())?;
+        let feelers = feelers.get_or_insert_with(|| Feelers::new(model));
+        if let Some(body) = feelers.body.as_ref().filter(|body| body.is_instance_valid()) {
+            feelers.query.set_collision_mask(body.get_collision_mask());
         }
-        Self { setup, query, model_to_world: setup.model.node.get_global_transform() }
+        let space = model.get_world_3d()?.get_direct_space_state()?;
+        Some(Self { setup, feelers, space, model_to_world: model.get_global_transform() })
     }
 
     /// `point` is in model space.
-    fn under(&mut self, point: Vec3) -> Option<Hit> {
+    fn cast(&mut self, point: Vec3) -> VarDictionary {
         let [from, to] = Ground::probe(&self.setup.prepared.analysis.rig, point)
             .map(|end| self.model_to_world * end.to_engine());
-        self.query.set_from(from);
-        self.query.set_to(to);
-        let hit = self.setup.model.node.get_world_3d()?.get_direct_space_state()?.intersect_ray(&self.query);
-        Some(Hit {
-            position: hit.get("position")?.to(),
-            normal: hit.get("normal")?.to(),
-            collider: hit.get("collider").and_then(|collider| collider.try_to().ok()),
+        self.feelers.query.set_from(from);
+        self.feelers.query.set_to(to);
+        self.space.intersect_ray(&self.feelers.query)
+    }
+
+    fn surface_under(&mut self, point: Vec3) -> Option<Surface> {
+        let hit = self.cast(point);
+        Some(Surface {
+            position: hit.get(&self.feelers.position_key)?.to(),
+            normal: hit.get(&self.feelers.normal_key)?.to(),
         })
     }
 
-    fn ground_under(&mut self, point: Vec3) -> Option<Ground> {
-        let hit = self.under(point)?;
-        let normal = (self.model_to_world.basis.transposed() * hit.normal).to_core().try_normalize()?;
-        Some(Ground { point: self.setup.to_model(hit.position)?, normal })
+    /// `feet` has the ankle and the toe of each.
+    fn ground_under(&mut self, feet: [[Vec3; 2]; 2]) -> [[Option<Ground>; 2]; 2] {
+        let to_model =
+            self.model_to_world.basis.determinant().is_normal().then(|| self.model_to_world.affine_inverse());
+        self.feelers.turn ^= 1;
+        let (turn, normal_to_model) = (self.feelers.turn, self.model_to_world.basis.transposed());
+        let in_model = |surface: Surface| {
+            let normal = (normal_to_model * surface.normal).to_core().try_normalize()?;
+            Some(Ground { point: (to_model? * surface.position).to_core(), normal })
+        };
+        let are_one =
+            |a: Option<Surface>, b: Option<Surface>| a.zip(b).is_some_and(|(a, b)| a.goes_on_to(&b));
+        [0, 1].map(|foot| {
+            let mut surfaces = [self.surface_under(feet[foot][turn]); 2];
+            if !are_one(self.feelers.surfaces[foot], surfaces[turn]) {
+                surfaces[turn ^ 1] = self.surface_under(feet[foot][turn ^ 1]);
+                self.feelers.surfaces[foot] = surfaces[turn].filter(|_| are_one(surfaces[0], surfaces[1]));
+            }
+            surfaces.map(|surface| surface.and_then(in_model))
+        })
     }
 
     fn footfall(&mut self, side: Side) -> (Vector3, Option<Gd<Object>>) {
@@ -65,12 +121,12 @@ impl<'a> Probe<'a> {
         let foot = leg
             .map_or(Vec3::ZERO, |leg| leg.contacts(|joint| joints.skeleton.place(joint, local))[0])
             .with_y(rig.floor);
-        // A foot may come down past a ledge that the body still stands on.
-        match self.under(foot) {
-            Some(hit) => (hit.position, hit.collider),
-            None => {
-                (self.model_to_world * foot.to_engine(), self.under(Vec3::ZERO).and_then(|hit| hit.collider))
-            }
+        let collider = |hit: &VarDictionary| hit.get("collider").and_then(|collider| collider.try_to().ok());
+        let hit = self.cast(foot);
+        match hit.get(&self.feelers.position_key) {
+            Some(position) => (position.to(), collider(&hit)),
+            // A foot may come down past a ledge that the body still stands on.
+            None => (self.model_to_world * foot.to_engine(), collider(&self.cast(Vec3::ZERO))),
         }
     }
 }
@@ -79,15 +135,12 @@ impl RustCharacterAnimator {
     pub(super) fn feel_ground(&mut self) {
         self.ground = Default::default();
         let (step, places_feet) = (self.step.take(), self.places_feet());
-        let is_in_world = |setup: &&Setup| setup.model.is_alive() && setup.model.node.is_inside_tree();
-        let Some(setup) = self.setup.as_ref().filter(|_| places_feet || step.is_some()).filter(is_in_world)
-        else {
+        let setup = self.setup.as_ref().filter(|_| places_feet || step.is_some());
+        let Some(mut probe) = setup.and_then(|setup| Probe::new(setup, &mut self.feelers)) else {
             return self.base_mut().set_physics_process_internal(false);
         };
-        let mut probe = Probe::new(setup);
         if places_feet {
-            self.ground =
-                self.posture.foot_contacts().map(|foot| foot.map(|point| probe.ground_under(point)));
+            self.ground = probe.ground_under(self.posture.foot_contacts());
         }
         if let Some(side) = step {
             let (position, collider) = probe.footfall(side);

@@ -5,7 +5,7 @@ use godot::classes::{AnimationRootNode, Engine, IAnimationTree};
 use godot::prelude::*;
 
 use super::RustCharacterAnimator;
-use super::setup::placement_of;
+use super::stage::Stage;
 
 /// A script that adds the model has this many seconds to do so before its absence is reported.
 const MODEL_GRACE: f32 = 0.25;
@@ -28,6 +28,9 @@ impl IAnimationTree for RustCharacterAnimator {
             NodeNotification::INTERNAL_PHYSICS_PROCESS => self.feel_ground(),
             // A camera may still move while the character is frozen.
             NodeNotification::PAUSED | NodeNotification::DISABLED => self.catch_up(),
+            NodeNotification::UNPAUSED | NodeNotification::ENABLED => {
+                self.stage.iter_mut().for_each(Stage::give_up_pose)
+            }
             _ => {}
         }
     }
@@ -56,7 +59,7 @@ impl RustCharacterAnimator {
         // A character that is added late in a frame must not be drawn in its rest pose.
         self.restage();
         self.pose(0.0, None);
-        self.frames_to_listener_check = 0;
+        self.frames_to_review = 0;
     }
 
     fn check_in_editor(&mut self) {
@@ -73,9 +76,10 @@ impl RustCharacterAnimator {
     }
 
     fn draw_frame(&mut self, dt: f32) {
+        // A model that leaves the tree makes the set-up stale.
         let setup =
             self.setup.as_ref().filter(|setup| !self.stale.get() && setup.model.node.is_instance_valid());
-        let placement = setup.map(|setup| placement_of(&setup.model.node));
+        let placement = setup.map(|setup| setup.model.node.get_global_transform());
         if setup.zip(placement).is_none_or(|(setup, placement)| setup.is_rescaled(&placement)) {
             if placement.is_some() {
                 self.stale.set();
@@ -89,6 +93,8 @@ impl RustCharacterAnimator {
         self.report_setup(dt);
         if self.base().is_active() {
             self.pose(dt, placement.filter(|_| !is_restaged).map(|placement| placement.origin));
+        } else {
+            self.stage.iter_mut().for_each(Stage::give_up_pose);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Looks again at the characters that were not posed, once the frame's scripts, timers and tweens have had their turn.
 //! A camera may have cut to one of them since, or one may have been put in front of a camera.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use godot::classes::SceneTree;
 use godot::classes::tween::TweenPauseMode;
@@ -20,12 +20,15 @@ pub struct Skipped {
 }
 
 thread_local! {
+    static ROUND: Cell<u64> = const { Cell::new(0) };
     static SKIPPED: RefCell<Vec<Skipped>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn add(skipped: Skipped) {
     SKIPPED.with_borrow_mut(|list| {
-        if list.is_empty() {
+        // A script may kill every tween, and so leave the last frame's list behind.
+        if ROUND.replace(detail::round()) != detail::round() {
+            list.clear();
             schedule(skipped.model.get_tree());
         }
         list.push(skipped);

@@ -71,7 +71,7 @@ pub struct RustCharacterAnimator {
     always_run_tree: bool,
 
     #[export_group(name = "Inverse Kinematics")]
-    /// Puts the feet on stairs and slopes, and lowers the hips so that both reach. It casts four rays on each tick.
+    /// Puts the feet on stairs and slopes, and lowers the hips so that both reach. It casts up to four rays a tick.
     #[export]
     foot_ik: bool,
     /// Turns the spine and the head towards `look_target`, or the point given to `look_at_point`.
@@ -135,7 +135,7 @@ pub struct RustCharacterAnimator {
     /// Whether a script or the Remote tab has shown an interest in the tree.
     is_tree_watched: bool,
     is_driving_tree: bool,
-    frames_to_listener_check: u32,
+    frames_to_review: u32,
     #[init(val = "footstep".into())]
     footstep_signal: StringName,
     playback: Playback,
@@ -148,6 +148,7 @@ pub struct RustCharacterAnimator {
     looked_at_point: Option<Vector3>,
     /// What the last physics tick found under the ankle and toe of each foot.
     ground: [[Option<Ground>; 2]; 2],
+    feelers: Option<feet::Feelers>,
     /// The foot that came down since the last physics tick.
     step: Option<Side>,
     #[init(val = STANDING.into())]

@@ -15,8 +15,9 @@ use super::stage::Stage;
 use crate::convert::ToCore;
 use crate::detail;
 
-/// Nothing announces a new connection, so those to the tree's signals are looked for this often, in frames.
-const LISTENER_CHECK_FRAMES: u32 = 32;
+/// Nothing announces a connection to the tree's signals, or a script's write to a bone. This often, in frames, the
+/// one is looked for and the other undone.
+const REVIEW_FRAMES: u32 = 32;
 const TREE_SIGNALS: [&str; 3] = ["mixer_applied", "animation_started", "animation_finished"];
 
 impl RustCharacterAnimator {
@@ -46,7 +47,8 @@ impl RustCharacterAnimator {
         }
         self.advance_posture(dt);
 
-        if self.is_tree_wanted() || has_other_tracks {
+        self.review();
+        if self.always_run_tree || self.is_tree_watched || has_other_tracks {
             return self.run_tree(dt);
         }
         let Some(stage) = &mut self.stage else { return };
@@ -94,16 +96,14 @@ impl RustCharacterAnimator {
         self.foot_ik && self.pacer.sight().detail == Detail::Near
     }
 
-    fn is_tree_wanted(&mut self) -> bool {
-        if self.frames_to_listener_check == 0 {
-            self.frames_to_listener_check = LISTENER_CHECK_FRAMES;
-            let tree = self.base();
-            let has_listener = TREE_SIGNALS.iter().any(|&signal| tree.has_connections(signal));
-            drop(tree);
+    fn review(&mut self) {
+        if self.frames_to_review == 0 {
+            self.frames_to_review = REVIEW_FRAMES;
+            let has_listener = TREE_SIGNALS.iter().any(|&signal| self.base().has_connections(signal));
             self.is_tree_watched |= has_listener;
+            self.stage.iter_mut().for_each(Stage::give_up_pose);
         }
-        self.frames_to_listener_check -= 1;
-        self.always_run_tree || self.is_tree_watched
+        self.frames_to_review -= 1;
     }
 
     fn publish_actions(&mut self) {

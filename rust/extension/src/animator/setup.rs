@@ -34,7 +34,7 @@ pub struct Setup {
     _watch: Option<Watch>,
 }
 
-pub fn placement_of(model: &Gd<Node3D>) -> Transform3D {
+fn placement_of(model: &Gd<Node3D>) -> Transform3D {
     if model.is_inside_tree() { model.get_global_transform() } else { model.get_transform() }
 }
 
@@ -110,6 +110,7 @@ impl RustCharacterAnimator {
         let mut problems = Vec::new();
         let (profile, named_speeds) =
             (self.combined_profile(&mut problems), self.named_speeds(&mut problems));
+        self.feelers = None;
         let old = self.setup.take();
         let found = Model::find(&self.to_gd().upcast(), &self.model_path);
         self.lacks_model = matches!(found, Err(Missing::Model));

@@ -116,6 +116,12 @@ impl Stage {
         self.frames_of_tree_left > 0
     }
 
+    /// For when something else may pose the model: nothing is owed to it, and its next pose is written in full.
+    pub fn give_up_pose(&mut self) {
+        self.is_behind = false;
+        self.writer.forget(&self.prepared);
+    }
+
     pub fn is_tree_running(&self) -> bool {
         self.tree_run.is_some()
     }

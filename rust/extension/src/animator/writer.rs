@@ -27,6 +27,7 @@ struct Change {
 }
 
 impl Change {
+    #[inline]
     fn take(shown: &mut Trs, wanted: &Trs) -> Self {
         let before = std::mem::replace(shown, *wanted);
         let Trs { position, rotation, scale } = *wanted;

@@ -5,27 +5,53 @@ extends Node3D
 const Level := preload("level.gd")
 const PlainCharacter := preload("plain_character.gd")
 const MODEL := preload("res://addons/rust_character/character/character.glb")
+const PLAYER := preload("res://addons/rust_character/scenes/third_person.tscn")
+const RIGS: Array[String] = ["mixamo", "unreal", "centimetres", "z_up", "minimal"]
 
 ## `reach` is half the width of the ground that the crowd starts on, in metres. `standing` is the
-## share that never moves. Without `lod`, the addon too moves and poses everyone in every frame.
-const DEFAULTS := {"count": 200, "reach": 40.0, "hills": false, "standing": 0.0, "lod": false}
+## share that never moves, and `attacks` the chance of an attack in each second. Without `lod`, the
+## addon too moves and poses everyone in every frame. `animator` holds properties for the addon's.
+const DEFAULTS := {
+	"count": 200,
+	"frames": 180,
+	"reach": 40.0,
+	"ground": Level.Ground.FLAT,
+	"standing": 0.0,
+	"attacks": 0.08,
+	"lod": false,
+	"mask": 1,
+	"animator": {},
+}
 const SCENARIOS := {
 	"flat": {},
-	"terrain": {"hills": true},
+	"terrain": {"ground": Level.Ground.HILLS},
 	"town": {"count": 600, "reach": 70.0, "standing": 0.33, "lod": true},
+	"few": {"count": 100},
+	"many": {"count": 2000, "reach": 90.0, "frames": 60},
+	"colliding": {"reach": 15.0, "mask": 3},
+	"stairs": {"reach": 20.0, "ground": Level.Ground.STAIRS},
+	"attacking": {"attacks": 1.0},
+	"strafing": {"strafes": true},
+	"ik": {"animator": {"foot_ik": true, "look_ik": true}},
+	"tree": {"animator": {"always_run_tree": true}},
+	"rigs": {"other_rigs": true},
+	"calls": {"calls": true},
+	"player": {"count": 1, "reach": 10.0, "frames": 6000, "player": true},
 }
 
 const WARM_UP_FRAMES := 60
-const TIMED_FRAMES := 180
 const POSE_CHECK_FRAMES := 10
 const FRAMES_PER_DECISION := 60
 const SPRINT_CHANCE := 0.4
-const ATTACK_CHANCE := 0.08
+const LOOKED_AT := Vector3(0, 2, 0)
+## Radians in each tick for each m/s.
+const CURVE := 0.002
 const SPAWN_HEIGHT := 0.45
 const WALKING_SPEED := 0.3
 
 var _scenario: Dictionary
 var _crowd: Array[CharacterBody3D] = []
+var _rigs: Array[PackedScene] = [MODEL]
 var _random := RandomNumberGenerator.new()
 var _capsule := CapsuleShape3D.new()
 
@@ -35,7 +61,7 @@ func _ready() -> void:
 	var result: Variant = SCENARIOS.keys()
 	if arguments:
 		_scenario = DEFAULTS.merged(SCENARIOS[arguments[1]], true)
-		result = await _measure(_addon_character if arguments[0] == "addon" else PlainCharacter.new)
+		result = await _measure(_addon_character if arguments[0] == "addon" else _plain_character)
 	print("RESULT ", JSON.stringify(result))
 	get_tree().quit()
 
@@ -45,10 +71,15 @@ func _measure(new_character: Callable) -> Dictionary:
 	_random.seed = 1
 	_capsule.radius = 0.3
 	_capsule.height = 1.8
-	var level := Level.new(_scenario["reach"], _scenario["hills"], _random)
+	var level := Level.new(_scenario["reach"], _scenario["ground"], _random)
 	add_child(level)
 	await _frames(1)
 
+	if _scenario.has("other_rigs"):
+		_rigs.assign(
+			RIGS.map(func(rig: String) -> Resource: return load("res://variants/%s.glb" % rig))
+		)
+	var bytes := OS.get_static_memory_usage()
 	var started := Time.get_ticks_usec()
 	for index in count:
 		_spawn(new_character.call(), level.random_spot() + Vector3.UP * SPAWN_HEIGHT)
@@ -59,7 +90,7 @@ func _measure(new_character: Callable) -> Dictionary:
 	await _frames(WARM_UP_FRAMES)
 	var starts := _crowd.map(func(body: Node3D) -> Vector3: return body.position)
 	started = Time.get_ticks_usec()
-	await _frames(TIMED_FRAMES)
+	await _frames(_scenario["frames"])
 	var timed_usec := Time.get_ticks_usec() - started
 	var metres := 0.0
 	for index in count:
@@ -67,30 +98,53 @@ func _measure(new_character: Callable) -> Dictionary:
 
 	return {
 		"count": count,
-		"frame_usec": float(timed_usec) / TIMED_FRAMES / count,
+		"frame_usec": float(timed_usec) / _scenario["frames"] / count,
 		"spawn_usec": float(spawn_usec) / count,
+		"kilobytes": (OS.get_static_memory_usage() - bytes) / 1000.0 / count,
 		"metres": metres / count,
 		"posed_percent": 100.0 * await _share_of_walkers_posed(),
 	}
 
 
 func _addon_character() -> CharacterBody3D:
+	if _scenario.has("player"):
+		var player: RustCharacterController = PLAYER.instantiate()
+		player.input_enabled = false
+		return player
 	var character := RustCharacterController.new()
 	character.player_controlled = false
 	character.set(&"lod_enabled", _scenario["lod"])
-	character.add_child(RustCharacterAnimator.new())
-	return character
+	var animator := RustCharacterAnimator.new()
+	animator.lod_enabled = _scenario["lod"]
+	animator.look_at_point(LOOKED_AT)
+	for property: String in _scenario["animator"]:
+		animator.set(property, _scenario["animator"][property])
+	character.add_child(animator)
+	return _with_parts(character, _rigs[_crowd.size() % _rigs.size()])
 
 
-func _spawn(body: CharacterBody3D, at: Vector3) -> void:
+## It knows only the sample character, and has no IK.
+func _plain_character() -> CharacterBody3D:
+	var character := PlainCharacter.new()
+	if _scenario.has("player"):
+		character.add_camera()
+	return _with_parts(character, MODEL)
+
+
+func _with_parts(body: CharacterBody3D, rig: PackedScene) -> CharacterBody3D:
 	var collider := CollisionShape3D.new()
 	collider.shape = _capsule
 	collider.position.y = _capsule.height / 2.0
 	body.add_child(collider)
-	var model := MODEL.instantiate()
+	var model := rig.instantiate()
 	model.name = "Model"
 	body.add_child(model)
+	return body
+
+
+func _spawn(body: CharacterBody3D, at: Vector3) -> void:
 	body.collision_layer = 2
+	body.collision_mask = _scenario["mask"]
 	body.position = at
 	add_child(body)
 	_crowd.append(body)
@@ -104,6 +158,16 @@ func _frames(count: int) -> void:
 		var first := Engine.get_physics_frames() % FRAMES_PER_DECISION
 		for index in range(first, walkers, FRAMES_PER_DECISION):
 			_decide(_crowd[index])
+		if _scenario.has("calls"):
+			_crowd.map(_steer)
+
+
+## What a script that drives a character might ask and tell it on each tick.
+func _steer(body: CharacterBody3D) -> void:
+	if body.is_on_floor() and body.call(&"get_state_name") != &"dead":
+		var heading: Vector3 = body.get(&"move_direction")
+		body.set(&"move_direction", heading.rotated(Vector3.UP, body.velocity.length() * CURVE))
+		body.set(&"sprint_held", body.get(&"sprint_held"))
 
 
 ## Both kinds of character go by the same names.
@@ -111,19 +175,23 @@ func _decide(body: CharacterBody3D) -> void:
 	var heading := Vector3.FORWARD.rotated(Vector3.UP, _random.randf() * TAU)
 	body.set(&"move_direction", heading * _random.randf_range(0.6, 1.0))
 	body.set(&"sprint_held", _random.randf() < SPRINT_CHANCE)
-	if _random.randf() < ATTACK_CHANCE:
+	if _scenario.has("strafes"):
+		body.set(&"aim_direction", Vector3.FORWARD.rotated(Vector3.UP, _random.randf() * TAU))
+	if _scenario.has("player") and body.position.length() > _scenario["reach"]:
+		body.set(&"move_direction", -body.position.slide(Vector3.UP).normalized())
+	if _random.randf() < _scenario["attacks"]:
 		body.call(&"attack", &"slash")
 
 
 func _share_of_walkers_posed() -> float:
-	var last_poses: Dictionary[Node, Transform3D] = {}
+	var last_poses: Dictionary[Node, Array] = {}
 	var walking := 0
 	var posed := 0
 	for frame in POSE_CHECK_FRAMES:
 		await _frames(1)
 		for body in _crowd:
-			var skeleton: Skeleton3D = body.get_node("Model/Rig/Skeleton3D")
-			var pose := skeleton.get_bone_pose(skeleton.find_bone("Hips"))
+			var skeleton: Skeleton3D = body.find_children("*", "Skeleton3D", true, false)[0]
+			var pose := range(skeleton.get_bone_count()).map(skeleton.get_bone_pose)
 			if last_poses.has(body) and body.velocity.length() > WALKING_SPEED:
 				walking += 1
 				posed += int(pose != last_poses[body])

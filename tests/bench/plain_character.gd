@@ -9,8 +9,11 @@ const TURN_SPEED := 10.0
 const STEP_HEIGHT := 0.3
 ## Far enough ahead that the capsule comes down on a step's top and not on its edge.
 const STEP_REACH := 0.2
+const CAMERA_HEIGHT := 1.5
+const CAMERA_DISTANCE := 4.0
 
 var move_direction := Vector3.ZERO
+var aim_direction := Vector3.ZERO
 var sprint_held := false
 
 var _animator: PlainAnimator
@@ -37,10 +40,23 @@ func _physics_process(delta: float) -> void:
 	if grounded and is_on_wall() and _step_up(move_direction.normalized()):
 		velocity = along_ground
 
-	if move_direction:
-		var facing := atan2(move_direction.x, move_direction.z)
+	var ahead := aim_direction if aim_direction else move_direction
+	if ahead:
+		var facing := atan2(ahead.x, ahead.z)
 		_model.rotation.y = rotate_toward(_model.rotation.y, facing, TURN_SPEED * delta)
 	_animator.follow(Vector2(velocity.x, velocity.z).length(), is_on_floor())
+
+
+func add_camera() -> void:
+	var arm := SpringArm3D.new()
+	arm.position.y = CAMERA_HEIGHT
+	arm.spring_length = CAMERA_DISTANCE
+	arm.add_child(Camera3D.new())
+	add_child(arm)
+
+
+func get_state_name() -> StringName:
+	return &"move" if is_on_floor() else &"air"
 
 
 func attack(_clip: StringName) -> void:

@@ -1,10 +1,14 @@
 //! `cargo xtask bench`: a crowd of our characters against the same crowd in plain GDScript.
 
 use std::collections::HashMap;
+use std::env::consts::{EXE_SUFFIX, OS};
+use std::fs;
 use std::num::NonZeroUsize;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::build;
 use crate::engine::Engine;
@@ -15,27 +19,46 @@ const SCENE: &str = "res://bench/crowd.tscn";
 const RUN_LIMIT: Duration = Duration::from_secs(10 * 60);
 /// The scene prints its answer as JSON after this.
 const ANSWER_PREFIX: &str = "RESULT ";
+/// Debian's release template prints this error for each BoneAttachment3D that leaves the tree, in any project.
+const TEMPLATE_FAULT: &str = "Signal: 'skeleton_updated', callable: ''.";
 
 /// One figure of a run, by its key in the scene's answer.
 struct Figure {
     key: &'static str,
     title: &'static str,
-    /// A cost gets a ratio. The other figures show that both crowds did the same work.
+    /// A cost gets a ratio. The other figures give the memory, and show that both crowds did the same work.
     is_cost: bool,
 }
 
-const FIGURES: [Figure; 4] = [
+const FIGURES: [Figure; 5] = [
     Figure { key: "frame_usec", title: "µs a character a frame", is_cost: true },
     Figure { key: "spawn_usec", title: "µs to spawn one", is_cost: true },
+    Figure { key: "kilobytes", title: "kB of engine memory each", is_cost: false },
     Figure { key: "metres", title: "metres covered by each", is_cost: false },
     Figure { key: "posed_percent", title: "% of walkers posed a frame", is_cost: false },
 ];
 
 type Run = HashMap<String, f64>;
 
-pub fn run(workspace: &Workspace, mut scenarios: Vec<String>, rounds: NonZeroUsize) -> Result<()> {
+pub fn run(
+    workspace: &Workspace,
+    mut scenarios: Vec<String>,
+    rounds: NonZeroUsize,
+    template: Option<&Path>,
+) -> Result<()> {
     let engine = build::everything(workspace)?;
-    let ask = |arguments: &[&str]| ask_scene(workspace, &engine, arguments);
+    let game = template.map(|template| export(workspace, &engine, template)).transpose()?;
+    let ask = |arguments: &[&str]| {
+        let mut godot;
+        if let Some(game) = &game {
+            godot = Command::new(game);
+            godot.args(Engine::HEADLESS);
+        } else {
+            godot = engine.headless(&workspace.test_project());
+            godot.arg(SCENE);
+        }
+        ask_scene(godot, arguments)
+    };
     let known: Vec<String> = serde_json::from_str(&ask(&[])?)?;
     for scenario in &scenarios {
         ensure!(
@@ -63,10 +86,34 @@ pub fn run(workspace: &Workspace, mut scenarios: Vec<String>, rounds: NonZeroUsi
     Ok(())
 }
 
-fn ask_scene(workspace: &Workspace, engine: &Engine, arguments: &[&str]) -> Result<String> {
+/// Exports the test project with the feature that makes the crowd its main scene. Returns the game.
+fn export(workspace: &Workspace, engine: &Engine, template: &Path) -> Result<PathBuf> {
+    ensure!(template.is_file(), "there is no export template at {}", template.display());
+    let platform = match OS {
+        "linux" => "Linux",
+        "windows" => "Windows Desktop",
+        _ => bail!("--exported works on Linux and Windows"),
+    };
+    let template = serde_json::to_string(&path::absolute(template)?)?;
+    let preset = format!(
+        "[preset.0]\nname=\"bench\"\nplatform=\"{platform}\"\nrunnable=false\ncustom_features=\"bench\"\n\
+         export_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
+         [preset.0.options]\ncustom_template/release={template}\n"
+    );
+    fs::write(workspace.test_project().join("export_presets.cfg"), preset)?;
+    let folder = workspace.target.join("bench");
+    fs::create_dir_all(&folder)?;
+    let game = folder.join(format!("crowd{EXE_SUFFIX}"));
     let mut godot = engine.headless(&workspace.test_project());
-    godot.args([SCENE, "--"]).args(arguments);
-    let transcript = Transcript::record(godot, RUN_LIMIT, |_| ())?;
+    godot.args(["--export-release", "bench"]).arg(&game);
+    Transcript::record(godot, RUN_LIMIT, |_| ())?.ensure_clean_or_show().context("the export failed")?;
+    Ok(game)
+}
+
+fn ask_scene(mut godot: Command, arguments: &[&str]) -> Result<String> {
+    godot.arg("--").args(arguments);
+    let mut transcript = Transcript::record(godot, RUN_LIMIT, |_| ())?;
+    transcript.lines.retain(|line| !line.ends_with(TEMPLATE_FAULT));
     transcript.ensure_clean_or_show().with_context(|| format!("the run {arguments:?} failed"))?;
     let answer = transcript.lines.iter().find_map(|line| line.strip_prefix(ANSWER_PREFIX));
     Ok(answer.with_context(|| format!("the run {arguments:?} printed no result"))?.to_owned())

@@ -49,6 +49,9 @@ enum Task {
         /// How often to run each crowd
         #[arg(long, default_value = "5")]
         rounds: NonZeroUsize,
+        /// Time a game exported with this release template, in place of the editor's binary
+        #[arg(long, value_name = "TEMPLATE")]
+        exported: Option<std::path::PathBuf>,
     },
     /// Render the pictures in docs/images
     Screenshots,
@@ -69,7 +72,9 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Test { only } => return test::run(&workspace, &only),
         Task::Lint => lint::check(&workspace)?,
         Task::Format => lint::format(&workspace)?,
-        Task::Bench { scenarios, rounds } => bench::run(&workspace, scenarios, rounds)?,
+        Task::Bench { scenarios, rounds, exported } => {
+            bench::run(&workspace, scenarios, rounds, exported.as_deref())?
+        }
         Task::Screenshots => demo::screenshots(&workspace)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -22,6 +22,8 @@ pub struct Engine {
 }
 
 impl Engine {
+    pub const HEADLESS: [&str; 3] = ["--headless", "--fixed-fps", "60"];
+
     pub fn obtain() -> Result<Self> {
         if let Some(program) = env::var_os("GODOT").filter(|program| !program.is_empty()) {
             return Self::at(program.into()).context("GODOT does not name a usable Godot editor");
@@ -55,7 +57,7 @@ impl Engine {
     /// Runs game time as fast as the processor allows, with no window.
     pub fn headless(&self, project: &Path) -> Command {
         let mut godot = self.windowed(project);
-        godot.args(["--headless", "--fixed-fps", "60"]);
+        godot.args(Self::HEADLESS);
         godot
     }
 }

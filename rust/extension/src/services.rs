@@ -21,6 +21,7 @@ pub fn add() {
 
 pub fn remove() {
     clear_cache();
+    crate::controller::free_queries();
     if let Some((loader, importer)) = ADDED.take() {
         // A game has already dropped every loader that is not the engine's own; a reloading editor has not.
         if loader.get_reference_count() > 1 {

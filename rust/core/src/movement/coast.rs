@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::footing::{Ground, SAME_SURFACE};
 use super::probe::{Probe, SLACK};
 use super::{Motion, glide};
-use crate::body::Body;
+use crate::body::{Body, Physics};
 
 /// The sweep runs this far above the floor, so as not to find it, in metres.
 const LIFT: f32 = 0.015;
@@ -39,11 +39,19 @@ pub struct Coasting {
     /// The velocity and the floor's normal in the engine's records, if its move met nothing but the floor.
     recorded: Option<(Vec3, Vec3)>,
     last_velocity: Vec3,
-    /// How many more ticks of `step` are known to be clear.
-    clear_ticks: u8,
-    step: Vec3,
-    /// The seconds that `step` took, if the last move was made without the engine.
-    dt: Option<f32>,
+    is_steady: bool,
+    way: Option<Way>,
+    /// The last move and its duration, if it was made without the engine.
+    step: Option<(Vec3, f32)>,
+}
+
+/// A stretch of floor that was found to be clear, and for how many more ticks that is trusted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Way {
+    from: Vec3,
+    to: Vec3,
+    up: Vec3,
+    ticks: u8,
 }
 
 impl Coasting {
@@ -58,16 +66,17 @@ impl Coasting {
 
     /// The last move and its duration, if it was made without the engine.
     pub fn step(&self) -> Option<(Vec3, f32)> {
-        Some(self.step).zip(self.dt)
+        self.step
     }
 }
 
 impl Motion {
-    /// Takes the next step of a way that is known to be clear, with no query at all.
+    /// Repeats the last step on a way that is known to be clear, with no query at all.
     pub fn cruise(&mut self) -> Option<Vec3> {
-        self.coasting.clear_ticks = self.coasting.clear_ticks.checked_sub(1)?;
-        self.position += self.coasting.step;
-        Some(self.position)
+        let (step, _) = self.coasting.step.filter(|_| self.coasting.is_steady)?;
+        let (way, position) = self.coasting.way?.follow(self.position, step)?;
+        (self.coasting.way, self.position) = (Some(way), position);
+        Some(position)
     }
 
     /// Returns whether it made the move.
@@ -79,37 +88,68 @@ impl Motion {
             return false;
         };
         let Some(ground) = self.ground else { return false };
-        let is_steady = std::mem::replace(&mut self.coasting.last_velocity, self.velocity) == self.velocity;
+        let change = self.velocity - std::mem::replace(&mut self.coasting.last_velocity, self.velocity);
+        let allowed_lag = match thrift {
+            _ if change == Vec3::ZERO => 0.0,
+            Thrift::CheckAhead => f32::MAX,
+            _ => VELOCITY_LAG,
+        };
         let is_level = physics.height(ground.normal) > NEARLY_LEVEL;
         let suits_slope =
             physics.constant_speed && physics.hull.rounding > 0.0 && physics.free_axes == Vec3::ONE;
-        if self.velocity.distance(recorded_velocity) > if is_steady { 0.0 } else { VELOCITY_LAG }
-            || !(is_level || suits_slope)
-        {
+        if self.velocity.distance(recorded_velocity) > allowed_lag || !(is_level || suits_slope) {
             return false;
         }
 
-        let across = physics.flat(self.velocity) * dt;
-        let step = (across + physics.up * glide::slope_rise(across, ground.normal, physics))
-            .clamp_length_max(across.length());
-        // No hole that could swallow the collider fits between two rays a radius apart.
-        let safe_ticks = (physics.hull.radius / step.length()) as u8;
-        let ticks =
-            if thrift == Thrift::CheckAhead && is_steady { LOOK_AHEAD.min(safe_ticks).max(1) } else { 1 };
         let start = probe.body.position();
-        let Some((end, normal)) = probe.prove_clear(start, step * f32::from(ticks), recorded_normal) else {
+        let step = along_slope(self.velocity * dt, ground, physics);
+        let known = self
+            .coasting
+            .way
+            .filter(|_| thrift == Thrift::CheckAhead)
+            .and_then(|way| way.follow(start, step));
+        let Some((way, end)) = known.or_else(|| {
+            // No hole that could swallow the collider fits between two rays a radius apart.
+            let most = if thrift == Thrift::CheckAhead { LOOK_AHEAD } else { 1 };
+            let ticks = ((physics.hull.radius / step.length()) as u8).clamp(1, most);
+            let (count, gain) = (f32::from(ticks), along_slope(change * dt, ground, physics));
+            let (to, normal) =
+                probe.prove_clear(start, (step + gain * (count - 1.0) / 2.0) * count, recorded_normal)?;
+            self.ground = Some(Ground { normal, ..ground });
+            Way { from: start, to, up: physics.up, ticks }.follow(start, step)
+        }) else {
             return false;
         };
-
-        let step = if step == Vec3::ZERO { step } else { (end - start) / f32::from(ticks) };
-        if step != Vec3::ZERO {
-            probe.body.place(start + step);
+        if end != start {
+            probe.body.place(end);
             self.platform = None;
         }
-        self.ground = Some(Ground { normal, ..ground });
-        self.coasting = Coasting { clear_ticks: ticks - 1, step, dt: Some(dt), ..self.coasting };
+        self.coasting = Coasting {
+            way: Some(way),
+            is_steady: change == Vec3::ZERO,
+            step: Some((end - start, dt)),
+            ..self.coasting
+        };
         true
     }
+}
+
+impl Way {
+    /// Where `step` leads from `position`, and what is then left of the way, if it keeps to the way.
+    fn follow(self, position: Vec3, step: Vec3) -> Option<(Self, Vec3)> {
+        let (ticks, end, along) = (self.ticks.checked_sub(1)?, position + step, self.to - self.from);
+        let share = (end - self.from).dot(along) / along.length_squared().max(f32::EPSILON);
+        let off = end - self.from.lerp(self.to, share.clamp(0.0, 1.0));
+        let end = if step == Vec3::ZERO { end } else { end - self.up * off.dot(self.up) };
+        (off.length() < LIFT).then_some((Self { ticks, ..self }, end))
+    }
+}
+
+/// A level motion, turned to follow the ground at the same speed.
+fn along_slope(motion: Vec3, ground: Ground, physics: &Physics) -> Vec3 {
+    let across = physics.flat(motion);
+    (across + physics.up * glide::slope_rise(across, ground.normal, physics))
+        .clamp_length_max(across.length())
 }
 
 impl<B: Body> Probe<'_, B> {

@@ -60,8 +60,14 @@ impl<B: Body> Probe<'_, B> {
 
     fn stride(&mut self, from: Vec3, ground: Ground, motion: Vec3) -> Option<(Vec3, Ground)> {
         let limit = self.step_limit(from, ground);
-        let (raised, _) = self.sweep_vertically(from, limit + SLACK - self.sole_height(from));
-        let across = self.sweep_across(raised, motion);
+        let top = limit + SLACK;
+        let (mut raised, _) = self.sweep_vertically(from, top - self.sole_height(from));
+        if self.physics.flat(raised - from).length() > SLACK {
+            // It overlapped the riser, and that sweep went on pushing it out.
+            (raised, _) =
+                self.sweep_vertically(raised - motion.normalize() * SLACK, top - self.sole_height(raised));
+        }
+        let across = self.sweep_across(raised, motion + self.physics.flat(from - raised));
         let drop = self.physics.height(across - from) + self.settings.step_height + SLACK;
         let (landing, contacts) = self.lower(across, drop, motion);
         Some((landing, self.ground_among(&contacts, landing, limit)?))

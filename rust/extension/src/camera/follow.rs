@@ -46,8 +46,10 @@ impl RustCharacterCamera {
             .filter(|target| target.is_inside_tree())
     }
 
-    pub(super) fn followed(&self) -> Option<(Gd<Node3D>, Anchor)> {
+    pub(super) fn followed(&mut self) -> Option<(Gd<Node3D>, Anchor)> {
         let target = self.followed_node()?;
+        // The character may reset its interpolation, which notifies this node.
+        let _let_go = self.base_mut();
         let anchor = match target.clone().try_cast::<RustCharacterController>() {
             Ok(mut controller) => controller.bind_mut().anchor(),
             Err(other) => Anchor::of_other(&other),

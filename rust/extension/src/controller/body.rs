@@ -4,78 +4,22 @@ use glam::Vec3;
 use godot::classes::character_body_3d::{MotionMode, PlatformOnLeave};
 use godot::classes::physics_server_3d::{BodyAxis, BodyMode, BodyParameter};
 use godot::classes::{
-    CharacterBody3D, CollisionObject3D, Engine, PhysicsDirectBodyState3D, PhysicsDirectSpaceState3D,
-    PhysicsRayQueryParameters3D, PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D,
-    RigidBody3D, StaticBody3D,
+    CharacterBody3D, CollisionObject3D, Engine, PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D,
 };
 use godot::prelude::*;
 use rust_character_core::body::{
-    Body, BodyId, Carrier, Contact, Contacts, MOST_CONTACTS, OnLeave, Physics, Placement, Pushable, Slide,
-    Sweep,
+    Body, BodyId, Carrier, Contact, Contacts, OnLeave, Physics, Placement, Pushable, Slide, Sweep,
 };
 
 use rust_character_core::movement::NEARLY_LEVEL;
 
+use super::queries::{Queries, object};
 use crate::convert::{ToCore, ToEngine};
 
 /// The engine accepts floors this much steeper than `floor_max_angle`, in radians.
 const FLOOR_ANGLE_ALLOWANCE: f32 = 0.01;
 /// In metres.
 const GRAZE_MARGIN: f32 = 0.02;
-
-/// The engine's query objects, kept so that a tick allocates none.
-pub struct Queries {
-    motion: Gd<PhysicsTestMotionParameters3D>,
-    result: Gd<PhysicsTestMotionResult3D>,
-    ray: Gd<PhysicsRayQueryParameters3D>,
-    /// The keys of a ray's result: its position, its normal and its collider.
-    ray_keys: [Variant; 3],
-    rid: Rid,
-    /// The collision mask and the margin that the queries are set to.
-    settings: Option<(u32, f32)>,
-    space: Option<Gd<PhysicsDirectSpaceState3D>>,
-    /// The floor last asked about, and its kind.
-    floor: Option<(BodyId, Floor)>,
-}
-
-enum Floor {
-    /// It may be a conveyor belt.
-    Static(Gd<StaticBody3D>),
-    /// CSG or a GridMap.
-    Scenery,
-    Movable,
-}
-
-impl Queries {
-    /// For a body in its present world.
-    pub fn new(body: &CharacterBody3D) -> Self {
-        let mut motion = PhysicsTestMotionParameters3D::new_gd();
-        motion.set_max_collisions(MOST_CONTACTS as i32);
-        let mut ray = PhysicsRayQueryParameters3D::new_gd();
-        ray.set_exclude(&array![body.get_rid()]);
-        let space = body.get_world_3d().and_then(|world| world.get_direct_space_state());
-        ray.set_hit_from_inside(true);
-        let ray_keys = ["position", "normal", "collider_id"].map(|key| key.to_variant());
-        Self {
-            motion,
-            result: PhysicsTestMotionResult3D::new_gd(),
-            ray,
-            ray_keys,
-            rid: body.get_rid(),
-            settings: None,
-            space,
-            floor: None,
-        }
-    }
-
-    pub fn follow(&mut self, body: &CharacterBody3D) {
-        let (mask, margin) = (body.get_collision_mask(), body.get_safe_margin());
-        if self.settings.replace((mask, margin)) != Some((mask, margin)) {
-            self.ray.set_collision_mask(mask);
-            self.motion.set_margin(margin);
-        }
-    }
-}
 
 /// The body's floor and motion settings.
 pub fn physics_of(node: &CharacterBody3D) -> Physics {
@@ -170,49 +114,17 @@ impl Body for EngineBody<'_> {
     }
 
     fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep {
-        let Queries { motion: query, result, rid, .. } = self.queries;
-        query.set_from(Transform3D::new(self.transform.basis, from.to_engine()));
-        query.set_motion(motion.to_engine());
-        if let Some(body) = ignoring {
-            query.set_exclude_objects(&array![body.0 as i64]);
-        }
-        let hit = PhysicsServer3D::singleton().body_test_motion_ex(*rid, &*query).result(&*result).done();
-        if ignoring.is_some() {
-            query.set_exclude_objects(&Array::new());
-        }
-        let contact = |index| Contact {
-            point: result.get_collision_point_ex().collision_index(index).done().to_core(),
-            normal: result.get_collision_normal_ex().collision_index(index).done().to_core(),
-            body: BodyId(result.get_collider_id_ex().collision_index(index).done()),
-        };
-        let count = if hit { result.get_collision_count() } else { 0 };
-        Sweep {
-            travel: result.get_travel().to_core() * self.physics.free_axes,
-            contacts: (0..count).take(MOST_CONTACTS).map(contact).collect(),
-        }
+        let sweep =
+            self.queries.sweep(Transform3D::new(self.transform.basis, from.to_engine()), motion, ignoring);
+        Sweep { travel: sweep.travel * self.physics.free_axes, ..sweep }
     }
 
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
-        let Queries { ray, ray_keys, space, .. } = self.queries;
-        ray.set_from(from.to_engine());
-        ray.set_to(to.to_engine());
-        let hit = space.as_mut()?.intersect_ray(&*ray);
-        let vector = |key: &Variant| Some(hit.get(key)?.try_to::<Vector3>().ok()?.to_core());
-        let (point, normal) = (vector(&ray_keys[0])?, vector(&ray_keys[1])?);
-        Some(Contact { point, normal, body: BodyId(hit.get(&ray_keys[2])?.try_to::<i64>().ok()? as u64) })
+        self.queries.ray(from, to)
     }
 
     fn is_fixed(&mut self, body: BodyId) -> bool {
-        let known = self.queries.floor.take().filter(|(known, _)| *known == body);
-        let (_, floor) = self.queries.floor.insert(known.unwrap_or_else(|| (body, floor_kind(body))));
-        match floor {
-            Floor::Static(floor) => {
-                floor.get_constant_linear_velocity() == Vector3::ZERO
-                    && floor.get_constant_angular_velocity() == Vector3::ZERO
-            }
-            Floor::Scenery => true,
-            Floor::Movable => false,
-        }
+        self.queries.is_fixed(body)
     }
 
     fn mark_on_floor(&mut self) {
@@ -220,17 +132,20 @@ impl Body for EngineBody<'_> {
         if node.is_on_floor() {
             return;
         }
-        let (angle, length) = (node.get_floor_max_angle(), node.get_floor_snap_length());
+        let (angle, length, margin) =
+            (node.get_floor_max_angle(), node.get_floor_snap_length(), node.get_safe_margin());
         node.set_floor_max_angle(std::f32::consts::FRAC_PI_2);
-        node.set_floor_snap_length(self.physics.hull.height);
-        node.apply_floor_snap();
-        if !node.is_on_floor() {
-            // It grazed a riser, which the engine reports as nothing. A wider margin moves it clear.
-            let margin = node.get_safe_margin();
-            node.set_safe_margin(margin + GRAZE_MARGIN);
+        // The engine reports nothing for a sweep that grazes a riser. Another length or margin gets it clear.
+        let far = self.physics.hull.height;
+        for (reach, extra_margin) in [(GRAZE_MARGIN, 0.0), (far, 0.0), (far, GRAZE_MARGIN)] {
+            node.set_floor_snap_length(reach);
+            node.set_safe_margin(margin + extra_margin);
             node.apply_floor_snap();
-            node.set_safe_margin(margin);
+            if node.is_on_floor() {
+                break;
+            }
         }
+        node.set_safe_margin(margin);
         node.set_floor_max_angle(angle);
         node.set_floor_snap_length(length);
         node.set_global_transform(self.transform);
@@ -273,19 +188,6 @@ impl Body for EngineBody<'_> {
             load.apply_central_impulse(impulse.to_engine());
         }
     }
-}
-
-fn floor_kind(body: BodyId) -> Floor {
-    let Some(node) = object::<Node>(body) else { return Floor::Movable };
-    match node.try_cast::<StaticBody3D>() {
-        Ok(floor) if !floor.is_class("AnimatableBody3D") => Floor::Static(floor),
-        Err(other) if !other.is_class("CollisionObject3D") => Floor::Scenery,
-        _ => Floor::Movable,
-    }
-}
-
-fn object<T: GodotClass>(body: BodyId) -> Option<Gd<T>> {
-    Gd::try_from_instance_id(InstanceId::try_from_i64(body.0 as i64)?).ok()
 }
 
 fn state_of(body: &Gd<CollisionObject3D>) -> Option<Gd<PhysicsDirectBodyState3D>> {

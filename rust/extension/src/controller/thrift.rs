@@ -40,14 +40,24 @@ impl RustCharacterController {
         if self.player_controlled {
             return Thrift::None;
         }
-        let node = self.base();
+        if self.is_routine_tick() && self.lod_enabled && self.thrift != Thrift::None {
+            return self.thrift;
+        }
         // Characters that block each other must see each other on every tick.
         let may_look_ahead = self.lod_enabled
             && self.parts.hooks.is_none()
-            && node.get_collision_layer() & node.get_collision_mask() == 0
-            && detail_at(&node.clone().upcast(), self.character.motion.position, physics.hull.height)
+            && self.queries.as_ref().is_some_and(|queries| !queries.meets_own_kind())
+            && detail_at(&self.base().clone().upcast(), self.character.motion.position, physics.hull.height)
                 != Detail::Near;
         if may_look_ahead { Thrift::CheckAhead } else { Thrift::CheckEachTick }
+    }
+
+    /// The engine works out a body's gravity only while the body is being moved.
+    pub(super) fn keep_awake(&mut self) {
+        let is_resting = self.character.motion.coasting.step().is_some_and(|(step, _)| step == Vec3::ZERO);
+        if let Some(transform) = self.last_transform.filter(|_| is_resting && !self.is_routine_tick()) {
+            self.base_mut().set_global_transform(transform);
+        }
     }
 
     pub(super) fn plan_cruise(&mut self, intent: Intent, old_facing: Vec3, dt: f32) {

@@ -10,7 +10,8 @@ use rust_character_core::turn;
 
 use super::RustCharacterController;
 use super::abilities::Verdict;
-use super::body::{EngineBody, Queries};
+use super::body::EngineBody;
+use super::queries::Queries;
 use crate::animator::Movement;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
@@ -64,6 +65,7 @@ impl RustCharacterController {
         self.sway.advance(&self.character.motion);
         self.turn_body_to_facing();
         self.place_model();
+        self.keep_awake();
         self.plan_cruise(intent, before.facing, dt);
         if let Some(feed) = &self.parts.feed {
             let motion = &self.character.motion;
@@ -124,7 +126,9 @@ impl RustCharacterController {
         };
         let (mut character, mut events) = (self.character, std::mem::take(&mut self.events));
         let mut queries = self.queries.take().unwrap_or_else(|| Queries::new(&self.base()));
-        queries.follow(&self.base());
+        if !self.is_routine_tick() {
+            queries.follow(&self.base());
+        }
         let transform = {
             let mut node = self.base_mut();
             let mut body = EngineBody { node: &mut node, queries: &mut queries, physics, transform };

@@ -1,0 +1,104 @@
+extends CharacterScenario
+## A character far from the camera saves work, and must end up doing the same as one that does not.
+
+
+func _ready():
+	var camera = Camera3D.new()
+	camera.position = Vector3(0, 2, -300)
+	add_child(camera)
+
+
+func test_the_same_journey_with_the_same_events():
+	add_ground()
+	add_box(Vector3(-40, 0, 9), Vector3(40, 3, 9.05))
+	for step in 3:
+		add_box(Vector3(-40, 0, 3 + step * 0.3), Vector3(40, 0.2 * (step + 1), 5))
+	add_ramp(20, 2, Vector3(12, 0, -12))
+	var pair = _add_pair()
+	var traces = pair.map(watch)
+	var logs = pair.map(_log_events)
+	var random = RandomNumberGenerator.new()
+	random.seed = 3
+	for leg in 30:
+		var direction = AHEAD.rotated(Vector3.UP, random.randfn(0.0, 1.6)) * float(leg % 5 > 0)
+		for body in pair:
+			body.move_direction = direction
+			body.sprint_held = leg % 3 == 0
+			body.jump_held = leg % 7 == 6
+			if leg % 4 == 3:
+				body.attack()
+		await wait(random.randf_range(0.3, 1.5))
+		check(pair[1].position.z < 8.71, "it stays on its side of the wall")
+	check_near(traces[1].path_length / traces[0].path_length, 1.0, 0.01, "share of the distance")
+	check_between(pair[0].position.distance_to(pair[1].position), 0.0, 0.05, "distance apart")
+	check_equal(logs[0].size(), 18, "four jumps, and the starts and ends of seven attacks")
+	check_equal(logs[1], logs[0], "events and their ticks")
+
+
+func test_a_rested_character_is_pushed_dropped_and_launched():
+	var ground = add_ground()
+	var pair = _add_pair()
+	await wait(2.0)
+	var wall = add_mover(
+		Vector3(0.4, 3, 6), func(t): return Transform3D(Basis(), Vector3(2 * t - 1, 1.5, 0))
+	)
+	await wait(1.5)
+	for body in pair:
+		check_near(body.position.x - wall.position.x, 0.5, 0.03, "gap to a moving wall")
+	wall.free()
+	await wait(2.0)
+	for body in pair:
+		body.velocity = Vector3.UP * 3.0
+	await frames(1)
+	check(pair[1].position.y > 0.04, "a launch acts at once")
+	await wait(2.0)
+	ground.constant_linear_velocity = AHEAD
+	await wait(0.2)
+	check_near((await measure_velocity(pair[1])).z, 1.0, 0.01, "a belt that starts")
+	ground.constant_linear_velocity = Vector3.ZERO
+	await wait(2.0)
+	ground.free()
+	await frames(1)
+	check(not pair[0].is_on_floor(), "at full quality it falls in the next tick")
+	await frames(5)
+	check(not pair[1].is_on_floor(), "far away it falls within six")
+
+
+func test_a_gap_is_not_walked_over():
+	add_box(Vector3(-5, -1, -5), Vector3(5, 0, 6))
+	add_box(Vector3(-5, -1, 6.9), Vector3(5, 0, 20))
+	var body = add_body()
+	body.move_direction = AHEAD
+	await wait(7.0)
+	check(body.position.y < -1.0, "it fell in")
+
+
+func test_the_engines_records_stay_right():
+	add_ground()
+	var body = add_body()
+	body.lod_enabled = false
+	var plain: CharacterBody3D = body
+	body.move_direction = AHEAD
+	await frames(5)
+	for frame in 30:
+		var velocity = await measure_velocity(body, FRAME)
+		check_near(body.get_real_velocity().z, velocity.z, 0.01, "get_real_velocity")
+		check_near(body.get_position_delta().z, velocity.z * FRAME, 0.001, "get_position_delta")
+	check_near(plain.get_real_velocity().z, 1.3, 0.01, "the engine's own record, once steady")
+	check(plain.is_on_floor() and plain.get_floor_normal().y > 0.999, "the floor")
+
+
+## One at full quality, and one with level of detail.
+func _add_pair():
+	var pair = [add_body(), add_body()]
+	pair[0].lod_enabled = false
+	return pair
+
+
+func _log_events(body):
+	var events = []
+	for signal_name in [&"jumped", &"action_started", &"action_ended"]:
+		body.connect(
+			signal_name, func(..._all): events.append([signal_name, Engine.get_physics_frames()])
+		)
+	return events

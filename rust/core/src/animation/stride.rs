@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clip::Clip;
@@ -61,10 +63,18 @@ impl FootPaths {
         local: impl Fn(usize, usize) -> Trs,
     ) -> Option<Self> {
         let legs: &[_; 2] = rig.legs.as_slice().try_into().ok()?;
-        Some(Self(legs.map(|leg| {
-            let contacts = |sample| leg.contacts(|joint| skeleton.place(joint, |joint| local(joint, sample)));
-            (0..=intervals).map(contacts).collect()
-        })))
+        let ends = legs.iter().flat_map(|leg| [Some(leg.foot), leg.toe]).flatten();
+        // Parents come first, so each joint is placed once for each sample.
+        let joints: BTreeSet<usize> = ends.flat_map(|end| skeleton.ancestry(end)).collect();
+        let (mut placed, mut paths) = (vec![Trs::IDENTITY; skeleton.joints.len()], [Vec::new(), Vec::new()]);
+        for sample in 0..=intervals {
+            for &joint in &joints {
+                let parent = skeleton.joints[joint].parent.map_or(Trs::IDENTITY, |parent| placed[parent]);
+                placed[joint] = parent * local(joint, sample);
+            }
+            paths.iter_mut().zip(legs).for_each(|(path, leg)| path.push(leg.contacts(|joint| placed[joint])));
+        }
+        Some(Self(paths))
     }
 
     pub fn of_clip(skeleton: &Skeleton, rig: &Rig, clip: &Clip) -> Option<Self> {

@@ -14,4 +14,5 @@ pub mod orbit;
 pub mod preset;
 pub mod ron_file;
 pub mod settings;
+pub mod snapshot;
 pub mod turn;

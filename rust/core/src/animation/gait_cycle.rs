@@ -82,6 +82,15 @@ impl GaitCycle {
         [(column, pace, 1.0 - across.max(up)), corner, (column + 1, pace + 1, across.min(up))]
     }
 
+    /// Jumps to a phase, where a foot that is already down does not step again.
+    pub fn resume_at(&mut self, stance: &Stance, phase: f32) {
+        self.phase = phase;
+        if !stance.columns.is_empty() {
+            let since_down = (phase - self.blend(stance, |gait| gait.touchdown)).rem_euclid(Vec2::ONE);
+            self.left_is_next = since_down[Side::Left as usize] > since_down[Side::Right as usize];
+        }
+    }
+
     /// Takes up another stance's grid, keeping the phase.
     pub fn enter(&mut self, stance: &Stance, velocity: Vec2) {
         self.column = 0.0;

@@ -1,13 +1,14 @@
 //! A character's whole state, and its tick.
 
 mod acting;
+mod differences;
 mod presses;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use self::presses::Press;
-use self::presses::Waiting;
+pub(crate) use self::presses::Waiting;
 use crate::actions::{Action, Input, InputTable, Running, StateName};
 use crate::body::{Body, Physics};
 use crate::events::{Event, Events};
@@ -78,13 +79,13 @@ pub struct Character {
     pub staging: Staging,
     pub action: Option<Running>,
     pub crouched: bool,
-    state: StateName,
-    waiting: Waiting,
-    flinch_left: f32,
-    dodge_cooldown: f32,
-    dead: bool,
-    wants_to_move: bool,
-    airborne: bool,
+    pub(crate) state: StateName,
+    pub(crate) waiting: Waiting,
+    pub(crate) flinch_left: f32,
+    pub(crate) dodge_cooldown: f32,
+    pub(crate) dead: bool,
+    pub(crate) wants_to_move: bool,
+    pub(crate) airborne: bool,
 }
 
 impl Default for Character {

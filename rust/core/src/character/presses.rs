@@ -18,8 +18,8 @@ pub enum Press {
 /// The buffered presses, each with the seconds that it has waited in the air.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Waiting {
-    jump: Option<f32>,
-    action: Option<(Press, f32)>,
+    pub(crate) jump: Option<f32>,
+    pub(crate) action: Option<(Press, f32)>,
 }
 
 impl Waiting {

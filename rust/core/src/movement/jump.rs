@@ -9,10 +9,10 @@ use crate::settings::movement::Settings;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Jump {
     /// Seconds for which a jump still works off the ground.
-    grace: f32,
+    pub(crate) grace: f32,
     /// The rise is a jump's own, so letting go may cut it short.
-    may_cut: bool,
-    air_jumps_used: i32,
+    pub(crate) may_cut: bool,
+    pub(crate) air_jumps_used: i32,
 }
 
 impl Jump {

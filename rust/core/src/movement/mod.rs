@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::coast::{Coasting, NEARLY_LEVEL, Thrift};
 pub use self::footing::Ground;
 pub use self::jump::Jump;
-use self::platform::Platform;
+pub(crate) use self::platform::Platform;
 use self::probe::Probe;
 pub use self::stage::{Stage, Staging};
 use crate::body::{Body, Physics};
@@ -47,11 +47,11 @@ pub struct Motion {
     pub floor_turn: f32,
     #[serde(skip)]
     pub coasting: Coasting,
-    platform: Option<Platform>,
+    pub(crate) platform: Option<Platform>,
     /// The velocity taken along from a platform, which steering in the air does not use up.
-    momentum: Vec3,
+    pub(crate) momentum: Vec3,
     /// Spawned or teleported, so it has yet to find out what it stands on.
-    just_placed: bool,
+    pub(crate) just_placed: bool,
 }
 
 impl Default for Motion {

@@ -13,6 +13,9 @@ use crate::turn;
 
 /// A floor that tips faster than this, in rad/s, is a tumbling crate that would only fling its rider.
 const TUMBLING: f32 = 2.5;
+/// How far below the feet a floor is looked for, in metres. A lift may have sunk since a save.
+const TOUCHING: f32 = 4.0 * SLACK;
+const SUNKEN: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Platform {
@@ -22,10 +25,22 @@ pub struct Platform {
     velocity: Vec3,
 }
 
+impl Platform {
+    /// A loaded character's: whatever is under its feet on its next tick.
+    pub const UNKNOWN: Self = Self {
+        body: BodyId(0),
+        placement: Placement { origin: Vec3::ZERO, rotation: Quat::IDENTITY },
+        velocity: Vec3::ZERO,
+    };
+}
+
 impl Motion {
     /// Moves and turns with the floor. Returns the angle of the turn.
     pub(super) fn ride(&mut self, probe: &mut Probe<impl Body>, dt: f32) -> f32 {
         let position = probe.body.position();
+        if self.platform == Some(Platform::UNKNOWN) {
+            self.platform = platform_under(probe, TOUCHING).or_else(|| platform_under(probe, SUNKEN));
+        }
         let Some(old) = self.platform.take() else { return 0.0 };
         let Some(now) = steady_carrier(old.body, position, probe) else { return 0.0 };
         self.platform = Some(Platform { placement: now.placement, velocity: now.velocity, ..old });
@@ -62,7 +77,7 @@ impl Motion {
             }
             return;
         }
-        self.platform = platform_under(probe);
+        self.platform = platform_under(probe, TOUCHING);
         if let (None, Some(platform)) = (old, self.platform) {
             // It moved for a tick before it was noticed.
             carry(probe.physics.flat(platform.velocity) * dt, platform.body, probe);
@@ -71,7 +86,7 @@ impl Motion {
 
     /// Steps aboard the floor just landed on, and returns its velocity.
     pub(super) fn board(&mut self, probe: &mut Probe<impl Body>) -> Vec3 {
-        self.platform = platform_under(probe);
+        self.platform = platform_under(probe, TOUCHING);
         let floor_velocity = self.platform.map_or(Vec3::ZERO, |platform| platform.velocity);
         let momentum = probe.physics.flat(std::mem::take(&mut self.momentum));
         // As far as the floor goes the same way, the momentum is the floor's again.
@@ -96,9 +111,8 @@ fn steady_carrier(body: BodyId, at: Vec3, probe: &mut Probe<impl Body>) -> Optio
     probe.body.carrier(body, at).filter(|carrier| probe.physics.flat(carrier.spin).length() < TUMBLING)
 }
 
-fn platform_under(probe: &mut Probe<impl Body>) -> Option<Platform> {
+fn platform_under(probe: &mut Probe<impl Body>, reach: f32) -> Option<Platform> {
     let (physics, position) = (probe.physics, probe.body.position());
-    let reach = 4.0 * SLACK;
     let (_, contacts) =
         probe.lower_by_ray(position, reach).unwrap_or_else(|| probe.sweep_vertically(position, -reach));
     let floor =

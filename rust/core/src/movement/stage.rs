@@ -28,10 +28,10 @@ pub enum Stage {
 pub struct Staging {
     pub stage: Stage,
     /// How hard it last landed, from 0 to 1.
-    impact: f32,
+    pub(crate) impact: f32,
     /// Seconds since it left or touched the ground.
-    elapsed: f32,
-    airborne: bool,
+    pub elapsed: f32,
+    pub(crate) airborne: bool,
 }
 
 impl Staging {

@@ -70,6 +70,17 @@ impl RustCharacterAbility {
         false
     }
 
+    /// Return what `save_state` should keep of this ability: numbers, vectors, strings, and arrays or
+    /// dictionaries of them, but no objects. Whether it is active is kept anyway.
+    #[func(virtual, gd_self)]
+    fn save_state(_this: Gd<Self>) -> Variant {
+        Variant::nil()
+    }
+
+    /// Called by `load_state` with what `_save_state` returned. Neither `_start` nor `_stop` is called.
+    #[func(virtual, gd_self)]
+    fn load_state(_this: Gd<Self>, _state: Variant) {}
+
     #[func]
     fn get_character(&self) -> Option<Gd<RustCharacterController>> {
         self.base().get_parent()?.try_cast().ok()

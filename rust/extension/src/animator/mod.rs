@@ -15,6 +15,7 @@ mod poser;
 mod posing;
 mod prepared;
 mod report;
+mod resume;
 mod setup;
 mod stage;
 mod state_machine;

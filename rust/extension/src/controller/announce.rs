@@ -15,23 +15,26 @@ const MOST_EVENTS: usize = 256;
 impl RustCharacterController {
     /// A handler may call back and cause more events. They wait their turn, so that all arrive in order.
     pub(super) fn announce(&mut self) {
+        if self.resimulating {
+            self.events.clear();
+        }
         if self.events.is_empty() || std::mem::replace(&mut self.is_announcing, true) {
             return;
         }
         let mut announced = 0;
-        while let Some(&event) = self.events.get(announced).filter(|_| announced < MOST_EVENTS) {
+        while !self.events.is_empty() && announced < MOST_EVENTS {
+            let event = self.events.remove(0);
             announced += 1;
             self.animate(event);
             self.emit(event);
         }
-        self.events.drain(..announced);
         self.is_announcing = false;
         if !self.events.is_empty() {
             self.report("its signal handlers keep triggering each other. Check the state before calling back from one.");
         }
     }
 
-    fn animate(&mut self, event: Event) {
+    pub(super) fn animate(&mut self, event: Event) {
         let Some(mut animator) = self.parts.animator() else { return };
         let mut animator = animator.bind_mut();
         match event {

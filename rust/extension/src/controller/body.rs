@@ -51,7 +51,7 @@ pub struct EngineBody<'a> {
 
 impl EngineBody<'_> {
     /// The time that `move_and_slide` takes for a tick, which it cannot be told.
-    fn engine_dt(&self) -> f32 {
+    pub fn engine_dt(&self) -> f32 {
         let in_physics = Engine::singleton().is_in_physics_frame();
         (if in_physics {
             self.node.get_physics_process_delta_time()
@@ -91,6 +91,9 @@ impl Body for EngineBody<'_> {
 
     fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
         let stretch = dt / self.engine_dt();
+        if !stretch.is_finite() {
+            return self.slide_by_sweeps(velocity, dt);
+        }
         let node = &mut *self.node;
         let (platform_layers, constant_speed) =
             (node.get_platform_floor_layers(), node.is_floor_constant_speed_enabled());

@@ -156,7 +156,7 @@ impl RustCharacterController {
         self.change(|character, intent, rules, events| character.press(press, intent, rules, events))
     }
 
-    fn rules(&self) -> Rules<'_> {
+    pub(super) fn rules(&self) -> Rules<'_> {
         Rules { settings: &self.settings, table: &self.input_table, actions: &self.repertoire.rules }
     }
 

@@ -6,12 +6,15 @@ mod announce;
 mod body;
 mod changes;
 mod commands;
+mod contacts;
 mod hull;
 mod model;
 mod parts;
 mod player;
 mod queries;
 mod repertoire;
+mod snapshot;
+mod stepping;
 mod survey;
 mod thrift;
 mod tick;
@@ -68,6 +71,10 @@ with_movement_settings!(class_with_settings {
         #[export]
         #[init(val = true)]
         lod_enabled: bool,
+        /// When off, it advances only when `step` is called.
+        #[export]
+        #[init(val = true)]
+        pub auto_step: bool,
         /// The device that this player uses, so that several can share a screen and one Input Map.
         #[export]
         input_device: Device,
@@ -170,6 +177,10 @@ with_movement_settings!(class_with_settings {
         /// The way it faces, in world space. Setting it turns the character at once.
         #[var(get, set)]
         facing: PhantomVar<Vector3>,
+        /// Turn it on while a rollback repeats ticks. No signal is emitted, the player's input is not read and
+        /// nothing is animated. When it goes off, the model catches up with what changed.
+        #[var(set, usage_flags = [NONE])]
+        resimulating: bool,
         /// How far the model is held off its place by a step. A duplicate needs it to find that place.
         #[var(usage_flags = [STORAGE])]
         model_glide: f32,
@@ -181,6 +192,8 @@ with_movement_settings!(class_with_settings {
         crouch_drop: f32,
 
         character: Character,
+        /// What the model has shown since `resimulating` went on.
+        shown: Character,
         intent: Intent,
         input_table: InputTable,
         repertoire: Repertoire,
@@ -200,6 +213,8 @@ with_movement_settings!(class_with_settings {
         cruising: Option<Cruising>,
         ticks: u32,
         has_entered: bool,
+        /// The physics frame in which it last entered the tree.
+        entry_frame: u64,
         /// In the tree of a running game.
         is_in_tree: bool,
         last_physics: Option<Physics>,
@@ -290,6 +305,11 @@ with_movement_settings!(class_with_settings {
         }
 
         #[func]
+        fn set_resimulating(&mut self, on: bool) {
+            self.switch_resimulating(on).into_iter().for_each(|event| self.animate(event));
+        }
+
+        #[func]
         fn get_facing(&self) -> Vector3 {
             self.character.motion.facing.to_engine()
         }
@@ -310,7 +330,7 @@ impl ICharacterBody3D for RustCharacterController {
     // Unlike `ready` and `physics_process`, notifications still arrive when a script defines its own.
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
-            Node3DNotification::PHYSICS_PROCESS if self.is_in_tree => {
+            Node3DNotification::PHYSICS_PROCESS if self.is_in_tree && self.auto_step => {
                 let dt = self.base().get_physics_process_delta_time();
                 self.tick(dt as f32);
             }
@@ -353,6 +373,7 @@ impl RustCharacterController {
     }
 
     fn enter(&mut self) {
+        self.entry_frame = Engine::singleton().get_physics_frames();
         if !std::mem::replace(&mut self.has_entered, true) {
             self.base_mut().set_physics_process(true);
         }

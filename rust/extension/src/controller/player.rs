@@ -61,7 +61,7 @@ impl RustCharacterController {
 
 impl RustCharacterController {
     pub(super) fn read_player(&mut self) {
-        if !(self.player_controlled && self.input_enabled) {
+        if !(self.player_controlled && self.input_enabled) || self.resimulating {
             return;
         }
         if self.player.tap.is_none() {

@@ -1,8 +1,8 @@
 //! Reads the engine's settings for the body, and keeps the body turned as they and the facing require.
 
 use glam::{Quat, Vec3};
-use godot::classes::ProjectSettings;
 use godot::classes::physics_server_3d::BodyAxis;
+use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use rust_character_core::body::Physics;
 use rust_character_core::settings::movement::MovementPlane;
@@ -79,7 +79,7 @@ impl RustCharacterController {
     }
 
     /// Leans about the feet, but turns over about the middle, which does not swing it through the floor.
-    fn stand_along(&mut self, physics: &Physics) {
+    pub(super) fn stand_along(&mut self, physics: &Physics) {
         let own_up = self.base().get_global_basis().col_b().to_core().normalize_or(physics.up);
         let is_lean =
             self.character.motion.ground.is_some() && own_up.angle_between(physics.up) < LARGEST_LEAN;
@@ -109,7 +109,11 @@ impl RustCharacterController {
 
     fn gravity(&self) -> Vec3 {
         let gravity = self.base().get_gravity().to_core();
-        if gravity != Vec3::ZERO || self.ticks >= TICKS_WITHOUT_GRAVITY {
+        // `step` can take many ticks in one frame.
+        let frames = || Engine::singleton().get_physics_frames() - self.entry_frame;
+        if gravity != Vec3::ZERO
+            || (self.ticks >= TICKS_WITHOUT_GRAVITY && frames() >= TICKS_WITHOUT_GRAVITY.into())
+        {
             return gravity;
         }
         let strength = ProjectSettings::singleton().get_setting("physics/3d/default_gravity");

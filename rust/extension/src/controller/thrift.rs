@@ -37,7 +37,7 @@ impl RustCharacterController {
 
 impl RustCharacterController {
     pub(super) fn choose_thrift(&self, physics: &Physics) -> Thrift {
-        if self.player_controlled {
+        if self.player_controlled || !self.auto_step {
             return Thrift::None;
         }
         if self.is_routine_tick() && self.lod_enabled && self.thrift != Thrift::None {
@@ -71,12 +71,7 @@ impl RustCharacterController {
         let (Some(cruising), Some(mut transform)) = (self.cruising, self.last_transform) else {
             return false;
         };
-        let intent = Intent {
-            sprint_held: self.sprint_held,
-            crouch_held: self.crouch_held,
-            jump_held: self.jump_held,
-            ..self.intent
-        };
+        let intent = self.held_intent();
         let is_undisturbed =
             cruising == Cruising { intent, dt } && !self.player_controlled && self.parts.are_found && {
                 let node = self.base();

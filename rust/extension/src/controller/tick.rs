@@ -62,17 +62,27 @@ impl RustCharacterController {
         self.fit_collider_to_stance();
         self.ticks = self.ticks.wrapping_add(1).max(1);
 
-        self.sway.advance(&self.character.motion);
         self.turn_body_to_facing();
-        self.place_model();
         self.keep_awake();
+        if self.resimulating {
+            return;
+        }
+        self.sway.advance(&self.character.motion);
         self.plan_cruise(intent, before.facing, dt);
+        let motion = &self.character.motion;
+        self.show_motion(
+            (turn::angle_about(motion.up, before.facing, motion.facing) - motion.floor_turn) / dt,
+        );
+    }
+
+    /// Places the model, and tells the animator how it moves.
+    pub(super) fn show_motion(&mut self, turn_rate: f32) {
+        self.place_model();
         if let Some(feed) = &self.parts.feed {
             let motion = &self.character.motion;
-            let turned = turn::angle_about(motion.up, before.facing, motion.facing) - motion.floor_turn;
             feed.set(Some(Movement {
                 velocity: motion.to_facing_frame(motion.travel_velocity).xz(),
-                turn_rate: turned / dt,
+                turn_rate,
                 is_full_quality: self.player_controlled || !self.lod_enabled,
             }));
         }

@@ -1,0 +1,128 @@
+//! A character as bytes that any later version can load.
+//!
+//! The stored structs mirror the live ones by hand, so that those are free to change. Nothing stored belongs
+//! to one run of the game: actions go by name, and a platform is found again under the feet.
+
+mod envelope;
+mod parts;
+mod values;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::envelope::{Format, MAX_BYTES, Refusal};
+use self::parts::{SavedIntent, SavedJump, SavedMotion, code_in};
+pub use self::values::{Flags, Number, Vector};
+use crate::actions::StateName::{self, *};
+use crate::actions::{ActionId, Running};
+use crate::character::{Character, Press, Waiting};
+use crate::settings::LARGEST;
+
+const FORMAT: Format = Format { tag: b'C', version: 1 };
+const STATES: [StateName; 11] =
+    [Idle, Move, Air, Attack, Flinch, CrouchIdle, CrouchMove, CrouchAttack, CrouchFlinch, Dodge, Dead];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    motion: SavedMotion,
+    jump: SavedJump,
+    state: u8,
+    /// Its name, its time, and how many of its events have fired.
+    action: Option<(String, Number, usize)>,
+    waiting_jump: Option<Number>,
+    waiting_action: Option<(String, Number)>,
+    flinch_left: Number,
+    dodge_cooldown: Number,
+    flags: Flags<6>,
+    pub intent: SavedIntent,
+    /// In 256ths of a cycle.
+    pub gait_phase: u8,
+    pub speed_modifiers: Vec<(String, Number)>,
+    pub abilities: Vec<SavedAbility>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedAbility {
+    pub name: String,
+    pub active: bool,
+    /// What its script saved, in the engine's encoding. Empty if nothing.
+    pub state: Vec<u8>,
+}
+
+impl Snapshot {
+    /// The public fields start empty.
+    pub fn of(character: &Character, name_of: impl Fn(ActionId) -> String) -> Self {
+        let Character {
+            ref motion,
+            jump,
+            staging,
+            action,
+            crouched,
+            state,
+            waiting,
+            flinch_left,
+            dodge_cooldown,
+            dead,
+            wants_to_move,
+            airborne,
+        } = *character;
+        let planted = action.is_some_and(|running| running.planted);
+        Self {
+            motion: SavedMotion::of(motion),
+            jump: SavedJump::of(jump, staging),
+            state: code_in(&STATES, state),
+            action: action.map(|running| (name_of(running.id), Number(running.elapsed), running.fired)),
+            waiting_jump: waiting.jump.map(Number),
+            waiting_action: waiting
+                .action
+                .map(|(Press::Attack(id) | Press::Dodge(id), waited)| (name_of(id), Number(waited))),
+            flinch_left: Number(flinch_left),
+            dodge_cooldown: Number(dodge_cooldown),
+            flags: Flags::pack([crouched, dead, wants_to_move, airborne, planted, waiting.has_attack()]),
+            intent: SavedIntent::default(),
+            gait_phase: 0,
+            speed_modifiers: Vec::new(),
+            abilities: Vec::new(),
+        }
+    }
+
+    /// An action that `id_of` does not know is left out.
+    pub fn character(&self, mut id_of: impl FnMut(&str) -> Option<ActionId>) -> Character {
+        let [crouched, dead, wants_to_move, airborne, planted, awaits_attack] = self.flags.unpack();
+        let (jump, staging) = self.jump.restore();
+        let press = if awaits_attack { Press::Attack } else { Press::Dodge };
+        let waiting = self.waiting_action.as_ref();
+        Character {
+            motion: self.motion.restore(),
+            jump,
+            staging,
+            action: self.action.as_ref().and_then(|(name, elapsed, fired)| {
+                Some(Running { id: id_of(name)?, elapsed: elapsed.0, planted, fired: *fired })
+            }),
+            crouched,
+            state: STATES[usize::from(self.state)],
+            waiting: Waiting {
+                jump: self.waiting_jump.map(|waited| waited.0),
+                action: waiting.and_then(|(name, waited)| Some((press(id_of(name)?), waited.0))),
+            },
+            flinch_left: self.flinch_left.0,
+            dodge_cooldown: self.dodge_cooldown.0,
+            dead,
+            wants_to_move,
+            airborne,
+        }
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Refusal> {
+        FORMAT.encode(self)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Refusal> {
+        let snapshot: Self = FORMAT.decode(bytes)?;
+        let is_possible = snapshot.motion.is_possible()
+            && snapshot.jump.is_possible()
+            && usize::from(snapshot.state) < STATES.len()
+            && snapshot.action.as_ref().is_none_or(|(_, elapsed, _)| elapsed.0 >= 0.0)
+            && snapshot.speed_modifiers.iter().all(|(_, factor)| (0.0..=LARGEST).contains(&factor.0));
+        is_possible.then_some(snapshot).ok_or(Refusal::BadValue)
+    }
+}

@@ -1,0 +1,153 @@
+//! The stored form of each part of a character. These structs are format 1: do not change them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Flags, Number, Vector};
+use crate::intent::Intent;
+use crate::movement::{Ground, Jump, Motion, Platform, Stage, Staging};
+
+const STAGES: [Stage; 4] = [Stage::Move, Stage::Jump, Stage::Fall, Stage::Land];
+/// How far the dot product of two stored directions may be from what it should be.
+const ROUNDING: f32 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedMotion {
+    position: Vector,
+    velocity: Vector,
+    facing: Vector,
+    up: Vector,
+    /// Its level and its normal.
+    ground: Option<(Number, Vector)>,
+    travel_velocity: Vector,
+    momentum: Vector,
+    glide: Number,
+    flags: Flags<4>,
+}
+
+impl SavedMotion {
+    pub fn of(motion: &Motion) -> Self {
+        let [on_edge, wedged] = motion.ground.map_or([false; 2], |ground| [ground.on_edge, ground.wedged]);
+        Self {
+            position: Vector(motion.position),
+            velocity: Vector(motion.velocity),
+            facing: Vector(motion.facing),
+            up: Vector(motion.up),
+            ground: motion.ground.map(|ground| (Number(ground.level), Vector(ground.normal))),
+            travel_velocity: Vector(motion.travel_velocity),
+            momentum: Vector(motion.momentum),
+            glide: Number(motion.glide),
+            flags: Flags::pack([on_edge, wedged, motion.platform.is_some(), motion.just_placed]),
+        }
+    }
+
+    pub fn is_possible(&self) -> bool {
+        let (facing, up) = (self.facing.0, self.up.0);
+        [facing.dot(facing) - 1.0, up.dot(up) - 1.0, facing.dot(up)].iter().all(|miss| miss.abs() < ROUNDING)
+            && self.ground.is_none_or(|(_, normal)| normal.0.length_squared() < 1.0 + ROUNDING)
+    }
+
+    pub fn restore(&self) -> Motion {
+        let [on_edge, wedged, rides, just_placed] = self.flags.unpack();
+        let ground = |(Number(level), Vector(normal))| Ground { level, normal, on_edge, wedged };
+        Motion {
+            position: self.position.0,
+            velocity: self.velocity.0,
+            facing: self.facing.0,
+            up: self.up.0,
+            ground: self.ground.map(ground),
+            travel_velocity: self.travel_velocity.0,
+            momentum: self.momentum.0,
+            glide: self.glide.0,
+            platform: rides.then_some(Platform::UNKNOWN),
+            just_placed,
+            ..Motion::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedJump {
+    grace: Number,
+    air_jumps_used: u16,
+    stage: u8,
+    impact: Number,
+    elapsed: Number,
+    flags: Flags<2>,
+}
+
+impl SavedJump {
+    pub fn of(jump: Jump, staging: Staging) -> Self {
+        let (Jump { grace, may_cut, air_jumps_used }, Staging { stage, impact, elapsed, airborne }) =
+            (jump, staging);
+        Self {
+            grace: Number(grace),
+            air_jumps_used: air_jumps_used.try_into().unwrap_or(u16::MAX),
+            stage: code_in(&STAGES, stage),
+            impact: Number(impact),
+            elapsed: Number(elapsed),
+            flags: Flags::pack([may_cut, airborne]),
+        }
+    }
+
+    pub fn is_possible(&self) -> bool {
+        usize::from(self.stage) < STAGES.len()
+            && (0.0..=1.0).contains(&self.impact.0)
+            && self.elapsed.0 >= 0.0
+    }
+
+    pub fn restore(&self) -> (Jump, Staging) {
+        let ([may_cut, airborne], stage) = (self.flags.unpack(), STAGES[usize::from(self.stage)]);
+        (
+            Jump { grace: self.grace.0, may_cut, air_jumps_used: self.air_jumps_used.into() },
+            Staging { stage, impact: self.impact.0, elapsed: self.elapsed.0, airborne },
+        )
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SavedIntent {
+    move_direction: Vector,
+    aim_direction: Vector,
+    buttons: Flags<6>,
+}
+
+impl From<Intent> for SavedIntent {
+    fn from(intent: Intent) -> Self {
+        Self {
+            move_direction: Vector(intent.move_direction),
+            aim_direction: Vector(intent.aim_direction),
+            buttons: buttons_of(intent),
+        }
+    }
+}
+
+impl From<SavedIntent> for Intent {
+    fn from(saved: SavedIntent) -> Self {
+        let (move_direction, aim_direction) = (saved.move_direction.0, saved.aim_direction.0);
+        Self { move_direction, aim_direction, ..pressing(saved.buttons) }
+    }
+}
+
+pub(crate) fn buttons_of(intent: Intent) -> Flags<6> {
+    let Intent { sprint_held, crouch_held, jump_held, jump_pressed, attack_pressed, dodge_pressed, .. } =
+        intent;
+    Flags::pack([sprint_held, crouch_held, jump_held, jump_pressed, attack_pressed, dodge_pressed])
+}
+
+pub(crate) fn pressing(buttons: Flags<6>) -> Intent {
+    let [sprint_held, crouch_held, jump_held, jump_pressed, attack_pressed, dodge_pressed] = buttons.unpack();
+    Intent {
+        sprint_held,
+        crouch_held,
+        jump_held,
+        jump_pressed,
+        attack_pressed,
+        dodge_pressed,
+        ..Intent::default()
+    }
+}
+
+/// An enum is stored as its place in a list that only grows, so that its own order is free to change.
+pub fn code_in<T: PartialEq>(list: &[T], value: T) -> u8 {
+    list.iter().take_while(|listed| **listed != value).count() as u8
+}

@@ -1,0 +1,189 @@
+//! Saves and loads a character.
+
+use godot::global::{Error, bytes_to_var, var_to_bytes};
+use godot::prelude::*;
+use rust_character_core::actions::{ActionId, StateName};
+use rust_character_core::body::Physics;
+use rust_character_core::character::Character;
+use rust_character_core::events::Event;
+use rust_character_core::snapshot::{Number, SavedAbility, Snapshot};
+
+use super::RustCharacterController;
+use super::body::{EngineBody, physics_of};
+use super::queries::Queries;
+use crate::ability::RustCharacterAbility as Ability;
+use crate::convert::ToEngine;
+
+const GAIT_PHASE_STEPS: f32 = 256.0;
+/// A character that is loaded dead has been so for this many seconds, which is past the end of its fall.
+const TIME_DEAD: f32 = 30.0;
+
+#[godot_api(secondary)]
+impl RustCharacterController {
+    /// Everything that decides what the character does next, abilities included, for `load_state`. Its settings
+    /// are not part of it. The bytes can be loaded in another run of the game, and by later versions.
+    #[func]
+    pub fn save_state(&mut self) -> PackedByteArray {
+        let mut snapshot = self.snapshot();
+        let phase = self.parts.animator().map_or(0.0, |animator| animator.bind().gait_phase());
+        (snapshot.intent, snapshot.gait_phase) =
+            (self.held_intent().into(), (phase * GAIT_PHASE_STEPS) as u8);
+        self.encode(&snapshot).into()
+    }
+
+    /// Goes back to what `save_state` returned, pose included, and emits no signal. Bytes that are damaged or
+    /// from a newer version return `ERR_INVALID_DATA` and change nothing.
+    #[func]
+    pub fn load_state(&mut self, bytes: PackedByteArray) -> Error {
+        if !self.is_in_tree {
+            self.report("`load_state` did nothing outside the tree. Call it after `add_child`, or in its own `_ready`.");
+            return Error::ERR_UNCONFIGURED;
+        }
+        match Snapshot::from_bytes(bytes.as_slice()) {
+            Ok(snapshot) => {
+                self.hold(snapshot.intent.into());
+                self.load(&snapshot);
+                Error::OK
+            }
+            Err(refusal) => {
+                self.report(format!(
+                    "the state was not loaded, because {refusal}. Pass what `save_state` gave."
+                ));
+                Error::ERR_INVALID_DATA
+            }
+        }
+    }
+}
+
+impl RustCharacterController {
+    /// Without the intent and the gait's phase, which a server has no say in.
+    pub fn snapshot(&mut self) -> Snapshot {
+        self.take_in_changes();
+        let mut snapshot = Snapshot::of(&self.character, |id| self.action_name(id).to_string());
+        snapshot.speed_modifiers =
+            self.speed_modifiers.iter().map(|(name, factor)| (name.to_string(), Number(*factor))).collect();
+        let abilities = self.parts.abilities.clone();
+        let _let_go = self.base_mut();
+        snapshot.abilities = abilities.into_iter().filter_map(save_ability).collect();
+        // Their own order changes with their priorities.
+        snapshot.abilities.sort_by(|a, b| a.name.cmp(&b.name));
+        snapshot
+    }
+
+    /// Empty if it is too large.
+    pub fn encode(&mut self, snapshot: &Snapshot) -> Vec<u8> {
+        snapshot.to_bytes().unwrap_or_else(|refusal| {
+            self.report(format!(
+                "the state was not saved, because {refusal}. Return less from `_save_state`."
+            ));
+            Vec::new()
+        })
+    }
+
+    pub fn load(&mut self, snapshot: &Snapshot) {
+        self.take_in_changes();
+        self.character = self.character_in(snapshot);
+        self.events.clear();
+        self.place_body();
+        self.find_contacts();
+        self.load_extras(snapshot);
+        if !self.resimulating {
+            self.cut_pose(f32::from(snapshot.gait_phase) / GAIT_PHASE_STEPS);
+        }
+    }
+
+    pub(super) fn character_in(&mut self, snapshot: &Snapshot) -> Character {
+        snapshot.character(|name| self.action_named(name))
+    }
+
+    pub(super) fn action_named(&mut self, name: &str) -> Option<ActionId> {
+        let name = StringName::from(name);
+        let known = self.repertoire.showings.iter().position(|showing| showing.name == name);
+        known.map(ActionId).or_else(|| self.prepare_action(&name))
+    }
+
+    /// Puts the body and its collider as the character is.
+    pub(super) fn place_body(&mut self) {
+        let motion = self.character.motion;
+        if self.base().get_up_direction() != motion.up.to_engine() {
+            self.base_mut().set_up_direction(motion.up.to_engine());
+            let physics = self.body_physics();
+            self.stand_along(&physics);
+        }
+        self.turn_body_to_facing();
+        self.show_body_at(motion.position);
+        self.base_mut().set_velocity(motion.velocity.to_engine());
+        self.fit_collider_to_stance();
+    }
+
+    fn body_physics(&self) -> Physics {
+        Physics { up: self.character.motion.up, hull: self.hull(), ..physics_of(&self.base()) }
+    }
+
+    fn find_contacts(&mut self) {
+        let Some(transform) = self.last_transform else { return };
+        let physics = &self.body_physics();
+        let (motion, heading) = (self.character.motion, self.intent.heading(physics));
+        let mut queries = self.queries.take().unwrap_or_else(|| Queries::new(&self.base()));
+        EngineBody { node: &mut self.base_mut(), queries: &mut queries, physics, transform }
+            .find_contacts(&motion, heading);
+        self.queries = Some(queries);
+    }
+
+    /// The speed modifiers and the abilities.
+    pub(super) fn load_extras(&mut self, snapshot: &Snapshot) {
+        self.speed_modifiers =
+            snapshot.speed_modifiers.iter().map(|(name, factor)| (name.into(), factor.0)).collect();
+        let mut unclaimed: Vec<&SavedAbility> = snapshot.abilities.iter().collect();
+        let abilities = self.parts.abilities.clone();
+        let let_go = self.base_mut();
+        for ability in abilities.into_iter().filter(Gd::is_instance_valid) {
+            let name = ability.get_name().to_string();
+            load_ability(ability, unclaimed.extract_if(.., |saved| saved.name == name).next());
+        }
+        drop(let_go);
+        for SavedAbility { name, .. } in unclaimed {
+            self.report(format!("the saved ability \"{name}\" was left out. Add a child with that name."));
+        }
+    }
+
+    /// Shows the character as it is, with no fade from what was shown.
+    fn cut_pose(&mut self, gait_phase: f32) {
+        self.sway.cut();
+        self.sway.advance(&self.character.motion);
+        self.show_motion(0.0);
+        self.base_mut().reset_physics_interpolation();
+        let Some(mut animator) = self.parts.animator() else { return };
+        let character = self.character;
+        let events = character.differences_from(&Character::default(), self.rules());
+        self.animate(Event::StanceChanged { crouched: character.crouched });
+        animator.bind_mut().start_afresh();
+        let (actions, states): (Vec<_>, Vec<_>) =
+            events.into_iter().partition(|event| matches!(event, Event::ActionStarted { .. }));
+        states.into_iter().for_each(|event| self.animate(event));
+        let is_dead = character.state() == StateName::Dead;
+        animator.bind_mut().skip(if is_dead { TIME_DEAD } else { character.staging.elapsed });
+        actions.into_iter().for_each(|event| self.animate(event));
+        let _let_go = self.base_mut();
+        animator.bind_mut().resume(gait_phase, character.action.map_or(0.0, |running| running.elapsed));
+    }
+}
+
+/// None if there is nothing to say of it.
+fn save_ability(mut ability: Gd<Ability>) -> Option<SavedAbility> {
+    if !ability.is_instance_valid() {
+        return None;
+    }
+    let (name, active) = (ability.get_name().to_string(), ability.bind().active);
+    let answer = ability.has_method("_save_state").then(|| ability.try_call("_save_state", &[]).ok());
+    let state = answer.flatten().map(|state| var_to_bytes(&state).to_vec());
+    (active || state.is_some()).then(|| SavedAbility { name, active, state: state.unwrap_or_default() })
+}
+
+fn load_ability(mut ability: Gd<Ability>, saved: Option<&SavedAbility>) {
+    ability.bind_mut().active = saved.is_some_and(|saved| saved.active);
+    if let Some(saved) = saved.filter(|saved| !saved.state.is_empty()) {
+        // This decoder makes no objects, so a save or a packet cannot bring a script in.
+        Ability::ask(&ability, &"_load_state".into(), &[bytes_to_var(&saved.state.as_slice().into())]);
+    }
+}

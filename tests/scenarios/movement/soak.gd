@@ -27,6 +27,20 @@ func test_random_input():
 			return
 
 
+func test_a_pinched_cylinder_gets_out():
+	_random.seed = 7
+	_build_room()
+	var cylinder = CylinderShape3D.new()
+	cylinder.radius = 0.35
+	var nip = Vector3(3.21164, 0.196052, -8.654459)
+	var body = add_body(nip, cylinder)
+	await frames(5)
+	body.position = nip
+	body.move_direction = Vector3(-0.5, 0, 1)
+	await wait(1.5)
+	check(body.position.distance_to(nip) > 0.5, "it is at %s" % body.position)
+
+
 func _add_bodies():
 	var box = BoxShape3D.new()
 	box.size = Vector3(0.6, 1.8, 0.6)
@@ -37,6 +51,8 @@ func _add_bodies():
 		bodies.append(add_body(Vector3(bodies.size() * 2.0 - 4.0, 4.0, 0.0), shape))
 		bodies[-1].name = "%s%d" % [shape.get_class(), bodies.size()]
 		bodies[-1].collision_mask = 3
+		bodies[-1].input_enabled = false
+		bodies[-1].player_controlled = bodies.size() == 1
 		bodies[-1].run_speed = TOP_SPEED
 	return bodies
 

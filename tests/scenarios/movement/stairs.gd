@@ -14,6 +14,7 @@ const DEFAULTS := {
 	"start": 1.0,
 	"wall": false,
 	"ceiling": false,
+	"player": false,
 }
 
 var _lanes := 0
@@ -122,7 +123,7 @@ func test_stands_still_on_an_edge_and_jumps_from_it():
 ## Up and down every combination, at the speed of level ground and never airborne.
 func _walk(sweep):
 	var walks = {"left": 0}
-	for case in _combinations(sweep):
+	for case in _combinations(sweep.merged({"player": [false, true]})):
 		_walk_one(case, walks)
 	while walks.left > 0:
 		await frames(1)
@@ -197,6 +198,9 @@ func _set_up(case):
 		solid.collision_layer = layer
 	var body = add_body(origin + Vector3(0, 0, -radius - case.start), _shape(case))
 	body.collision_mask = layer
+	# A player takes the engine's move on every tick, and others coast where they can.
+	body.input_enabled = false
+	body.player_controlled = case.player
 	body.walk_speed = case.speed
 	body.acceleration = 60.0
 	return body

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::footing::{Ground, SAME_SURFACE};
 use super::probe::{Probe, SLACK};
 use super::{Motion, glide};
-use crate::body::{Body, Physics};
+use crate::body::{Body, Contacts, Physics, Slide};
 
 /// The sweep runs this far above the floor, so as not to find it, in metres.
 const LIFT: f32 = 0.015;
@@ -40,6 +40,7 @@ pub struct Coasting {
     recorded: Option<(Vec3, Vec3)>,
     last_velocity: Vec3,
     is_steady: bool,
+    is_on_still_edge: bool,
     way: Option<Way>,
     /// The last move and its duration, if it was made without the engine.
     step: Option<(Vec3, f32)>,
@@ -55,11 +56,14 @@ struct Way {
 }
 
 impl Coasting {
-    pub(super) fn after_engine_move(velocity: Vec3, ground: Option<Ground>, met_anything: bool) -> Self {
-        let plain = ground.filter(|ground| !ground.on_edge && !met_anything);
+    pub(super) fn after_engine_move(velocity: Vec3, ground: Option<Ground>, slide: &Slide) -> Self {
+        let still = ground.filter(|_| !slide.touched_moving_body);
+        let plain =
+            still.filter(|ground| !ground.on_edge && slide.walls.is_empty() && slide.floor_normal.is_some());
         Self {
             recorded: plain.map(|ground| (velocity, ground.normal)),
             last_velocity: velocity,
+            is_on_still_edge: still.is_some_and(|ground| ground.on_edge && !ground.wedged),
             ..Self::default()
         }
     }
@@ -81,13 +85,49 @@ impl Motion {
 
     /// Returns whether it made the move.
     pub(super) fn coast(&mut self, thrift: Thrift, probe: &mut Probe<impl Body>, dt: f32) -> bool {
+        match self.ground.filter(|_| thrift != Thrift::None) {
+            Some(ground) if !ground.on_edge => self.coast_on_floor(ground, thrift, probe, dt),
+            Some(ground) if self.coasting.is_on_still_edge => self.coast_on_edge(ground, probe, dt),
+            _ => false,
+        }
+    }
+
+    /// On the edge of a stair the engine's move only fails, so it goes straight to the step.
+    fn coast_on_edge(&mut self, before: Ground, probe: &mut Probe<impl Body>, dt: f32) -> bool {
+        let (physics, start) = (probe.physics, probe.body.position());
+        let motion = physics.flat(self.velocity) * dt;
+        if motion == Vec3::ZERO {
+            let below = probe.body.sweep(start, -physics.up * LIFT, None);
+            let is_held = !below.contacts.is_empty() && below.travel.length() < SLACK;
+            if !is_held || !below.contacts.iter().all(|contact| probe.body.is_fixed(contact.body)) {
+                return false;
+            }
+        } else {
+            let step = probe.step_over(start, before, motion, &Contacts::new());
+            let Some((end, ground)) =
+                step.filter(|(end, _)| physics.flat(*end - start).distance(motion) < HOVER)
+            else {
+                return false;
+            };
+            probe.body.place(end);
+            self.glide -= glide::sudden_rise(end - start, before, ground, physics);
+            self.ground = Some(ground);
+        }
+        self.coasting.step = Some((probe.body.position() - start, dt));
+        true
+    }
+
+    fn coast_on_floor(
+        &mut self,
+        ground: Ground,
+        thrift: Thrift,
+        probe: &mut Probe<impl Body>,
+        dt: f32,
+    ) -> bool {
         let physics = probe.physics;
-        let Some((recorded_velocity, recorded_normal)) =
-            self.coasting.recorded.filter(|_| thrift != Thrift::None)
-        else {
+        let Some((recorded_velocity, recorded_normal)) = self.coasting.recorded else {
             return false;
         };
-        let Some(ground) = self.ground else { return false };
         let change = self.velocity - std::mem::replace(&mut self.coasting.last_velocity, self.velocity);
         let allowed_lag = match thrift {
             _ if change == Vec3::ZERO => 0.0,

@@ -40,7 +40,7 @@ impl<'a, B: Body> Probe<'a, B> {
     pub fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
         let (start, hull) = (self.body.position(), self.physics.hull);
         let mut slide = self.body.slide(velocity, dt);
-        if self.body.position() == start && self.pry_loose(&slide, dt) {
+        if self.body.position().distance(start) < SLACK / 10.0 && self.pry_loose(&slide, dt) {
             slide = self.body.slide(velocity, dt);
         }
         let end = self.body.position();
@@ -56,8 +56,8 @@ impl<'a, B: Body> Probe<'a, B> {
         slide
     }
 
-    /// Godot Physics can find a body too near a wall to move at all, even away from it, and yet not near
-    /// enough to push it out. Returns whether that was so.
+    /// Godot Physics can find a body too near a wall to move at all, even away from it, and yet fail to
+    /// push it out. Returns whether that was so.
     fn pry_loose(&mut self, slide: &Slide, dt: f32) -> bool {
         let away = slide.walls.iter().map(|wall| wall.normal).sum::<Vec3>().normalize_or_zero() * SLACK;
         let position = self.body.position();
@@ -65,7 +65,7 @@ impl<'a, B: Body> Probe<'a, B> {
             && slide.velocity.length() * dt > SLACK / 5.0
             && self.body.sweep(position, away, None).travel.dot(away) < away.length_squared() / 5.0;
         if is_stuck {
-            self.body.place(position + away / 2.0);
+            self.body.place(position + away);
         }
         is_stuck
     }

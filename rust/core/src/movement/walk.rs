@@ -55,9 +55,7 @@ impl Motion {
             self.hold_still(start, before, wanted * dt, probe);
         }
 
-        let met_anything =
-            !slide.walls.is_empty() || slide.touched_moving_body || slide.floor_normal.is_none();
-        self.coasting = Coasting::after_engine_move(wanted, self.ground, met_anything);
+        self.coasting = Coasting::after_engine_move(wanted, self.ground, &slide);
         match self.ground {
             Some(ground) => {
                 self.glide -= glide::sudden_rise(probe.body.position() - start, before, ground, physics);

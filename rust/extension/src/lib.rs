@@ -8,7 +8,9 @@ mod controller;
 mod convert;
 mod detail;
 mod discovery;
+mod editor;
 mod input;
+mod overlay;
 mod problems;
 mod ron_resource;
 mod services;
@@ -22,8 +24,10 @@ struct RustCharacter;
 #[gdextension]
 unsafe impl ExtensionLibrary for RustCharacter {
     fn on_stage_init(stage: InitStage) {
-        if stage == InitStage::Scene {
-            services::add();
+        match stage {
+            InitStage::Servers => services::allow_help_in_games(),
+            InitStage::Scene => services::add(),
+            _ => {}
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use godot::classes::{GltfDocument, ResourceLoader};
+use godot::classes::{GltfDocument, Os, ResourceLoader};
 use godot::prelude::*;
 
 use crate::animator::{RustCharacterSpeedImporter, clear_cache};
@@ -10,6 +10,16 @@ use crate::ron_resource::RustCharacterRonLoader;
 
 thread_local! {
     static ADDED: Cell<Option<(Gd<RustCharacterRonLoader>, Gd<RustCharacterSpeedImporter>)>> = const { Cell::new(None) };
+}
+
+/// One library serves the editor and exported games, so it holds the F1 help on purpose. gdext warns about that
+/// in a game unless this variable names the warning.
+pub fn allow_help_in_games() {
+    const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
+    let os = Os::singleton();
+    if !os.has_feature("editor") {
+        os.set_environment(VARIABLE, &format!("{},RegisterDocsInExport", os.get_environment(VARIABLE)));
+    }
 }
 
 pub fn add() {

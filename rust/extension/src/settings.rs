@@ -1,6 +1,7 @@
 //! Turns one of the core's lists of settings into a class with inspector properties.
 
-use godot::register::info::{PropertyHint, PropertyInfo};
+use godot::obj::EngineBitfield;
+use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 use rust_character_core::actions::Footwork;
 use rust_character_core::settings::camera::CameraMode;
 use rust_character_core::settings::movement::MovementPlane;
@@ -57,6 +58,9 @@ pub fn checked<T: Exported>(name: &str, value: T::Engine, limits: Limits) -> Res
 pub fn hint<T: Exported>(property: &mut PropertyInfo, Limits { least, usual_most, unit }: Limits) {
     let (hint, text) = if !T::CHOICES.is_empty() {
         (PropertyHint::ENUM, T::CHOICES.join(","))
+    } else if let Some(per) = unit.strip_prefix("rad") {
+        let [least, most] = [least, usual_most].map(f32::to_degrees);
+        (PropertyHint::RANGE, format!("{least},{most},0.001,or_greater,radians_as_degrees,suffix:°{per}"))
     } else if usual_most > least {
         let step = if property.variant_type == godot::builtin::VariantType::INT { 1.0 } else { 0.0001 };
         (PropertyHint::RANGE, format!("{least},{usual_most},{step},or_greater,suffix:{unit}"))
@@ -67,9 +71,14 @@ pub fn hint<T: Exported>(property: &mut PropertyInfo, Limits { least, usual_most
     property.hint_info.hint_string = text.as_str().into();
 }
 
+/// Takes a property out of the inspector. It is still saved.
+pub fn hide(property: &mut PropertyInfo) {
+    property.usage = property.usage.without(PropertyUsageFlags::EDITOR);
+}
+
 /// Declares a class with a property for each setting, kept in its `settings` field. The class supplies
-/// `initial_settings(base)`, `shown_settings()` and `report(problem)`. gdext wants all properties, their
-/// accessors and the signals in one struct and one `impl` block, so the class's own are passed through.
+/// `initial_settings(base)`, `shown_settings()`, `applies(name)` and `report(problem)`. gdext wants all
+/// properties, their accessors and the signals in one struct and one `impl` block, so the class's own are passed through.
 macro_rules! class_with_settings {
     (
         {
@@ -118,8 +127,11 @@ macro_rules! class_with_settings {
         }
 
         impl $class {
-            fn hint_setting(property: &mut godot::register::info::PropertyInfo) {
+            fn hint_setting(&self, property: &mut godot::register::info::PropertyInfo) {
                 let name = property.property_name.to_string();
+                if !self.applies(&name) {
+                    $crate::settings::hide(property);
+                }
                 match name.as_str() {
                     $(stringify!($name) => $crate::settings::hint::<$type>(property, $settings::limits(&name)),)+
                     _ => {}

@@ -51,7 +51,7 @@ pub use playback::{Playback, State};
 pub use posture::{Posture, PostureInput};
 pub use profile::{Facing, JumpTimes, Positive, Profile};
 pub use rig::{Rig, Side};
-pub use roles::{BoneRole, CROUCHED, ClipRole, Pace, STANDING};
+pub use roles::{ACTION_ROLES, BONE_ROLES, BoneRole, CROUCHED, ClipRole, Pace, STANDING};
 pub use skeleton::{Joint, Pose, Skeleton, Trs};
 pub use stance::Stance;
 pub use tables::PoseTables;

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use super::analysis::Analysis;
+use super::analysis::{Analysis, ClipInfo};
 use super::crossfade::Crossfade;
 use super::gait_cycle::GaitCycle;
 use super::layer::{ActionPlayback, Layer};
@@ -150,6 +150,36 @@ impl Playback {
     /// How much of the legs' pose is left to the state machine by the layers above it.
     pub fn free_legs(&self) -> f32 {
         (1.0 - self.full_body.weight) * if self.hit.upper_body { 1.0 } else { 1.0 - self.hit.weight }
+    }
+
+    /// The clips that show, for debugging. The states' weights sum to 1, and each action is laid over them.
+    pub fn weights(&self, stances: &[Stance], clips: &[ClipInfo]) -> Vec<(String, f32)> {
+        let mut weights: Vec<(String, f32)> = Vec::new();
+        let mut add = |clip: &str, weight: f32| match weights.iter_mut().find(|(known, _)| known == clip) {
+            Some((_, sum)) => *sum += weight,
+            None if weight > 0.0 => weights.push((clip.to_owned(), weight)),
+            None => {}
+        };
+        let (fade, stance) = (&self.crossfade, &stances[self.stance]);
+        let leaving = fade.leaving.map(|shown| (shown.state, 1.0 - fade.weight()));
+        for (state, weight) in [(fade.current.state, fade.weight())].into_iter().chain(leaving) {
+            if state != State::Move {
+                add(state.name(), weight);
+                continue;
+            }
+            add(&stance.idle, weight * (1.0 - self.gait.moving()));
+            for (column, pace, share) in
+                self.gait.weights().into_iter().filter(|_| !stance.columns.is_empty())
+            {
+                add(&stance.column(column).gaits[pace].clip, weight * self.gait.moving() * share);
+            }
+        }
+        for layer in self.layers().into_iter().filter(|layer| layer.shows()) {
+            for (slot, share) in layer.slots.iter().zip([1.0 - layer.mix, layer.mix]) {
+                add(&clips[slot.clip].name, layer.weight * share);
+            }
+        }
+        weights
     }
 
     /// `velocity` is in the facing frame, in model space. Gives the foot that came down, if one did.

@@ -128,7 +128,15 @@ checked_name!(
     format!("{}, {}, {STANCE_CHOICES}, or those after crouch_", STATE_ROLES.join(", "), ACTION_ROLES.join(", "))
 );
 
-const BONE_ROLES: [&str; 11] = [
+impl ClipRole {
+    /// The roles that most models have a clip for.
+    pub fn usual() -> Vec<String> {
+        let gaits = ["idle", "walk", "run", "sprint", "crouch_idle", "crouch_walk"];
+        gaits.into_iter().chain(STATE_ROLES).chain(ACTION_ROLES).map(String::from).collect()
+    }
+}
+
+pub const BONE_ROLES: [&str; 11] = [
     "hips",
     "upper_body",
     "head",

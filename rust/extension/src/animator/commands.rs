@@ -166,14 +166,14 @@ impl RustCharacterAnimator {
     /// What was found in the model: `clips` and `bones` (role to name), `speeds` (role to metres per second),
     /// `forward`, `jump` (times in seconds), `stances`, `guesses` (what stands in for what) and `problems`.
     #[func]
-    fn get_setup_report(&mut self) -> VarDictionary {
+    pub fn get_setup_report(&mut self) -> VarDictionary {
         self.refresh();
         report::describe(self.setup.as_ref(), &self.setup_problems)
     }
 
     /// Writes what was found in the model to a `.ron` file, to edit and then assign to `profile`.
     #[func]
-    fn save_profile(&mut self, path: GString) -> Error {
+    pub fn save_profile(&mut self, path: GString) -> Error {
         self.refresh();
         self.setup.as_ref().map_or(Error::ERR_UNCONFIGURED, |setup| report::save_profile(setup, &path))
     }

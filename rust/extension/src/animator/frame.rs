@@ -3,6 +3,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationRootNode, Engine, IAnimationTree};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 use super::RustCharacterAnimator;
 use super::stage::Stage;
@@ -32,6 +33,12 @@ impl IAnimationTree for RustCharacterAnimator {
                 self.stage.iter_mut().for_each(Stage::give_up_pose)
             }
             _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if self.is_in_editor {
+            self.tidy_in_editor(property);
         }
     }
 

@@ -6,6 +6,7 @@ mod commands;
 mod feet;
 mod frame;
 mod graph;
+mod inspector;
 mod joints;
 mod last_look;
 mod model;
@@ -32,6 +33,7 @@ use rust_character_core::animation::{Ground, Playback, Posture, Profile, STANDIN
 use rust_character_core::detail::Pacer;
 
 pub use self::commands::{ActionClip, Feed, Movement};
+pub use self::inspector::Casting;
 use self::model::Stale;
 use self::overrides::ModelFacing;
 pub use self::prepared::clear_cache;

@@ -4,6 +4,7 @@ mod aim;
 mod arm;
 mod controls;
 mod follow;
+mod inspector;
 mod veil;
 
 use godot::classes::node::PhysicsInterpolationMode;
@@ -155,7 +156,7 @@ impl INode3D for RustCharacterCamera {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        Self::hint_setting(property);
+        self.hint_setting(property);
     }
 }
 

@@ -13,6 +13,7 @@ use rust_character_core::body::{
 
 use rust_character_core::movement::NEARLY_LEVEL;
 
+use super::Cast;
 use super::queries::{Queries, object};
 use crate::convert::{ToCore, ToEngine};
 
@@ -119,11 +120,19 @@ impl Body for EngineBody<'_> {
     fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep {
         let sweep =
             self.queries.sweep(Transform3D::new(self.transform.basis, from.to_engine()), motion, ignoring);
+        if let Some(casts) = &mut self.queries.casts {
+            let from = from + self.physics.hull.sole;
+            casts.push(Cast { from, to: from + sweep.travel, hit: !sweep.contacts.is_empty() });
+        }
         Sweep { travel: sweep.travel * self.physics.free_axes, ..sweep }
     }
 
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
-        self.queries.ray(from, to)
+        let hit = self.queries.ray(from, to);
+        if let Some(casts) = &mut self.queries.casts {
+            casts.push(Cast { from, to: hit.map_or(to, |hit| hit.point), hit: hit.is_some() });
+        }
+        hit
     }
 
     fn is_fixed(&mut self, body: BodyId) -> bool {

@@ -110,7 +110,7 @@ impl RustCharacterController {
     /// One of `idle`, `move`, `air`, `attack`, `flinch`, `crouch_idle`, `crouch_move`, `crouch_attack`,
     /// `crouch_flinch`, `dodge` and `dead`. Any action but a dodge counts as an attack.
     #[func]
-    fn get_state_name(&self) -> StringName {
+    pub fn get_state_name(&self) -> StringName {
         self.character.state().as_str().into()
     }
 

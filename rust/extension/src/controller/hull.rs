@@ -12,7 +12,7 @@ use crate::discovery::children_of_type;
 #[derive(Clone)]
 pub struct Collider {
     node: Gd<CollisionShape3D>,
-    bounds: Aabb,
+    pub bounds: Aabb,
     is_round: bool,
 }
 

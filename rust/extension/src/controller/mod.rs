@@ -4,10 +4,12 @@ mod abilities;
 mod anchor;
 mod announce;
 mod body;
+mod casts;
 mod changes;
 mod commands;
 mod contacts;
 mod hull;
+mod inspector;
 mod model;
 mod parts;
 mod player;
@@ -19,6 +21,7 @@ mod survey;
 mod thrift;
 mod tick;
 mod tuning;
+mod warnings;
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Camera3D, CharacterBody3D, Engine, ICharacterBody3D, Shape3D};
@@ -34,6 +37,7 @@ use rust_character_core::with_movement_settings;
 
 pub use self::anchor::Anchor;
 use self::anchor::Sway;
+pub use self::casts::Cast;
 use self::parts::Parts;
 use self::player::Player;
 use self::queries::Queries;
@@ -48,6 +52,8 @@ use crate::input::Device;
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
 use rust_character_core::movement::Thrift;
+
+const DEFAULT_ATTACK: &str = "slash";
 
 with_movement_settings!(class_with_settings {
     /// A character that walks, runs, jumps, climbs stairs, rides platforms and attacks.
@@ -148,7 +154,7 @@ with_movement_settings!(class_with_settings {
         #[export_group(name = "Actions")]
         /// What attack plays: one of `actions`, a clip of the model, or its best `slash`, `punch` or `kick`.
         #[export]
-        #[init(val = "slash".into())]
+        #[init(val = DEFAULT_ATTACK.into())]
         attack_clip: StringName,
         /// Clips with rules of their own: hit windows, combos, masks and speeds.
         #[export]
@@ -348,8 +354,12 @@ impl ICharacterBody3D for RustCharacterController {
         }
     }
 
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
+    }
+
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        Self::hint_setting(property);
+        self.hint_setting(property);
         let follows_clip = [
             ("walk_speed", self.settings.walk_speed),
             ("run_speed", self.settings.run_speed),

@@ -45,6 +45,10 @@ impl RustCharacterController {
         alive(&self.camera_node).or_else(|| children_of_type(&self.to_gd().upcast()).next())
     }
 
+    pub fn find_animator(&self) -> Option<Gd<RustCharacterAnimator>> {
+        alive(&self.animator_node).or_else(|| children_of_type(&self.to_gd().upcast()).next())
+    }
+
     pub(super) fn find_parts(&mut self) {
         let revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());
         let has_lost_model = self.parts.model.as_ref().is_some_and(|model| !model.node.is_instance_valid());
@@ -57,7 +61,7 @@ impl RustCharacterController {
         self.parts.abilities = children_of_type(&this).collect();
         self.parts.hooks = (!self.parts.abilities.is_empty()).then(Rc::default);
         self.parts.camera = self.find_camera();
-        self.parts.animator = alive(&self.animator_node).or_else(|| children_of_type(&this).next());
+        self.parts.animator = self.find_animator();
 
         let facts = self.parts.animator().and_then(|mut animator| animator.bind_mut().model_facts());
         self.parts.animator_revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());

@@ -10,6 +10,7 @@ use godot::classes::{
 use godot::prelude::*;
 use rust_character_core::body::{BodyId, Contact, MOST_CONTACTS, Sweep};
 
+use super::Cast;
 use crate::convert::{ToCore, ToEngine};
 
 thread_local! {
@@ -78,13 +79,21 @@ pub struct Queries {
     ray_filter: RayFilter,
     /// The floor last asked about, and its kind.
     floor: Option<(BodyId, Floor)>,
+    /// Present while a debug overlay is watching.
+    pub casts: Option<Vec<Cast>>,
 }
 
 impl Queries {
     pub fn new(body: &CharacterBody3D) -> Self {
         let space = body.get_world_3d().and_then(|world| world.get_direct_space_state());
-        let mut queries =
-            Self { body: body.get_rid(), space, margin: 0.0, ray_filter: RayFilter::default(), floor: None };
+        let mut queries = Self {
+            body: body.get_rid(),
+            space,
+            margin: 0.0,
+            ray_filter: RayFilter::default(),
+            floor: None,
+            casts: None,
+        };
         queries.follow(body);
         queries
     }

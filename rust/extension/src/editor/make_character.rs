@@ -1,0 +1,102 @@
+//! Turns a model into a character: a genre's ready scene, with the model in place of the sample.
+
+use godot::classes::{AnimationPlayer, CapsuleShape3D, CollisionShape3D, EditorInterface, Skeleton3D};
+use godot::prelude::*;
+
+use super::figure::Figure;
+use crate::camera::RustCharacterCamera;
+use crate::controller::RustCharacterController;
+use crate::discovery::{children_of_type, first_in, model_of};
+
+pub const GENRES: [&str; 5] = ["third_person", "first_person", "platformer", "side_view", "isometric"];
+const SCENES: &str = "res://addons/rust_character/scenes";
+/// The camera's settings that grow with the character.
+const FRAMING: [&str; 5] = ["camera_height", "distance", "min_distance", "max_distance", "aim_height"];
+/// Fitted sizes are rounded to this, in metres.
+const PRECISION: f32 = 0.01;
+
+/// Whether the node looks like a character's model, and has no controller yet.
+pub fn is_loose_model(node: &Gd<Node>) -> bool {
+    let mut ancestors = std::iter::successors(node.get_parent(), |node| node.get_parent());
+    node.is_class("Node3D")
+        && (first_in::<AnimationPlayer>(node).is_some() || first_in::<Skeleton3D>(node).is_some())
+        && first_in::<RustCharacterController>(node).is_none()
+        && ancestors.all(|node| node.try_cast::<RustCharacterController>().is_err())
+}
+
+/// Puts a new character where the model stands, and the model under it, as one undoable action.
+pub fn wrap(model: Gd<Node3D>, genre: &str) -> Result<(), String> {
+    let editor = EditorInterface::singleton();
+    let root = editor.get_edited_scene_root().filter(|root| can_move(&model, root));
+    let ((root, parent), mut undo) = root.zip(model.get_parent()).zip(editor.get_editor_undo_redo()).ok_or(
+        "This node cannot be moved: it is the scene's root, or belongs to another scene. Drag the model's file \
+         into a 3D scene, and select that instance.",
+    )?;
+    let figure = Figure::of(&model).ok_or("The model has no visible mesh to fit a collider to.")?;
+    let (mut character, turn) = fitted_character(genre, &figure)?;
+
+    let placement = Transform3D::new(Basis::IDENTITY, figure.feet);
+    let around = model.get_parent_node_3d().map(|parent| parent.get_global_transform());
+    character.set_transform(around.unwrap_or_default().affine_inverse() * placement);
+    let inside = turn * placement.affine_inverse() * model.get_global_transform();
+    let (place, root) = (model.get_index().to_variant(), root.to_variant());
+
+    undo.create_action_ex("Make Character").custom_context(&model).done();
+    undo.add_do_reference(&character);
+    undo.add_do_method(&parent, "add_child", vslice![character, true]);
+    undo.add_do_method(&parent, "move_child", vslice![character, place]);
+    undo.add_do_method(&character, "propagate_call", vslice!["set_owner", varray![&root], true]);
+    undo.add_do_method(&model, "reparent", vslice![character, false]);
+    undo.add_do_method(&model, "set_transform", vslice![inside]);
+    undo.add_undo_method(&model, "reparent", vslice![parent, false]);
+    undo.add_undo_method(&parent, "remove_child", vslice![character]);
+    undo.add_undo_method(&parent, "move_child", vslice![model, place]);
+    undo.add_undo_method(&model, "set_transform", vslice![model.get_transform()]);
+    undo.add_undo_method(&model, "set_name", vslice![model.get_name()]);
+    undo.commit_action();
+
+    if let Some(mut selection) = editor.get_selection() {
+        selection.clear();
+        selection.add_node(&character);
+    }
+    Ok(())
+}
+
+fn can_move(model: &Gd<Node3D>, root: &Gd<Node>) -> bool {
+    let saved = Some(root.get_scene_file_path()).filter(|path| !path.is_empty());
+    let state = saved.and_then(|path| try_load::<PackedScene>(&path).ok()?.get_state());
+    let mut bases = std::iter::successors(state, |state| state.get_base_scene_state()).skip(1);
+    let path = format!("./{}", root.get_path_to(model));
+    let is_inherited =
+        bases.any(|base| (0..base.get_node_count()).any(|node| base.get_node_path(node).to_string() == path));
+    model.get_owner().as_ref() == Some(root) && !is_inherited
+}
+
+/// The genre's scene without its model, and the way that the scene turns its model.
+fn fitted_character(genre: &str, figure: &Figure) -> Result<(Gd<Node3D>, Transform3D), String> {
+    let path = format!("{SCENES}/{genre}.tscn");
+    let scene = try_load::<PackedScene>(&path).ok().and_then(|scene| scene.try_instantiate_as::<Node3D>());
+    let mut character = scene.ok_or(format!("{path} does not load. Install the addon again."))?;
+    character.set_scene_file_path("");
+    let parts = character.clone().upcast::<Node>();
+    let sample = model_of(&parts);
+    let turn = sample.as_ref().map(|sample| sample.get_transform()).unwrap_or_default();
+    sample.into_iter().for_each(Gd::free);
+
+    let rounded = |metres: f32| (metres / PRECISION).round().max(1.0) * PRECISION;
+    for mut collider in children_of_type::<CollisionShape3D>(&parts) {
+        let growth = figure.height / (2.0 * collider.get_position().y);
+        let mut capsule = CapsuleShape3D::new_gd();
+        capsule.set_radius(rounded(figure.radius));
+        capsule.set_height(rounded(figure.height));
+        collider.set_shape(&capsule);
+        collider.set_position(Vector3::UP * capsule.get_height() / 2.0);
+        for mut camera in children_of_type::<RustCharacterCamera>(&parts) {
+            for setting in FRAMING {
+                let grown = rounded(camera.get(setting).to::<f32>() * growth);
+                camera.set(setting, &grown.to_variant());
+            }
+        }
+    }
+    Ok((character, turn))
+}

@@ -1,5 +1,6 @@
 extends Node
-## Renders the manual's pictures into the folder that `cargo xtask screenshots` names.
+## Renders the manual's pictures into the first folder that `cargo xtask screenshots` names, and the
+## frames of its animation into the second.
 
 const RUN_FROM := Vector3(-3.2, 0.0, -1.5)
 const RUN_DIRECTION := Vector3(0.5, 0.0, 0.85)
@@ -8,6 +9,17 @@ const RUN_FRAMES := 105
 const CAMERA_OFFSET := Vector3(-1.15, 1.05, 2.7)
 const LOOK_OFFSET := Vector3(0.45, 1.12, 0.0)
 
+const STAIRS_FROM := Vector3(-4.5, 0.0, -0.6)
+const STAIRS_EYE := Vector3(-8.8, 2.1, -0.9)
+const STAIRS_LOOK := Vector3(-4.5, 1.35, -3.5)
+const OVERLAY_FRAMES := 140
+## xtask reads the frames at this size, and plays them at a third of the game's rate.
+const ANIMATION_SIZE := Vector2i(640, 360)
+const ANIMATION_STRIDE := 3
+
+var _folders := OS.get_cmdline_user_args()
+var _frames_saved := 0
+
 @onready var _player: RustCharacterController = $Playground/Player
 @onready var _hud: CanvasLayer = $Playground/Hud
 @onready var _camera: Camera3D = $Camera
@@ -15,27 +27,78 @@ const LOOK_OFFSET := Vector3(0.45, 1.12, 0.0)
 
 func _ready() -> void:
 	_hud.hide()
+	$Playground/Npc.free()
 	for label: Label3D in find_children("*", "Label3D"):
 		label.hide()
-	# Software rendering is slow, and only the last frames are wanted.
-	get_viewport().disable_3d = true
 	_player.player_controlled = false
-	_player.teleport(RUN_FROM)
-	_player.move_direction = RUN_DIRECTION.normalized()
-	_player.sprint_held = true
-	for frame in RUN_FRAMES:
-		await get_tree().process_frame
+	_camera.make_current()
+	await _portrait()
+	_camera.look_at_from_position(STAIRS_EYE, STAIRS_LOOK)
+	await _overlay()
+	await _animation()
+	get_tree().quit()
 
+
+func _portrait() -> void:
+	await _go(RUN_FROM, RUN_DIRECTION, true, RUN_FRAMES)
 	var feet := _player.global_position
 	_camera.look_at_from_position(feet + CAMERA_OFFSET, feet + LOOK_OFFSET)
-	_camera.make_current()
-	get_viewport().disable_3d = false
-	for frame in 3:
+	(await _picture(3)).save_png(_folders[0].path_join("playground.png"))
+
+
+func _overlay() -> void:
+	var overlay := RustCharacterDebugOverlay.new()
+	_player.add_child(overlay)
+	await _go(STAIRS_FROM, Vector3.FORWARD, false, OVERLAY_FRAMES)
+	(await _picture(3)).save_png(_folders[0].path_join("overlay.png"))
+	overlay.free()
+
+
+func _animation() -> void:
+	await _go(STAIRS_FROM, Vector3.FORWARD, false, 30)
+	await _film(1.3)
+	_player.sprint_held = true
+	await _film(0.7)
+	_player.move_direction = Vector3.ZERO
+	await _film(0.4)
+	_player.attack()
+	await _film(1.0)
+	_player.move_direction = Vector3.BACK
+	await _film(0.55)
+	_player.jump_held = true
+	await _film(0.9)
+	_player.move_direction = Vector3.ZERO
+	await _film(0.8)
+
+
+func _go(from: Vector3, direction: Vector3, sprints: bool, frames: int) -> void:
+	_player.teleport(from)
+	_player.move_direction = direction.normalized()
+	_player.sprint_held = sprints
+	await _skip(frames)
+
+
+func _film(seconds: float) -> void:
+	for frame in roundi(seconds * Engine.physics_ticks_per_second / ANIMATION_STRIDE):
+		await _skip(ANIMATION_STRIDE - 1)
+		var picture := await _picture(1)
+		picture.resize(ANIMATION_SIZE.x, ANIMATION_SIZE.y, Image.INTERPOLATE_LANCZOS)
+		var file := _folders[1].path_join("%04d.rgb" % _frames_saved)
+		FileAccess.open(file, FileAccess.WRITE).store_buffer(picture.get_data())
+		_frames_saved += 1
+
+
+## Software rendering is slow, so frames that are not wanted are not drawn.
+func _skip(frames: int) -> void:
+	get_viewport().disable_3d = true
+	for frame in frames:
 		await RenderingServer.frame_post_draw
-	get_tree().quit(_save("playground.png"))
+	get_viewport().disable_3d = false
 
 
-func _save(file_name: String) -> Error:
+func _picture(frames: int) -> Image:
+	for frame in frames:
+		await RenderingServer.frame_post_draw
 	var picture := get_viewport().get_texture().get_image()
 	picture.convert(Image.FORMAT_RGB8)
-	return picture.save_png(OS.get_cmdline_user_args()[0].path_join(file_name))
+	return picture

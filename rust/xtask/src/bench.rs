@@ -1,26 +1,22 @@
 //! `cargo xtask bench`: a crowd of our characters against the same crowd in plain GDScript.
 
 use std::collections::HashMap;
-use std::env::consts::{EXE_SUFFIX, OS};
-use std::fs;
 use std::num::NonZeroUsize;
-use std::path::{self, Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::build;
 use crate::engine::Engine;
 use crate::process::Transcript;
 use crate::workspace::Workspace;
+use crate::{build, export};
 
 const SCENE: &str = "res://bench/crowd.tscn";
 const RUN_LIMIT: Duration = Duration::from_secs(10 * 60);
 /// The scene prints its answer as JSON after this.
 const ANSWER_PREFIX: &str = "RESULT ";
-/// Debian's release template prints this error for each BoneAttachment3D that leaves the tree, in any project.
-const TEMPLATE_FAULT: &str = "Signal: 'skeleton_updated', callable: ''.";
 
 /// One figure of a run, by its key in the scene's answer.
 struct Figure {
@@ -47,7 +43,17 @@ pub fn run(
     template: Option<&Path>,
 ) -> Result<()> {
     let engine = build::everything(workspace)?;
-    let game = template.map(|template| export(workspace, &engine, template)).transpose()?;
+    let game = template
+        .map(|template| {
+            export::game(
+                &engine,
+                &workspace.test_project(),
+                template,
+                &workspace.target.join("bench"),
+                "bench",
+            )
+        })
+        .transpose()?;
     let ask = |arguments: &[&str]| {
         let mut godot;
         if let Some(game) = &game {
@@ -86,34 +92,10 @@ pub fn run(
     Ok(())
 }
 
-/// Exports the test project with the feature that makes the crowd its main scene. Returns the game.
-fn export(workspace: &Workspace, engine: &Engine, template: &Path) -> Result<PathBuf> {
-    ensure!(template.is_file(), "there is no export template at {}", template.display());
-    let platform = match OS {
-        "linux" => "Linux",
-        "windows" => "Windows Desktop",
-        _ => bail!("--exported works on Linux and Windows"),
-    };
-    let template = serde_json::to_string(&path::absolute(template)?)?;
-    let preset = format!(
-        "[preset.0]\nname=\"bench\"\nplatform=\"{platform}\"\nrunnable=false\ncustom_features=\"bench\"\n\
-         export_filter=\"all_resources\"\ninclude_filter=\"\"\nexclude_filter=\"\"\n\
-         [preset.0.options]\ncustom_template/release={template}\n"
-    );
-    fs::write(workspace.test_project().join("export_presets.cfg"), preset)?;
-    let folder = workspace.target.join("bench");
-    fs::create_dir_all(&folder)?;
-    let game = folder.join(format!("crowd{EXE_SUFFIX}"));
-    let mut godot = engine.headless(&workspace.test_project());
-    godot.args(["--export-release", "bench"]).arg(&game);
-    Transcript::record(godot, RUN_LIMIT, |_| ())?.ensure_clean_or_show().context("the export failed")?;
-    Ok(game)
-}
-
 fn ask_scene(mut godot: Command, arguments: &[&str]) -> Result<String> {
     godot.arg("--").args(arguments);
     let mut transcript = Transcript::record(godot, RUN_LIMIT, |_| ())?;
-    transcript.lines.retain(|line| !line.ends_with(TEMPLATE_FAULT));
+    transcript.lines.retain(|line| !line.ends_with(export::TEMPLATE_FAULT));
     transcript.ensure_clean_or_show().with_context(|| format!("the run {arguments:?} failed"))?;
     let answer = transcript.lines.iter().find_map(|line| line.strip_prefix(ANSWER_PREFIX));
     Ok(answer.with_context(|| format!("the run {arguments:?} printed no result"))?.to_owned())

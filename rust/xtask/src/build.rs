@@ -33,9 +33,13 @@ pub fn sample(workspace: &Workspace) -> Result<Engine> {
     Ok(engine)
 }
 
-fn library(workspace: &Workspace) -> Result<()> {
+pub fn library_name() -> String {
+    format!("{DLL_PREFIX}rust_character{DLL_SUFFIX}")
+}
+
+pub fn library(workspace: &Workspace) -> Result<()> {
     process::run(&mut workspace.cargo(&["build", "--release", "-p", "rust-character"]))?;
-    let name = format!("{DLL_PREFIX}rust_character{DLL_SUFFIX}");
+    let name = library_name();
     mirror::file(&workspace.target.join("release").join(&name), &workspace.addon().join("bin").join(&name))
 }
 
@@ -59,13 +63,17 @@ fn character_variants(workspace: &Workspace) -> Result<()> {
 /// Copies the addon into a project, and imports the project if anything in it has changed.
 fn prepare_project(workspace: &Workspace, engine: &Engine, project: &Path) -> Result<()> {
     mirror::folder(&workspace.addon(), &project.join(ADDON))?;
-    let data = project.join(GODOT_DATA);
-    let stamp = data.join("xtask_import_stamp");
+    let stamp = project.join(GODOT_DATA).join("xtask_import_stamp");
     if fs::read_to_string(&stamp).ok() == Some(fingerprint(engine, project)?) {
         return Ok(());
     }
+    import(engine, project)?;
+    Ok(fs::write(stamp, fingerprint(engine, project)?)?)
+}
 
+pub fn import(engine: &Engine, project: &Path) -> Result<()> {
     // An import that discovers the extension by itself crashes as it exits.
+    let data = project.join(GODOT_DATA);
     fs::create_dir_all(&data)?;
     fs::write(data.join("extension_list.cfg"), format!("res://{ADDON}/rust_character.gdextension\n"))?;
     eprintln!("Importing {}", project.display());
@@ -73,8 +81,7 @@ fn prepare_project(workspace: &Workspace, engine: &Engine, project: &Path) -> Re
     import.arg("--import");
     Transcript::record(import, IMPORT_LIMIT, |_| ())?
         .ensure_clean_or_show()
-        .with_context(|| format!("Godot could not import {}", project.display()))?;
-    Ok(fs::write(stamp, fingerprint(engine, project)?)?)
+        .with_context(|| format!("Godot could not import {}", project.display()))
 }
 
 /// Changes when the engine or any of the project's files does.

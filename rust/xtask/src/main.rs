@@ -5,9 +5,14 @@ mod build;
 mod cache;
 mod demo;
 mod engine;
+mod export;
+mod first_use;
 mod lint;
 mod mirror;
+mod notices;
+mod package;
 mod process;
+mod screenshots;
 mod tally;
 mod test;
 mod workspace;
@@ -32,7 +37,7 @@ enum Task {
         #[arg(long)]
         tour: bool,
     },
-    /// Run the Rust tests, the test scene on both physics engines, and the tour
+    /// Run the Rust tests, the test scene on both physics engines, the tour, and the packaged addon
     Test {
         /// Run only the tests whose name contains one of these words
         #[arg(long, value_name = "WORD", num_args = 1.., value_delimiter = ',')]
@@ -53,6 +58,8 @@ enum Task {
         #[arg(long, value_name = "TEMPLATE")]
         exported: Option<std::path::PathBuf>,
     },
+    /// Write dist/rust_character.zip, the addon as users get it
+    Package,
     /// Render the pictures in docs/images
     Screenshots,
 }
@@ -75,7 +82,8 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Bench { scenarios, rounds, exported } => {
             bench::run(&workspace, scenarios, rounds, exported.as_deref())?
         }
-        Task::Screenshots => demo::screenshots(&workspace)?,
+        Task::Package => drop(package::run(&workspace)?),
+        Task::Screenshots => screenshots::run(&workspace)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -1,4 +1,4 @@
-//! `cargo xtask test`: the Rust tests, the test scene on both physics engines, and the playground's tour.
+//! `cargo xtask test`: the Rust tests, the test scene on both physics engines, the tour and the archive.
 
 use std::process::ExitCode;
 use std::thread;
@@ -10,12 +10,13 @@ use crate::engine::Engine;
 use crate::process::{self, Transcript};
 use crate::tally::Tally;
 use crate::workspace::{ENGINE_FREE_CRATES, Workspace};
-use crate::{build, demo};
+use crate::{build, demo, first_use};
 
 const SUITE_LIMIT: Duration = Duration::from_secs(15 * 60);
 /// The feature tags by which tests/project.godot picks its physics engine.
 const PHYSICS_ENGINES: [&str; 2] = ["jolt", "godot_physics"];
 const TOUR: &str = "tour";
+const PACKAGE: &str = "package";
 
 /// `only` holds words, one of which a test's name must contain. With none, every test runs.
 pub fn run(workspace: &Workspace, only: &[String]) -> Result<ExitCode> {
@@ -28,8 +29,12 @@ pub fn run(workspace: &Workspace, only: &[String]) -> Result<ExitCode> {
             run.join().expect("a test thread panicked").map(|tally| suites.push((physics, tally)))
         })
     })?;
-    if only.is_empty() || only.iter().any(|word| TOUR.contains(word)) {
+    let is_wanted = |suite: &str| only.is_empty() || only.iter().any(|word| suite.contains(word));
+    if is_wanted(TOUR) {
         suites.push((TOUR, Tally::judge(TOUR, &demo::headless_tour(workspace, engine)?)));
+    }
+    if is_wanted(PACKAGE) {
+        suites.push((PACKAGE, first_use::test(workspace, engine)?));
     }
 
     println!();

@@ -37,7 +37,9 @@ impl Missing {
 impl Model {
     pub fn find(animator: &Gd<Node>, path: &NodePath) -> Result<Self, Missing> {
         let parent = animator.get_parent().ok_or(Missing::Model)?;
-        let beside = || children_of_type::<AnimationPlayer>(&parent).next();
+        // The editor puts an empty player beside a selected tree.
+        let has_clips = |player: &Gd<AnimationPlayer>| !player.get_animation_list().is_empty();
+        let beside = || children_of_type(&parent).find(has_clips);
         let node = if path.is_empty() {
             // An animator may also be put inside the model, next to its AnimationPlayer.
             let is_inside_model = beside().is_some() && !parent.is_class("PhysicsBody3D");
@@ -47,9 +49,7 @@ impl Model {
             animator.try_get_node_as::<Node3D>(path).ok_or_else(|| Missing::Path(path.clone()))?
         };
         let player = first_in::<AnimationPlayer>(&node.clone().upcast()).or_else(beside);
-        let player = player
-            .filter(|player| !player.get_animation_list().is_empty())
-            .ok_or_else(|| Missing::Player(node.get_name()))?;
+        let player = player.filter(has_clips).ok_or_else(|| Missing::Player(node.get_name()))?;
         let root = player.get_node_or_null(&player.get_root_node()).unwrap_or_else(|| node.clone().upcast());
         Ok(Self { node, player, root })
     }

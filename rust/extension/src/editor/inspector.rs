@@ -4,7 +4,8 @@ use godot::classes::{EditorInspector, EditorInspectorPlugin, IEditorInspectorPlu
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
-use super::{drop_downs, findings};
+use super::drop_downs;
+use super::findings::RustCharacterFindings;
 use crate::animator::RustCharacterAnimator;
 
 #[derive(GodotClass)]
@@ -32,7 +33,7 @@ impl IEditorInspectorPlugin for RustCharacterInspector {
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
         let animator = object.and_then(|object| object.try_cast::<RustCharacterAnimator>().ok());
-        if let Some(panel) = animator.and_then(findings::panel) {
+        if let Some(panel) = animator.and_then(RustCharacterFindings::of) {
             self.base_mut().add_custom_control(&panel);
         }
     }

@@ -12,8 +12,7 @@ pub const GENRES: [&str; 5] = ["third_person", "first_person", "platformer", "si
 const SCENES: &str = "res://addons/rust_character/scenes";
 /// The camera's settings that grow with the character.
 const FRAMING: [&str; 5] = ["camera_height", "distance", "min_distance", "max_distance", "aim_height"];
-/// Fitted sizes are rounded to this, in metres.
-const PRECISION: f32 = 0.01;
+const CENTIMETRES_PER_METRE: f32 = 100.0;
 
 /// Whether the node looks like a character's model, and has no controller yet.
 pub fn is_loose_model(node: &Gd<Node>) -> bool {
@@ -34,6 +33,10 @@ pub fn wrap(model: Gd<Node3D>, genre: &str) -> Result<(), String> {
     )?;
     let figure = Figure::of(&model).ok_or("The model has no visible mesh to fit a collider to.")?;
     let (mut character, turn) = fitted_character(genre, &figure)?;
+    // The model keeps its name, so a part that has the same one gives way.
+    if let Some(mut part) = character.get_node_or_null(&NodePath::from(&model.get_name())) {
+        part.set_name(&format!("{}2", model.get_name()));
+    }
 
     let placement = Transform3D::new(Basis::IDENTITY, figure.feet);
     let around = model.get_parent_node_3d().map(|parent| parent.get_global_transform());
@@ -52,7 +55,6 @@ pub fn wrap(model: Gd<Node3D>, genre: &str) -> Result<(), String> {
     undo.add_undo_method(&parent, "remove_child", vslice![character]);
     undo.add_undo_method(&parent, "move_child", vslice![model, place]);
     undo.add_undo_method(&model, "set_transform", vslice![model.get_transform()]);
-    undo.add_undo_method(&model, "set_name", vslice![model.get_name()]);
     undo.commit_action();
 
     if let Some(mut selection) = editor.get_selection() {
@@ -83,9 +85,9 @@ fn fitted_character(genre: &str, figure: &Figure) -> Result<(Gd<Node3D>, Transfo
     let turn = sample.as_ref().map(|sample| sample.get_transform()).unwrap_or_default();
     sample.into_iter().for_each(Gd::free);
 
-    let rounded = |metres: f32| (metres / PRECISION).round().max(1.0) * PRECISION;
+    let rounded = |metres: f32| (metres * CENTIMETRES_PER_METRE).round().max(1.0) / CENTIMETRES_PER_METRE;
     for mut collider in children_of_type::<CollisionShape3D>(&parts) {
-        let growth = figure.height / (2.0 * collider.get_position().y);
+        let growth = rounded(figure.height) / (2.0 * collider.get_position().y);
         let mut capsule = CapsuleShape3D::new_gd();
         capsule.set_radius(rounded(figure.radius));
         capsule.set_height(rounded(figure.height));

@@ -14,6 +14,8 @@ use crate::{cache, process};
 const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 const EDITOR: &str = "usr/bin/godot";
+/// The name of the release template, and of its package.
+pub const TEMPLATE: &str = "godot-template-release";
 
 pub fn is_host() -> bool {
     fs::read_to_string("/etc/os-release").is_ok_and(|release| release.lines().any(|line| line == "ID=debian"))
@@ -21,7 +23,7 @@ pub fn is_host() -> bool {
 
 /// Returns the editor's path.
 pub fn install(cache: &Path) -> Result<PathBuf> {
-    let home = cache.join(format!("godot-debian-{SUITE}"));
+    let home = cache.join(format!("godot-{SUITE}"));
     cache::install_once(&home, |staging| {
         let apt_state = staging.join("apt");
         for package in download_packages(&apt_state)? {
@@ -47,7 +49,7 @@ fn download_packages(state: &Path) -> Result<Vec<PathBuf>> {
         process::output(Command::new("apt-get").arg("--config-file").arg(&configuration).args(arguments))
     };
     apt(&["update", "--error-on=any"])?;
-    apt(&["install", "--yes", "--download-only", "--no-install-recommends", "godot", "patchelf"])?;
+    apt(&["install", "--yes", "--download-only", "--no-install-recommends", "godot", TEMPLATE, "patchelf"])?;
     Ok(files_in(&state.join("archives"), 1, |name| name.ends_with(".deb")))
 }
 
@@ -83,7 +85,7 @@ fn debian_archive_among(repositories: &str) -> Option<&str> {
     addresses.find(|address| address.ends_with("/debian") || address.ends_with("/debian.list"))
 }
 
-/// Makes the editor in `staging` use the loader and libraries that will lie beside it in `home`.
+/// Makes the programs in `staging` use the loader and libraries that will lie beside them in `home`.
 fn link_to_own_libraries(staging: &Path, home: &Path) -> Result<()> {
     let loaders = files_in(&staging.join("usr/lib"), 2, |name| name.starts_with("ld-linux"));
     let loader = loaders.first().context("the packages hold no dynamic loader")?;
@@ -110,7 +112,7 @@ fn link_to_own_libraries(staging: &Path, home: &Path) -> Result<()> {
             .arg(home.join(loader.strip_prefix(staging)?))
             .args(["--force-rpath", "--set-rpath"])
             .arg(search_path)
-            .arg(staging.join(EDITOR)),
+            .args([staging.join(EDITOR), staging.join(EDITOR).with_file_name(TEMPLATE)]),
     )
 }
 

@@ -48,6 +48,12 @@ impl Engine {
         Ok(Self { program, version })
     }
 
+    /// The one that `GODOT_RELEASE_TEMPLATE` names, or else Debian's, which lies beside its editor.
+    pub fn release_template(&self) -> Option<PathBuf> {
+        let named = env::var_os("GODOT_RELEASE_TEMPLATE").filter(|path| !path.is_empty()).map(PathBuf::from);
+        named.or_else(|| Some(self.program.with_file_name(debian::TEMPLATE)).filter(|path| path.is_file()))
+    }
+
     pub fn windowed(&self, project: &Path) -> Command {
         let mut godot = Command::new(&self.program);
         godot.arg("--path").arg(project);

@@ -1,0 +1,86 @@
+//! Tests the archive as a user meets it: in an empty project, in the editor, played and exported.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use zip::ZipArchive;
+
+use crate::engine::Engine;
+use crate::process::Transcript;
+use crate::tally::Tally;
+use crate::workspace::{ADDON, Workspace};
+use crate::{build, export, mirror, package};
+
+const STEP_LIMIT: Duration = Duration::from_secs(5 * 60);
+/// Empty, but for the plugin that runs the editor's tests.
+const PROJECT: &str =
+    "config_version=5\n[editor_plugins]\nenabled=PackedStringArray(\"res://editor/plugin.cfg\")\n";
+/// From the test project to the new one.
+const TEST_FILES: [(&str, &str); 3] = [
+    ("harness/engine_log.gd", "harness/engine_log.gd"),
+    ("variants/mixamo.glb", "mixamo.glb"),
+    ("variants/z_up.glb", "z_up.glb"),
+];
+
+pub fn test(workspace: &Workspace, engine: &Engine) -> Result<Tally> {
+    let folder = tempfile::tempdir()?;
+    let project = folder.path().join("project");
+    install(workspace, engine, &project)?;
+
+    let mut editor = editor(engine.headless(&project), folder.path());
+    editor.args(["--", "test"]);
+    let mut tallies = vec![run("editor", editor)?, run("game", engine.headless(&project))?];
+    match engine.release_template() {
+        Some(template) => {
+            let game = export::game(engine, &project, &template, &folder.path().join("export"), "")?;
+            // The export must need nothing from the project.
+            fs::remove_dir_all(project)?;
+            let mut game = Command::new(game);
+            game.args(Engine::HEADLESS);
+            tallies.push(run("export", game)?);
+        }
+        None => println!("SKIP export: set GODOT_RELEASE_TEMPLATE to this platform's release template"),
+    }
+    Ok(tallies.into_iter().sum())
+}
+
+/// Makes an empty project, and adds the archive, the editor's tests and the manual's first script.
+pub fn install(workspace: &Workspace, engine: &Engine, project: &Path) -> Result<()> {
+    let mut archive = ZipArchive::new(File::open(package::run(workspace)?)?)?;
+    ensure!(
+        archive.file_names().all(|name| name.starts_with(ADDON)),
+        "the archive holds more than the addon"
+    );
+    archive.extract(project)?;
+    fs::write(project.join("project.godot"), PROJECT)?;
+
+    mirror::folder(&workspace.test_project().join("editor"), &project.join("editor"))?;
+    for (from, to) in TEST_FILES {
+        mirror::file(&workspace.test_project().join(from), &project.join(to))?;
+    }
+    let page = fs::read_to_string(workspace.root.join("docs/getting-started.md"))?;
+    let script = page.split("```").find_map(|block| block.strip_prefix("gdscript"));
+    fs::write(project.join("player.gd"), script.context("getting-started.md has no script")?)?;
+    build::import(engine, project)
+}
+
+/// Starts the editor. On Linux it keeps its settings and its list of projects in `home`, away from the user's.
+pub fn editor(mut godot: Command, home: &Path) -> Command {
+    godot.arg("--editor").env("XDG_CONFIG_HOME", home).env("XDG_DATA_HOME", home);
+    godot
+}
+
+fn run(step: &str, command: Command) -> Result<Tally> {
+    let mut transcript = Transcript::record(command, STEP_LIMIT, |line| println!("[{step}] {line}"))?;
+    transcript.lines.retain(|line| !line.ends_with(export::TEMPLATE_FAULT));
+    let mut tally = Tally::judge(step, &transcript);
+    let is_ours = |line: &&String| line.contains("WARNING:") && !line.contains("as `root`");
+    if let Some(warning) = transcript.lines.iter().find(is_ours) {
+        println!("FAIL {step}: it printed `{warning}`");
+        tally.failed += 1;
+    }
+    Ok(tally)
+}

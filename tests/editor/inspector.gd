@@ -1,0 +1,79 @@
+@tool
+extends "editor_test.gd"
+## What the inspector shows, hides and offers.
+
+
+func test_properties_hide_when_they_do_not_apply():
+	var player := await make_character(add_model())
+	for case in [
+		[player, "player_controlled", false, "input_jump"],
+		[player, "dodge_distance", 0.0, "dodge_time"],
+		[player.get_node("Camera"), "mode", 1, "distance"],
+		[player.get_node("Animator"), "look_ik", false, "look_yaw_limit"],
+	]:
+		await select(case[0])
+		check(_editor_of(case[3]) != null, case[3] + " shows at first")
+		await edit(case[0], case[1], case[2])
+		check(_editor_of(case[3]) == null, case[3] + " hides")
+		await undo()
+		check(_editor_of(case[3]) != null, case[3] + " shows again")
+
+
+func test_angles_are_in_degrees():
+	var camera := (await make_character(add_model())).get_node("Camera")
+	await select(camera)
+	var slider: EditorSpinSlider = controls("EditorSpinSlider", _editor_of("min_pitch"))[0]
+	check(absf(slider.value - rad_to_deg(camera.min_pitch)) < 0.01, "it shows %s" % slider.value)
+	slider.value = -45.0
+	check(is_equal_approx(camera.min_pitch, -PI / 4), "it stores %s" % camera.min_pitch)
+
+
+func test_clips_and_bones_are_drop_downs():
+	var player := await make_character(add_model())
+	var animator: RustCharacterAnimator = player.get_node("Animator")
+	var report := animator.get_setup_report()
+	for case in [
+		[player, "attack_clip", report.clips.punch],
+		[animator, "upper_body_bone", report.bones.head]
+	]:
+		await select(case[0])
+		await _choose(controls("OptionButton", _editor_of(case[1]))[0], case[2])
+		check_equal(case[0].get(case[1]), case[2], case[1])
+
+
+func test_a_finding_is_shown_corrected_and_saved_as_a_profile():
+	var animator: RustCharacterAnimator = (await make_character(add_model())).get_node("Animator")
+	var clips: Dictionary = animator.get_setup_report().clips
+	await select(animator)
+	check_equal(_role_menu("slash").text, "Auto: " + clips.slash, "what was found")
+	await _choose(_role_menu("slash"), clips.punch)
+	check_equal(animator.get_setup_report().clips.slash, clips.punch, "the correction")
+
+	button("Save as Profile...").pressed.emit()
+	var dialog: FileDialog = controls("FileDialog", button("Save as Profile...").get_parent())[0]
+	dialog.hide()
+	dialog.file_selected.emit("res://corrected.ron")
+	await undo()
+	check_equal(_role_menu("slash").text, "Auto: " + clips.slash, "undone")
+	await edit(animator, "profile", load("res://corrected.ron"))
+	check_equal(_role_menu("slash").text, "Auto: " + clips.punch, "from the profile")
+
+
+func _editor_of(property: String) -> EditorProperty:
+	for editor: EditorProperty in controls("EditorProperty", EditorInterface.get_inspector()):
+		if editor.get_edited_property() == property:
+			return editor
+	return null
+
+
+func _role_menu(role: String) -> OptionButton:
+	return EditorInterface.get_inspector().find_child(role, true, false)
+
+
+func _choose(menu: OptionButton, text: String) -> void:
+	for index in menu.item_count:
+		if menu.get_item_text(index) == text:
+			menu.select(index)
+			menu.item_selected.emit(index)
+			break
+	await settle()

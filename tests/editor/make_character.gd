@@ -1,0 +1,91 @@
+@tool
+extends "editor_test.gd"
+## The Make Character menu, and what is saved afterwards.
+
+const SAMPLE_HEIGHT := 1.8
+
+
+func test_each_genre_has_its_preset():
+	for genre: String in GENRES:
+		var player := await make_character(add_model(), genre)
+		var preset := "res://addons/rust_character/presets/%s.ron" % genre.to_snake_case()
+		var wanted := RustCharacterController.new()
+		wanted.add_child(RustCharacterCamera.new())
+		wanted.apply_preset(load(preset))
+		for setting in ["acceleration", "jump_height", "walk_speed", "movement_plane"]:
+			check_equal(player.get(setting), wanted.get(setting), genre + " " + setting)
+		check_equal(player.get_node("Camera").mode, wanted.get_child(0).mode, genre + " camera")
+		check_equal(player.get_child_count(), 4, genre + " parts")
+		wanted.free()
+
+
+func test_the_collider_fits_any_units_and_scale():
+	for case in [[SAMPLE, 0.5], [SAMPLE, 3.0], ["res://mixamo.glb", 1.0], ["res://z_up.glb", 1.0]]:
+		var model := add_model(case[0])
+		model.scale *= case[1]
+		model.position = Vector3(3, 2, 1)
+		var player := await make_character(model)
+		var capsule: CapsuleShape3D = player.get_node("CollisionShape3D").shape
+		var height: float = SAMPLE_HEIGHT * case[1]
+		check(absf(capsule.height / height - 1) < 0.05, "%s: %s m tall" % [case, capsule.height])
+		check(absf(capsule.radius / height - 0.17) < 0.02, "%s: radius %s" % [case, capsule.radius])
+		check(player.get_node("Camera").camera_height < height, "%s: the camera's height" % [case])
+		check_equal(player.transform, Transform3D(Basis(), Vector3(3, 2, 1)), "its place")
+		check_equal(model.global_position, Vector3(3, 2, 1), "the model stays")
+
+
+func test_a_model_centred_on_its_origin_is_stood_on_its_feet():
+	var holder: Node3D = add(Node3D.new())
+	var model: Node3D = add(load(SAMPLE).instantiate(), holder)
+	model.position.y = -0.9
+	var player := await make_character(holder)
+	check(absf(player.position.y + 0.9) < 0.03, "the origin is at %s" % player.position)
+	check_equal(holder.global_position, Vector3.ZERO, "the model stays")
+
+
+func test_undo_and_redo_restore_the_file():
+	var model := add_model()
+	# The name is one that the character's own parts have.
+	model.name = "Camera"
+	model.rotation.y = 1.0
+	add(Marker3D.new(), model)
+	add(Node.new())
+	var before := save()
+	await make_character(model, "Side View")
+	var after := save()
+	check("RustCharacterController" in after and "Marker3D" in after, after)
+	for repeat in 2:
+		await undo()
+		check_equal(save(), before, "undone")
+		await undo(true)
+		check_equal(save(), after, "redone")
+
+
+func test_nothing_generated_is_saved():
+	await make_character(add_model())
+	var saved := save()
+	await reopen()
+	var player: RustCharacterController = level.get_node("Player")
+	add(RustCharacterDebugOverlay.new(), player).free()
+	for node in player.get_children() + [player]:
+		await select(node)
+	await settle(40)
+	check_equal(
+		[player.walk_speed, player.run_speed, player.crouch_speed], [0.0, 0.0, 0.0], "speeds"
+	)
+	check_equal(save(), saved, "saved again")
+	check_equal(saved.count("[node "), 6, "nodes")
+	check_equal(saved.count("[sub_resource "), 1, "resources")
+	for word in ["_speed", "tree_root", "parameters/", "libraries", "top_level", "Camera3D"]:
+		check(word not in saved, "%s is in\n%s" % [word, saved])
+
+
+func test_the_menu_is_only_for_a_loose_model():
+	var model := add_model()
+	await select(level)
+	button("Make Character").get_popup().index_pressed.emit(0)
+	check_equal(level.get_children(), [model], "the root is refused")
+	var player := await make_character(model)
+	for node in [player, model, add(MeshInstance3D.new())]:
+		await select(node)
+		check(not button("Make Character").visible, "offered for " + node.name)

@@ -35,12 +35,20 @@ fn same_pose(a: &Skeleton, b: &Skeleton) -> bool {
 
 /// Fails with each clip's worst frame, if a measure in metres is ever below a limit.
 fn assert_at_least(limit: f32, measure: impl Fn(&Skeleton) -> f32) {
+    assert_at_least_in(CLIPS.iter(), limit, measure);
+}
+
+fn assert_at_least_in<'a>(
+    clips: impl Iterator<Item = &'a Clip>,
+    limit: f32,
+    measure: impl Fn(&Skeleton) -> f32,
+) {
     let worst = |clip: &Clip| {
         let (frame, least) =
             clip.frames.iter().map(&measure).enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
         (least < limit).then(|| format!("{} reaches {least:.3} in frame {frame}", clip.role))
     };
-    assert_eq!(CLIPS.iter().filter_map(worst).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(clips.filter_map(worst).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
@@ -87,7 +95,7 @@ fn the_left_leg_stays_a_boot_left_of_the_right() {
 #[test]
 fn loops_close() {
     let loops: Vec<_> = CLIPS.iter().filter(|clip| clip.loops).collect();
-    assert_eq!(loops.len(), 11);
+    assert_eq!(loops.len(), 13);
     for clip in loops {
         assert!(same_pose(&clip.frames[0], clip.frames.last().unwrap()), "{}", clip.role);
     }
@@ -106,6 +114,14 @@ fn standing_clips_keep_the_right_toes_still() {
         let toes = |frame: &Skeleton| frame.position(Toes(Right));
         let start = toes(&clip(role).frames[0]);
         assert!(clip(role).frames.iter().all(|frame| toes(frame).distance(start) < MILLIMETRE), "{role}");
+    }
+}
+
+#[test]
+fn the_rifle_points_ahead_before_any_correction() {
+    for frame in ["rifle_hold", "rifle_fire"].into_iter().flat_map(|role| &clip(role).frames) {
+        let knuckles = frame.rotation(Hand(Right)) * Vec3::NEG_Y;
+        assert!(knuckles.angle_between(Vec3::Z).to_degrees() < 10.0, "{knuckles}");
     }
 }
 
@@ -148,7 +164,9 @@ fn the_sword_stays_above_the_floor() {
 #[test]
 fn the_blade_stays_clear_of_the_body() {
     let body = figure::body();
-    assert_at_least(0.06, |frame| {
+    // The sword is put away while an item is held.
+    let with_items = clips::items::all().map(|clip| clip.role);
+    assert_at_least_in(CLIPS.iter().filter(|clip| !with_items.contains(&clip.role)), 0.06, |frame| {
         let socket = frame.transform(figure::SWORD_BONE);
         let (guard, along) = (socket.transform_point3(Vec3::Z * 0.1), socket.transform_vector3(Vec3::Z));
         let to_blade =

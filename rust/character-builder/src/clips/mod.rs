@@ -2,6 +2,7 @@
 
 mod actions;
 mod gaits;
+pub mod items;
 mod roll;
 mod stances;
 
@@ -14,5 +15,6 @@ pub fn all() -> Vec<Clip> {
     clips.extend(gaits::all());
     clips.extend([actions::jump(), actions::slash(), actions::punch(), actions::hit(), actions::death()]);
     clips.push(roll::roll());
+    clips.extend(items::all());
     clips
 }

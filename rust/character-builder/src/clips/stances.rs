@@ -43,7 +43,7 @@ pub fn crouch_idle() -> Clip {
 }
 
 /// Two breaths, and one slow shift of weight from foot to foot.
-fn breathing(role: &'static str, stance: Pose) -> Clip {
+pub fn breathing(role: &'static str, stance: Pose) -> Clip {
     const SECONDS: f32 = 4.0;
     Clip::cycle(role, SECONDS, |phase| {
         let wave = |cycles: f32, lag: f32| ((phase * cycles - lag) * TAU).sin();

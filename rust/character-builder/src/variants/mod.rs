@@ -38,7 +38,9 @@ impl Variant {
     fn truth(&self) -> Value {
         // Godot's importer replaces the colon, which means something else in a track's path.
         let imported = |bone| self.form.joints[self.form.joint_of(bone)].name.replace(':', "_");
-        let clips = || self.clips.iter();
+        // The items' clips have no role for an animator to find.
+        let for_items = clips::items::all().map(|clip| clip.role);
+        let clips = || self.clips.iter().filter(|clip| !for_items.contains(&clip.role));
         json!({
             "bones": Map::from_iter(REPORTED_BONES.map(|(role, bone)| (role.into(), imported(bone).into()))),
             "clips": Map::from_iter(clips().map(|clip| (clip.role.into(), clip.name.clone().into()))),

@@ -9,6 +9,7 @@ pub mod character;
 pub mod detail;
 pub mod events;
 pub mod intent;
+pub mod kit;
 pub mod movement;
 pub mod orbit;
 pub mod preset;

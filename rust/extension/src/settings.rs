@@ -110,7 +110,7 @@ macro_rules! class_with_settings {
         impl $class {
             $(
                 #[func]
-                fn [<get_ $name>](&self) -> $crate::settings::Engine<$type> {
+                pub fn [<get_ $name>](&self) -> $crate::settings::Engine<$type> {
                     $crate::settings::Exported::export(self.shown_settings().$name)
                 }
 

@@ -8,6 +8,7 @@
 //! that +Z is the way the character faces and +X is its left; on the ground it is a `Vec2` of (x, z).
 
 mod analysis;
+mod arm;
 mod casting;
 mod clip;
 mod clip_names;
@@ -18,6 +19,7 @@ mod easing;
 mod footing;
 mod gait;
 mod gait_cycle;
+mod hold;
 mod jump;
 mod layer;
 mod limbs;
@@ -45,6 +47,7 @@ pub use crossfade::Crossfade;
 pub use cuts::{Cut, Looping, cut_action};
 pub use footing::Ground;
 pub use gait_cycle::GaitCycle;
+pub use hold::{Gesture, HoldStyle};
 pub use layer::{ActionPlayback, Layer, Slot};
 pub use look::LookLimits;
 pub use playback::{Playback, State};

@@ -6,6 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::easing::{ease, move_toward};
 use super::footing::{Footing, Ground};
+use super::hold::Hold;
 use super::look::{Look, LookLimits};
 use super::playback::{Playback, State};
 use super::rig::Rig;
@@ -40,8 +41,9 @@ pub struct PostureInput<'a> {
     pub ground: [[Option<Ground>; 2]; 2],
 }
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Posture {
+    pub hold: Hold,
     /// 1 in the move state, fading to 0 in the others.
     moving: f32,
     twist: f32,
@@ -72,6 +74,7 @@ impl Posture {
             && self.flinch == Vec3::ZERO
             && self.footing.is_level()
             && self.look.is_idle()
+            && self.hold.is_idle()
     }
 
     pub fn advance(&mut self, rig: &Rig, input: &PostureInput, dt: f32) {
@@ -92,6 +95,7 @@ impl Posture {
             dt,
         );
         self.look.advance(rig, input.look_target.filter(|_| state != State::Death), input.look_limits, dt);
+        self.hold.advance(rig, playback, dt);
         self.spring_back(dt);
     }
 
@@ -107,8 +111,9 @@ impl Posture {
         self.flinch_rate = (self.flinch_rate - push * FLINCH_SHARPNESS * dt) * decay;
     }
 
-    /// Reads and changes only the rig's `posed_joints`.
+    /// Reads and changes only the rig's `posed_joints`, and its upper body while it holds an item.
     pub fn apply(&mut self, rig: &Rig, pose: &mut Pose) {
+        self.hold.overlay(pose);
         if self.twist != 0.0 || self.lean != 0.0 {
             let turn = Quat::from_scaled_axis(Vec3::Y.cross(rig.left()) * self.lean)
                 * Quat::from_rotation_y(self.twist);
@@ -119,16 +124,18 @@ impl Posture {
         bend_spine(&rig.spine, pose, rig.left() * SQUAT_BOW * self.squat);
         self.footing.apply(rig, pose, SQUAT_DEPTH * rig.leg_length * self.squat);
         self.look.apply(rig, pose);
+        self.hold.aim(rig, pose);
         bend_spine(
             if rig.spine.is_empty() { rig.hips.as_slice() } else { &rig.spine },
             pose,
             Vec3::Y.cross(self.flinch),
         );
+        self.hold.place_item(rig, pose);
     }
 }
 
 /// Shares a turn, given as an axis with the angle as its length, among the joints.
-fn bend_spine(spine: &[usize], pose: &mut Pose, turn: Vec3) {
+pub fn bend_spine(spine: &[usize], pose: &mut Pose, turn: Vec3) {
     if turn != Vec3::ZERO {
         spine.iter().for_each(|&joint| pose.turn(joint, Quat::from_scaled_axis(turn / spine.len() as f32)));
     }

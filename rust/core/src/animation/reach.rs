@@ -44,7 +44,7 @@ impl Reach {
     }
 }
 
-fn aim(pose: &mut Pose, joint: usize, from: Vec3, to: Vec3) {
+pub fn aim(pose: &mut Pose, joint: usize, from: Vec3, to: Vec3) {
     if let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) {
         pose.turn(joint, Quat::from_rotation_arc(from, to));
     }

@@ -3,6 +3,7 @@
 use godot::prelude::*;
 
 use crate::controller::RustCharacterController;
+use crate::hooks::ask;
 
 /// A move of your own, such as a wall jump or a ladder. Extend it, and add it under the controller.
 ///
@@ -88,18 +89,10 @@ impl RustCharacterAbility {
 }
 
 impl RustCharacterAbility {
-    /// Calls a hook, if the script has it. A hook that fails, or that is not there, answers false.
-    pub fn ask(ability: &Gd<Self>, hook: &StringName, arguments: &[Variant]) -> bool {
-        ability.is_instance_valid() && ability.has_method(hook) && {
-            let answer = ability.clone().upcast::<Node>().try_call(hook, arguments);
-            answer.is_ok_and(|answer| answer == true.to_variant())
-        }
-    }
-
     pub fn set_active(ability: &mut Gd<Self>, active: bool) {
         if ability.is_instance_valid() && std::mem::replace(&mut ability.bind_mut().active, active) != active
         {
-            Self::ask(ability, &StringName::from(if active { "_start" } else { "_stop" }), &[]);
+            ask(ability, &StringName::from(if active { "_start" } else { "_stop" }), &[]);
         }
     }
 }

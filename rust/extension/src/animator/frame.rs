@@ -24,7 +24,9 @@ impl IAnimationTree for RustCharacterAnimator {
             NodeNotification::PROCESS if self.is_in_editor => self.check_in_editor(),
             NodeNotification::PROCESS => {
                 let dt = self.base().get_process_delta_time() as f32;
+                self.aim_held_item();
                 self.draw_frame(dt);
+                self.place_held_item();
             }
             NodeNotification::INTERNAL_PHYSICS_PROCESS => self.feel_ground(),
             // A camera may still move while the character is frozen.

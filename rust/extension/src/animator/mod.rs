@@ -6,6 +6,7 @@ mod commands;
 mod feet;
 mod frame;
 mod graph;
+mod held;
 mod inspector;
 mod joints;
 mod last_look;
@@ -33,6 +34,7 @@ use rust_character_core::animation::{Ground, Playback, Posture, Profile, STANDIN
 use rust_character_core::detail::Pacer;
 
 pub use self::commands::{ActionClip, Feed, Movement};
+pub use self::held::Held;
 pub use self::inspector::Casting;
 use self::model::Stale;
 use self::overrides::ModelFacing;
@@ -146,6 +148,7 @@ pub struct RustCharacterAnimator {
     velocity: Vec2,
     turn_rate: f32,
     posture: Posture,
+    held: Option<Box<Held>>,
     /// By its id, since the node may be freed.
     looked_at_node: Option<InstanceId>,
     looked_at_point: Option<Vector3>,

@@ -3,6 +3,8 @@
 //! It is no SkeletonModifier3D, so it adds no node to the model, works on models without bones, and leaves a pose that
 //! scripts can read at any time and that the user's own modifiers build on.
 
+use std::collections::BTreeSet;
+
 use godot::prelude::*;
 use rust_character_core::animation::{Pose, Posture, Trs};
 
@@ -10,6 +12,8 @@ use super::joints::Handle;
 use super::prepared::Prepared;
 
 pub struct Poser {
+    /// Whether it poses the upper body too, for a held item.
+    pub holds: bool,
     joints: Vec<PosedJoint>,
     /// For every joint, though only those of `joints` are kept up to date.
     locals: Vec<Trs>,
@@ -23,14 +27,18 @@ struct PosedJoint {
 }
 
 impl Poser {
-    pub fn new(model: &Gd<Node3D>, prepared: &Prepared) -> Self {
+    pub fn new(model: &Gd<Node3D>, prepared: &Prepared, holds: bool) -> Self {
         let skeleton = &prepared.joints.skeleton;
         let joint = |index: usize| {
             let handle = Handle::find(model, &prepared.joints.addresses[index])?;
             Some(PosedJoint { index, handle, animated: Trs::IDENTITY, is_moved: false })
         };
-        let joints = prepared.analysis.rig.posed_joints(skeleton).into_iter().filter_map(joint).collect();
-        Self { joints, locals: skeleton.rest_pose().locals }
+        let mut posed = BTreeSet::from_iter(prepared.analysis.rig.posed_joints(skeleton));
+        if holds {
+            posed.extend(prepared.analysis.rig.upper_body_joints(skeleton));
+        }
+        let joints = posed.into_iter().filter_map(joint).collect();
+        Self { holds, joints, locals: skeleton.rest_pose().locals }
     }
 
     pub fn apply(&mut self, prepared: &Prepared, posture: &mut Posture) {

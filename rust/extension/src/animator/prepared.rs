@@ -10,7 +10,7 @@ use glam::Vec3;
 use godot::classes::{Animation, AnimationLibrary, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::{
-    Analysis, ClipInfo, ClipSource, Cut, Layer, Playback, PoseTables, Profile, Rig, Skeleton, analyse,
+    Analysis, Clip, ClipInfo, ClipSource, Cut, Layer, Playback, PoseTables, Profile, Rig, Skeleton, analyse,
     cut_action,
 };
 
@@ -61,6 +61,7 @@ pub struct Prepared {
     actions_with_other_tracks: RefCell<Vec<usize>>,
     reset: Gd<Animation>,
     actions: RefCell<HashMap<usize, Rc<Action>>>,
+    item_clips: RefCell<HashMap<StringName, Option<Rc<Clip>>>>,
     unpublished: RefCell<Vec<(usize, StringName, Cut)>>,
 }
 
@@ -147,6 +148,7 @@ impl Prepared {
             graph,
             reset,
             actions: RefCell::default(),
+            item_clips: RefCell::default(),
             unpublished: RefCell::default(),
         };
         for &index in COMMON_ACTIONS.iter().filter_map(|role| prepared.analysis.roles.get(*role)) {
@@ -175,6 +177,15 @@ impl Prepared {
             Rc::new(action)
         };
         self.actions.borrow_mut().entry(index).or_insert_with(prepare).clone()
+    }
+
+    /// The clip that an item names, if the model has it.
+    pub fn item_clip(&self, model: &Model, name: &StringName) -> Option<Rc<Clip>> {
+        let read = || {
+            let index = self.analysis.resolve(&self.clips, &name.to_string()).filter(|_| !name.is_empty())?;
+            Some(Rc::new(self.clips_of(model).read(index)))
+        };
+        self.item_clips.borrow_mut().entry(name.clone()).or_insert_with(read).clone()
     }
 
     pub fn has_unpublished_actions(&self) -> bool {

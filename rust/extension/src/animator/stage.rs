@@ -153,7 +153,9 @@ impl Stage {
             self.show_tables(playback, None);
         }
         if let Some(posture) = posture {
-            let poser = run.poser.get_or_insert_with(|| Poser::new(&self.model.node, &self.prepared));
+            let holds = !posture.hold.is_idle();
+            run.poser.take_if(|poser| poser.holds != holds);
+            let poser = run.poser.get_or_insert_with(|| Poser::new(&self.model.node, &self.prepared, holds));
             poser.apply(&self.prepared, posture);
         }
         self.tree_run = Some(run);

@@ -5,6 +5,7 @@ use rust_character_core::actions::StateName;
 
 use super::RustCharacterController;
 use crate::ability::RustCharacterAbility as Ability;
+use crate::hooks::ask;
 
 pub struct Hooks {
     can_start: StringName,
@@ -47,11 +48,10 @@ impl RustCharacterController {
                 (ability.enabled, ability.priority, ability.active)
             };
             let may_run = enabled && !is_dead && blocked_below.is_none_or(|blocker| priority >= blocker);
-            let runs = may_run && (active || Ability::ask(ability, &hooks.can_start, &[]));
+            let runs = may_run && (active || ask(ability, &hooks.can_start, &[]));
             Ability::set_active(ability, runs);
-            verdict.vetoes_jump |= enabled && wants_jump && Ability::ask(ability, &hooks.vetoes_jump, &[]);
-            verdict.vetoes_sprint |=
-                enabled && wants_sprint && Ability::ask(ability, &hooks.vetoes_sprint, &[]);
+            verdict.vetoes_jump |= enabled && wants_jump && ask(ability, &hooks.vetoes_jump, &[]);
+            verdict.vetoes_sprint |= enabled && wants_sprint && ask(ability, &hooks.vetoes_sprint, &[]);
             if runs && ability.is_instance_valid() && ability.bind().blocks_lower {
                 blocked_below = blocked_below.or(Some(priority));
             }
@@ -69,7 +69,7 @@ impl RustCharacterController {
         let mut goes_on = false;
         for ability in abilities.iter_mut().rev().filter(|ability| ability.is_instance_valid()) {
             if ability.bind().active && ability.bind().takes_over == taking_over {
-                let stays = Ability::ask(ability, &hooks.tick, &[dt.to_variant()]);
+                let stays = ask(ability, &hooks.tick, &[dt.to_variant()]);
                 Ability::set_active(ability, stays);
                 goes_on |= stays;
             }

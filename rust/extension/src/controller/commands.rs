@@ -1,7 +1,7 @@
 //! The methods with which scripts make the character do things.
 
 use godot::prelude::*;
-use rust_character_core::actions::ActionId;
+use rust_character_core::actions::{ActionId, StateName};
 use rust_character_core::character::{Character, Press, Rules};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
@@ -14,7 +14,7 @@ impl RustCharacterController {
     /// Presses attack, with one of `actions`, a clip of the model, or its best match for `slash`, `punch` or
     /// `kick`. Without a name it uses `attack_clip`. The input rules apply. Returns whether it started now.
     #[func]
-    fn attack(&mut self, #[opt(default = "")] clip: StringName) -> bool {
+    pub fn attack(&mut self, #[opt(default = "")] clip: StringName) -> bool {
         self.command(|this| this.press_attack(&if clip.is_empty() { this.attack_clip.clone() } else { clip }))
     }
 
@@ -81,7 +81,7 @@ impl RustCharacterController {
 
     /// Adds a velocity, in metres per second, that then wears off like any other. Writing `velocity` works too.
     #[func]
-    fn apply_knockback(&mut self, velocity: Vector3) {
+    pub fn apply_knockback(&mut self, velocity: Vector3) {
         if let Some(push) = self.finite("apply_knockback", velocity) {
             let pushed = self.base().get_velocity() + push.to_engine();
             self.base_mut().set_velocity(pushed);
@@ -140,6 +140,10 @@ impl RustCharacterController {
 }
 
 impl RustCharacterController {
+    pub fn state(&self) -> StateName {
+        self.character.state()
+    }
+
     pub(super) fn press_attack(&mut self, name: &StringName) -> bool {
         self.prepare_action(name).is_some_and(|id| self.press(Press::Attack(id)))
     }

@@ -66,12 +66,12 @@ with_movement_settings!(class_with_settings {
         #[export]
         #[var(set)]
         #[init(val = true)]
-        player_controlled: bool,
+        pub player_controlled: bool,
         /// When off, the player's input is ignored, as for a cutscene, and a script can set `move_direction`.
         #[export]
         #[var(set)]
         #[init(val = true)]
-        input_enabled: bool,
+        pub input_enabled: bool,
         /// Lets a character that is far from every camera, or out of view, be posed less often and look for
         /// obstacles a few ticks ahead at a time. A player never is.
         #[export]
@@ -83,7 +83,7 @@ with_movement_settings!(class_with_settings {
         pub auto_step: bool,
         /// The device that this player uses, so that several can share a screen and one Input Map.
         #[export]
-        input_device: Device,
+        pub input_device: Device,
         /// How far away `interact` reaches, in metres.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         #[init(val = 3.0)]
@@ -141,7 +141,7 @@ with_movement_settings!(class_with_settings {
         /// The action that plays `attack_clip`.
         #[export]
         #[init(val = "attack".into())]
-        input_attack: StringName,
+        pub input_attack: StringName,
         /// The action that rolls.
         #[export]
         #[init(val = "dodge".into())]
@@ -158,7 +158,7 @@ with_movement_settings!(class_with_settings {
         attack_clip: StringName,
         /// Clips with rules of their own: hit windows, combos, masks and speeds.
         #[export]
-        actions: Array<Option<Gd<RustCharacterAction>>>,
+        pub actions: Array<Option<Gd<RustCharacterAction>>>,
         /// Changes to what each input means in each state, such as `{"air/attack": "switch"}`. Assign it whole,
         /// or call `set_input_rule`.
         #[export]
@@ -173,7 +173,7 @@ with_movement_settings!(class_with_settings {
         aim_direction: PhantomVar<Vector3>,
         /// Moves at `run_speed` while true.
         #[var]
-        sprint_held: bool,
+        pub sprint_held: bool,
         /// Crouches while true.
         #[var]
         crouch_held: bool,
@@ -290,7 +290,7 @@ with_movement_settings!(class_with_settings {
         }
 
         #[func]
-        fn set_move_direction(&mut self, direction: Vector3) {
+        pub fn set_move_direction(&mut self, direction: Vector3) {
             self.intent.move_direction = self.finite("move_direction", direction).unwrap_or_default();
         }
 
@@ -300,7 +300,7 @@ with_movement_settings!(class_with_settings {
         }
 
         #[func]
-        fn set_aim_direction(&mut self, direction: Vector3) {
+        pub fn set_aim_direction(&mut self, direction: Vector3) {
             self.intent.aim_direction = self.finite("aim_direction", direction).unwrap_or_default();
         }
 
@@ -316,12 +316,12 @@ with_movement_settings!(class_with_settings {
         }
 
         #[func]
-        fn get_facing(&self) -> Vector3 {
+        pub fn get_facing(&self) -> Vector3 {
             self.character.motion.facing.to_engine()
         }
 
         #[func]
-        fn set_facing(&mut self, direction: Vector3) {
+        pub fn set_facing(&mut self, direction: Vector3) {
             if let Some(direction) = self.finite("facing", direction) {
                 self.take_in_changes();
                 self.face(direction);

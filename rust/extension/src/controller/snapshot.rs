@@ -13,6 +13,7 @@ use super::body::{EngineBody, physics_of};
 use super::queries::Queries;
 use crate::ability::RustCharacterAbility as Ability;
 use crate::convert::ToEngine;
+use crate::hooks::ask;
 
 const GAIT_PHASE_STEPS: f32 = 256.0;
 /// A character that is loaded dead has been so for this many seconds, which is past the end of its fall.
@@ -184,6 +185,6 @@ fn load_ability(mut ability: Gd<Ability>, saved: Option<&SavedAbility>) {
     ability.bind_mut().active = saved.is_some_and(|saved| saved.active);
     if let Some(saved) = saved.filter(|saved| !saved.state.is_empty()) {
         // This decoder makes no objects, so a save or a packet cannot bring a script in.
-        Ability::ask(&ability, &"_load_state".into(), &[bytes_to_var(&saved.state.as_slice().into())]);
+        ask(&ability, &"_load_state".into(), &[bytes_to_var(&saved.state.as_slice().into())]);
     }
 }

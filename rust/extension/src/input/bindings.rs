@@ -36,6 +36,12 @@ fn defaults(action: &str) -> &'static [Binding] {
         }
         "dodge" => &[B::Key(Key::Q), B::Button(JoyButton::RIGHT_SHOULDER)],
         "interact" => &[B::Key(Key::E), B::Button(JoyButton::Y)],
+        "reload" => &[B::Key(Key::R), B::Button(JoyButton::DPAD_LEFT)],
+        "next_item" => &[B::Key(Key::TAB), B::Button(JoyButton::LEFT_SHOULDER)],
+        "item_1" => &[B::Key(Key::KEY_1)],
+        "item_2" => &[B::Key(Key::KEY_2)],
+        "item_3" => &[B::Key(Key::KEY_3)],
+        "item_4" => &[B::Key(Key::KEY_4)],
         "aim" => &[B::Mouse(MouseButton::RIGHT), B::Axis(JoyAxis::TRIGGER_LEFT, 1.0)],
         "swap_shoulder" => &[B::Key(Key::V), B::Button(JoyButton::RIGHT_STICK)],
         "zoom_in" => &[B::Mouse(MouseButton::WHEEL_UP), B::Button(JoyButton::DPAD_UP)],

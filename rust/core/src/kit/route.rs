@@ -1,0 +1,95 @@
+//! Follows a path, and keeps clear of others on the way.
+
+use glam::Vec3;
+
+use super::flat;
+
+/// A corner counts as passed within this many metres, or within `CORNER_BERTH` once it is behind.
+const CORNER_REACH: f32 = 0.25;
+const CORNER_BERTH: f32 = 1.5;
+/// A goal that is this many metres above or below is on another floor.
+const STOREY: f32 = 1.8;
+/// It is stuck when it gets less than `LEAST_PROGRESS` metres nearer to the next corner in `PATIENCE` seconds.
+const LEAST_PROGRESS: f32 = 0.1;
+const PATIENCE: f32 = 2.0;
+/// It slows down within this many metres of the end, but not below this share of its speed.
+const BRAKING_DISTANCE: f32 = 0.6;
+const SLOWEST: f32 = 0.3;
+/// How hard a neighbour that it touches pushes it away and aside, against the pull of the path, which is 1.
+const PUSH_AWAY: f32 = 1.2;
+const PUSH_ASIDE: f32 = 1.8;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    /// Its length is the share of the top speed.
+    Toward(Vec3),
+    Arrived,
+    /// The path ended short of the goal.
+    Unreachable,
+    Stuck,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    goal: Vec3,
+    /// The next one is last.
+    corners: Vec<Vec3>,
+    last_corner: Option<Vec3>,
+    nearest: f32,
+    stalled_for: f32,
+}
+
+impl Route {
+    pub fn new(mut corners: Vec<Vec3>, goal: Vec3) -> Self {
+        corners.reverse();
+        Self { goal, corners, last_corner: None, nearest: f32::MAX, stalled_for: 0.0 }
+    }
+
+    pub fn follow(&mut self, position: Vec3, arrival_distance: f32, dt: f32) -> Progress {
+        let is_at = |point: Vec3, reach: f32| {
+            flat(point - position).length() <= reach && (point.y - position.y).abs() < STOREY
+        };
+        if is_at(self.goal, arrival_distance) {
+            return Progress::Arrived;
+        }
+        while let Some(&corner) = self.corners.last() {
+            // The path's end is passed only where it falls short of the goal.
+            let is_goal = self.corners.len() == 1 && flat(corner - self.goal).length() < arrival_distance;
+            // One that was pushed round a corner must not go back for it.
+            let is_behind = self.corners.len() > 1
+                && self.last_corner.is_some_and(|last| flat(corner - last).dot(position - corner) > 0.0);
+            if is_at(corner, if is_behind { CORNER_BERTH } else { CORNER_REACH })
+                && !(is_goal && is_at(self.goal, f32::MAX))
+            {
+                self.last_corner = self.corners.pop();
+                self.nearest = f32::MAX;
+                continue;
+            }
+            let toward = flat(corner - position);
+            self.stalled_for += dt;
+            if toward.length() < self.nearest - LEAST_PROGRESS {
+                (self.nearest, self.stalled_for) = (toward.length(), 0.0);
+            }
+            let pace = if self.corners.len() == 1 { toward.length() / BRAKING_DISTANCE } else { 1.0 };
+            let heading = toward.normalize_or_zero() * pace.clamp(SLOWEST, 1.0);
+            return if self.stalled_for > PATIENCE { Progress::Stuck } else { Progress::Toward(heading) };
+        }
+        Progress::Unreachable
+    }
+}
+
+/// Bends a heading round the neighbours within `space`, which are given as offsets. It keeps its length.
+pub fn avoid(heading: Vec3, neighbours: impl Iterator<Item = Vec3>, space: f32) -> Vec3 {
+    /// One that is nearly dead ahead is passed on the right, so that two who meet choose opposite sides.
+    const KEEP_RIGHT: f32 = 0.1;
+
+    let ahead = heading.normalize_or_zero();
+    let right = ahead.cross(Vec3::Y);
+    let pushes = neighbours.map(|offset| {
+        let toward = flat(offset).normalize_or(ahead);
+        let nearness = (1.0 - offset.length() / space).max(0.0);
+        let aside = right * (KEEP_RIGHT - toward.dot(right)).signum() * toward.dot(ahead).max(0.0);
+        (aside * PUSH_ASIDE - toward * PUSH_AWAY) * nearness
+    });
+    (ahead + pushes.sum::<Vec3>()).normalize_or_zero() * heading.length()
+}

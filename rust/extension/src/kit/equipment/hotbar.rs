@@ -1,0 +1,78 @@
+//! Keeps one item in the hand and the rest hidden, as items come and go.
+
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::prelude::*;
+
+use super::RustCharacterEquipment;
+use crate::animator::RustCharacterAnimator;
+use crate::discovery::alive;
+use crate::kit::health::RustCharacterHealth;
+use crate::kit::item::RustCharacterItem;
+use crate::kit::{NO_CHARACTER, cached_part, character_of};
+
+impl RustCharacterEquipment {
+    pub(super) fn enter(&mut self) {
+        self.character = character_of(&self.to_gd().upcast());
+        let Some(character) = self.character.clone() else { return self.report(NO_CHARACTER) };
+        RustCharacterHealth::tell_of_damage(&character, &self.base().callable("_on_damaged"));
+        (self.is_stale, self.model_revision) = (true, None);
+        self.wake();
+    }
+
+    pub(super) fn leave(&mut self) {
+        self.restrain(None);
+        alive(&self.animator).into_iter().for_each(|mut animator| animator.bind_mut().hold(None));
+        (self.character, self.animator, self.camera) = (None, None, None);
+    }
+
+    pub(super) fn animator(&mut self) -> Option<Gd<RustCharacterAnimator>> {
+        cached_part(&mut self.animator, &alive(&self.character)?)
+    }
+
+    pub(super) fn tidy_hotbar(&mut self) {
+        if !std::mem::take(&mut self.is_stale) {
+            return;
+        }
+        let items = self.get_items();
+        let kept = alive(&self.item).filter(|held| items.contains(held));
+        if kept.is_some() || (self.item.is_none() && items.is_empty()) {
+            self.show_items();
+        } else {
+            self.take_up(items.front());
+        }
+    }
+
+    pub(super) fn take_up(&mut self, item: Option<Gd<RustCharacterItem>>) {
+        self.cancel_cast();
+        (self.item, self.shown_ammo) = (item.filter(Gd::is_instance_valid), None);
+        self.show_items();
+        let item = alive(&self.item);
+        self.signals().item_changed().emit(item.as_ref());
+        self.announce();
+    }
+
+    pub(super) fn hide_props(&mut self) {
+        let Some(mut animator) = self.animator().filter(|_| self.hide_model_props) else { return };
+        if self.model_revision != Some(animator.bind().revision()) {
+            let props = animator.bind_mut().hand_props();
+            self.model_revision = Some(animator.bind().revision());
+            props.into_iter().for_each(|mut prop| prop.hide());
+        }
+    }
+
+    fn show_items(&mut self) {
+        let (held, items, animator) = (alive(&self.item), self.get_items(), self.animator());
+        self.wake();
+        let _let_go = self.base_mut();
+        for mut item in items.iter_shared() {
+            // It is placed in every drawn frame.
+            item.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+            let is_held = Some(&item) == held.as_ref();
+            item.set_visible(is_held);
+        }
+        if let Some(mut animator) = animator {
+            let held = held.filter(Gd::is_instance_valid).and_then(|item| item.bind().to_held());
+            animator.bind_mut().hold(held);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! Works the equipment from the player's input.
+
+use godot::classes::Input;
+use godot::classes::control::MouseFilter;
+use godot::classes::input::MouseMode;
+use godot::global::MouseButton;
+use godot::prelude::*;
+
+use super::RustCharacterEquipment;
+use crate::controller::RustCharacterController;
+use crate::input::Reader;
+
+/// A press that comes too early is remembered for this many seconds.
+const PRESS_BUFFER: f32 = 0.15;
+
+#[derive(Default)]
+pub struct Player {
+    reader: Reader,
+    /// The use action is down, and that press was meant for the item.
+    is_pulling: bool,
+    press_left: f32,
+    ignores_press: bool,
+}
+
+impl Player {
+    /// The press that ends a pause or a cutscene is not meant for the item.
+    pub fn ignore_pending_press(&mut self) {
+        (self.ignores_press, self.is_pulling, self.press_left) = (true, false, 0.0);
+    }
+}
+
+impl RustCharacterEquipment {
+    pub(super) fn read_player(&mut self, character: &mut Gd<RustCharacterController>, dt: f32) {
+        if character.bind().input_attack == self.input_use {
+            character.bind_mut().input_attack = StringName::default();
+        }
+        if !character.bind().input_enabled {
+            return self.player.ignore_pending_press();
+        }
+        self.player.reader.device = character.bind().input_device;
+        let reader = &mut self.player.reader;
+        let slot = self.input_slots.iter_shared().position(|action| reader.is_just_pressed(&action));
+        let [cycles, reloads, presses] = [&self.input_next, &self.input_reload, &self.input_use]
+            .map(|action| reader.is_just_pressed(action));
+        let holds = reader.is_held(&self.input_use);
+        for problem in std::mem::take(&mut reader.problems) {
+            self.report(problem);
+        }
+        if let Some(slot) = slot.or_else(|| cycles.then(|| self.next_slot())) {
+            self.select(slot as i64);
+        }
+        if reloads {
+            self.reload();
+        }
+
+        let presses = !std::mem::take(&mut self.player.ignores_press) && presses && !self.is_click_on_gui();
+        self.player.is_pulling = holds && (presses || self.player.is_pulling);
+        self.player.press_left = if presses { PRESS_BUFFER } else { self.player.press_left - dt };
+        let repeats = self.player.is_pulling
+            && self.get_held_item().is_some_and(|item| item.bind().rules().0.automatic);
+        if (repeats || self.player.press_left > 0.0) && self.use_item() {
+            self.player.press_left = 0.0;
+        }
+    }
+
+    fn next_slot(&self) -> usize {
+        let items = self.get_items();
+        self.held_slot().map_or(0, |slot| (slot + 1) % items.len())
+    }
+
+    pub(super) fn held_slot(&self) -> Option<usize> {
+        self.get_items().iter_shared().position(|item| Some(item) == self.item)
+    }
+
+    fn is_click_on_gui(&self) -> bool {
+        let (input, hovered) =
+            (Input::singleton(), self.base().get_viewport().and_then(|view| view.gui_get_hovered_control()));
+        input.is_mouse_button_pressed(MouseButton::LEFT)
+            && input.get_mouse_mode() != MouseMode::CAPTURED
+            && hovered.is_some_and(|control| control.get_mouse_filter() == MouseFilter::STOP)
+    }
+}

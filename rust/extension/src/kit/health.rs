@@ -1,0 +1,184 @@
+//! `RustCharacterHealth`.
+
+use godot::global::Error;
+use godot::prelude::*;
+use rust_character_core::actions::StateName;
+use rust_character_core::kit::health::Health;
+
+use super::{character_of, decode, encode, part_of, position_of};
+use crate::controller::RustCharacterController;
+use crate::problems::Problems;
+
+const USUAL_HEALTH: f32 = 100.0;
+
+/// Hit points for its parent: a character, or any other body.
+///
+/// Damage makes a `RustCharacterController` flinch or die, and misses it during a dodge.
+#[derive(GodotClass)]
+#[class(base = Node, init)]
+pub struct RustCharacterHealth {
+    /// The health that it starts with. A change keeps the share that is left.
+    #[export(range = (1.0, 1000.0, 0.1, or_greater))]
+    #[var(get, set)]
+    max_health: PhantomVar<f32>,
+    /// Members of one team cannot hurt each other. Empty is no team.
+    #[export]
+    team: StringName,
+    /// What is left. Change it with `damage`, `heal` and `revive`.
+    #[var(get, no_set)]
+    health: PhantomVar<f32>,
+    #[init(val = Health::full(USUAL_HEALTH))]
+    state: Health,
+    problems: Problems,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl RustCharacterHealth {
+    /// Emitted whenever either value changes.
+    #[signal]
+    fn health_changed(health: f32, max_health: f32);
+    /// Emitted for each hit that lands, with the health that it took. `source` may be null.
+    #[signal]
+    fn damaged(amount: f32, source: Option<Gd<Node>>);
+    /// Emitted when the health reaches 0, after `damaged`.
+    #[signal]
+    fn died();
+
+    /// The `RustCharacterHealth` under a body, such as the collider that a ray hit, or null.
+    #[func]
+    fn of(body: Option<Gd<Object>>) -> Option<Gd<Self>> {
+        part_of(&body?.try_cast::<Node>().ok()?)
+    }
+
+    /// Takes health away. `source` is the attacker, its item, or null. Returns false if the hit misses: during a
+    /// dodge, from the same team, or when dead.
+    #[func]
+    pub fn damage(&mut self, amount: f32, source: Option<Gd<Node>>) -> bool {
+        let attacker =
+            source.as_ref().map(|node| character_of(node).map_or_else(|| node.clone(), Gd::upcast));
+        let character = self.character();
+        let dodges = character.as_ref().is_some_and(|character| character.bind().is_invulnerable());
+        if !self.is_amount(amount) || self.is_dead() || dodges || self.is_ally(attacker.as_ref()) {
+            return false;
+        }
+        let (lost, dies) = (self.state.hurt(amount), self.state.is_dead());
+        if let Some(mut character) = character {
+            let from = attacker.as_ref().and_then(position_of).zip(position_of(&character.clone().upcast()));
+            let _let_go = self.base_mut();
+            if dies {
+                character.bind_mut().die();
+            } else {
+                character.bind_mut().take_hit(from.map_or(Vector3::ZERO, |(there, here)| there - here));
+            }
+        }
+        self.announce();
+        self.signals().damaged().emit(lost, attacker.filter(Gd::is_instance_valid).as_ref());
+        if dies {
+            self.signals().died().emit();
+        }
+        true
+    }
+
+    /// Gives health back, up to `max_health`, and returns how much. It does not raise the dead.
+    #[func]
+    fn heal(&mut self, amount: f32) -> f32 {
+        let gained = if self.is_amount(amount) && !self.is_dead() { self.state.heal(amount) } else { 0.0 };
+        if gained > 0.0 {
+            self.announce();
+        }
+        gained
+    }
+
+    /// Restores full health, and brings a dead character back.
+    #[func]
+    fn revive(&mut self) {
+        self.state = Health::full(self.state.most);
+        if let Some(mut character) = self.character() {
+            let _let_go = self.base_mut();
+            character.bind_mut().revive();
+        }
+        self.announce();
+    }
+
+    /// Whether its health is gone, or its character has died some other way.
+    #[func]
+    fn is_dead(&self) -> bool {
+        self.state.is_dead()
+            || self.character().is_some_and(|character| character.bind().state() == StateName::Dead)
+    }
+
+    /// `health` and `max_health`, for `load_state`. Save the controller too: it knows whether the character is dead.
+    #[func]
+    fn save_state(&mut self) -> PackedByteArray {
+        let state = self.state;
+        encode(&state, |problem| self.report(problem))
+    }
+
+    /// Goes back to what `save_state` returned, and emits only `health_changed`. Damaged bytes return
+    /// `ERR_INVALID_DATA` and change nothing.
+    #[func]
+    fn load_state(&mut self, bytes: PackedByteArray) -> Error {
+        let Some(state) = decode(&bytes, |problem| self.report(problem)) else {
+            return Error::ERR_INVALID_DATA;
+        };
+        self.state = state;
+        self.announce();
+        Error::OK
+    }
+
+    #[func]
+    fn get_health(&self) -> f32 {
+        self.state.current
+    }
+
+    #[func]
+    fn get_max_health(&self) -> f32 {
+        self.state.most
+    }
+
+    #[func]
+    fn set_max_health(&mut self, most: f32) {
+        if !Health::full(most).is_valid() {
+            return self.report(format!(
+                "`max_health` cannot be {most}, and keeps its old value. Use a number above 0."
+            ));
+        }
+        self.state.resize(most);
+        self.announce();
+    }
+}
+
+impl RustCharacterHealth {
+    /// Connects `handler` to the `damaged` signal of a character's health, if it has any.
+    pub(super) fn tell_of_damage(character: &Gd<RustCharacterController>, handler: &Callable) {
+        let health = part_of::<Self>(character).filter(|health| !health.is_connected("damaged", handler));
+        health.into_iter().for_each(|mut health| _ = health.connect("damaged", handler));
+    }
+
+    fn character(&self) -> Option<Gd<RustCharacterController>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
+    fn is_ally(&self, attacker: Option<&Gd<Node>>) -> bool {
+        let theirs = attacker.and_then(part_of::<Self>).filter(|theirs| *theirs != self.to_gd());
+        !self.team.is_empty() && theirs.is_some_and(|theirs| theirs.bind().team == self.team)
+    }
+
+    fn is_amount(&mut self, amount: f32) -> bool {
+        if amount.is_nan() || amount < 0.0 {
+            self.report("it ignored an amount that is negative or NaN. Give `damage` and `heal` 0 or more.");
+        }
+        amount > 0.0
+    }
+
+    fn announce(&mut self) {
+        let Health { current, most } = self.state;
+        self.signals().health_changed().emit(current, most);
+    }
+
+    fn report(&mut self, problem: impl Into<String>) {
+        let node = self.to_gd().upcast();
+        self.problems.report(&node, problem);
+    }
+}

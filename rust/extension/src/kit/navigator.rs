@@ -1,0 +1,212 @@
+//! `RustCharacterNavigator`.
+
+use std::cell::{Cell, RefCell};
+
+use glam::Vec3;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use rust_character_core::actions::StateName;
+use rust_character_core::kit::Metronome;
+use rust_character_core::kit::grid::Grid;
+use rust_character_core::kit::route::{Progress, Route, avoid};
+
+use super::navigation::Map;
+use super::{NO_CHARACTER, character_of, next_metronome};
+use crate::controller::RustCharacterController;
+use crate::convert::{ToCore, ToEngine};
+use crate::discovery::alive;
+use crate::problems::Problems;
+
+/// Seconds from one correction of its course to the next.
+const STEER_INTERVAL: f32 = 0.067;
+/// It waits this many seconds for a region's mesh, which the engine builds in the background.
+const MESH_PATIENCE: f32 = 5.0;
+/// A region joins the map a tick or two after it enters the tree.
+const REGION_PATIENCE: f32 = 0.2;
+const CROWD_CELL_METRES: f32 = 4.0;
+
+thread_local! {
+    /// Each living navigator, with its world.
+    static CROWD: RefCell<Grid<[InstanceId; 2]>> = const { RefCell::new(Grid::new(CROWD_CELL_METRES)) };
+    /// The last world that was found to have no mesh. A crowd warns of it once.
+    static BARE_WORLD: Cell<Option<InstanceId>> = const { Cell::new(None) };
+}
+
+enum Trip {
+    Planning { waited: f32 },
+    Walking(Route),
+}
+
+/// Walks a scripted character to a point, along the level's navigation mesh and round other navigators.
+///
+/// Put it under a `RustCharacterController` whose `player_controlled` is off. It sets `move_direction` only while it
+/// is on its way. Set `sprint_held` to run.
+#[derive(GodotClass)]
+#[class(base = Node, init)]
+pub struct RustCharacterNavigator {
+    /// How near to the point counts as having arrived.
+    #[export(range = (0.05, 5.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 0.4)]
+    arrival_distance: f32,
+    /// It steers round other navigators that are nearer than this. At 0 it ignores them.
+    #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 2.0)]
+    personal_space: f32,
+    /// The navigation layers that it may use.
+    #[export(flags_3d_navigation)]
+    #[init(val = 1)]
+    navigation_layers: u32,
+
+    goal: Vec3,
+    trip: Option<Trip>,
+    character: Option<Gd<RustCharacterController>>,
+    /// Its entry in `CROWD`, and where that is.
+    member: Option<[InstanceId; 2]>,
+    place: Option<Vec3>,
+    #[init(val = next_metronome())]
+    metronome: Metronome,
+    problems: Problems,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl RustCharacterNavigator {
+    /// Emitted when it reaches the point.
+    #[signal]
+    fn arrived();
+    /// Emitted when it cannot. `reason` is `unreachable` (it went as near as the mesh allows), `stuck` or `died`.
+    #[signal]
+    fn failed(reason: StringName);
+
+    /// Sets out for a global position, in place of any earlier one. `arrived` or `failed` follows on a later tick.
+    #[func]
+    pub fn move_to(&mut self, point: Vector3) {
+        if point.is_finite() {
+            (self.goal, self.trip) = (point.to_core(), Some(Trip::Planning { waited: 0.0 }));
+        } else {
+            self.report(
+                "`move_to` was given NaN or infinity, which it ignored. Look for a division by zero.",
+            );
+        }
+    }
+
+    /// Stops where it is, with no signal.
+    #[func]
+    pub fn stop(&mut self) {
+        if let Some(mut character) = self.trip.take().and(alive(&self.character)) {
+            character.bind_mut().set_move_direction(Vector3::ZERO);
+        }
+    }
+
+    /// Whether it is on its way.
+    #[func]
+    pub fn is_moving(&self) -> bool {
+        self.trip.is_some()
+    }
+}
+
+#[godot_api]
+impl INode for RustCharacterNavigator {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::PHYSICS_PROCESS => {
+                let dt = self.base().get_physics_process_delta_time() as f32;
+                if let Some(dt) = self.metronome.beat(STEER_INTERVAL, dt) {
+                    self.steer(dt);
+                }
+            }
+            NodeNotification::POST_ENTER_TREE => self.enter(),
+            NodeNotification::EXIT_TREE => {
+                self.stop();
+                self.stand_at(None);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl RustCharacterNavigator {
+    fn enter(&mut self) {
+        self.character = character_of(&self.to_gd().upcast());
+        let Some(world) = self.character.as_ref().and_then(|character| character.get_world_3d()) else {
+            return self.report(NO_CHARACTER);
+        };
+        self.member = Some([self.base().instance_id(), world.instance_id()]);
+        self.base_mut().set_physics_process(true);
+    }
+
+    fn stand_at(&mut self, place: Option<Vec3>) {
+        let before = std::mem::replace(&mut self.place, place);
+        if let Some(member) = self.member.filter(|_| before != place) {
+            CROWD.with_borrow_mut(|crowd| crowd.shift(member, before, place));
+        }
+    }
+
+    fn steer(&mut self, dt: f32) {
+        let Some(mut character) = alive(&self.character) else { return };
+        let (feet, is_dead) =
+            (character.get_global_position().to_core(), character.bind().state() == StateName::Dead);
+        self.stand_at((!is_dead).then_some(feet));
+        if is_dead && self.is_moving() {
+            return self.fail("died");
+        }
+        if let Some(Trip::Planning { waited }) = self.trip {
+            self.trip = Some(self.plan(&character, waited + dt));
+        }
+        let Some(Trip::Walking(route)) = &mut self.trip else { return };
+        match route.follow(feet, self.arrival_distance, dt) {
+            Progress::Toward(heading) => {
+                character.bind_mut().set_move_direction(self.bend(heading, feet).to_engine())
+            }
+            Progress::Unreachable => self.fail("unreachable"),
+            Progress::Stuck => self.fail("stuck"),
+            Progress::Arrived => {
+                self.stop();
+                self.signals().arrived().emit();
+            }
+        }
+    }
+
+    fn plan(&mut self, character: &Gd<RustCharacterController>, waited: f32) -> Trip {
+        if character.bind().player_controlled && character.bind().input_enabled {
+            self.report("the player steers its character. Turn the controller's `player_controlled` off.");
+        }
+        let (mut map, from) = (Map::around(&character.clone().upcast()), character.get_global_position());
+        let path = map.as_mut().map(|map| map.path(from, self.goal.to_engine(), self.navigation_layers));
+        if let Some(path) = path.filter(|path| !path.is_empty()) {
+            return Trip::Walking(Route::new(path, self.goal));
+        }
+        let world = self.member.map(|[_, world]| world);
+        let patience =
+            if map.is_some_and(|mut map| map.has_regions()) { MESH_PATIENCE } else { REGION_PATIENCE };
+        if waited < patience && BARE_WORLD.get() != world {
+            return Trip::Planning { waited };
+        }
+        if BARE_WORLD.replace(world) != world {
+            self.report(
+                "the level has no navigation mesh, so characters walk in straight lines. Add a NavigationRegion3D, and bake it.",
+            );
+        }
+        Trip::Walking(Route::new(vec![self.goal], self.goal))
+    }
+
+    fn bend(&self, heading: Vec3, feet: Vec3) -> Vec3 {
+        let Some([own, world]) = self.member.filter(|_| self.personal_space > 0.0) else { return heading };
+        CROWD.with_borrow(|crowd| {
+            let others = crowd
+                .within(feet, self.personal_space)
+                .filter(|([id, theirs], _)| *id != own && *theirs == world);
+            avoid(heading, others.map(|(_, place)| place - feet), self.personal_space)
+        })
+    }
+
+    fn fail(&mut self, reason: &str) {
+        self.stop();
+        self.signals().failed().emit(reason);
+    }
+
+    fn report(&mut self, problem: impl Into<String>) {
+        let node = self.to_gd().upcast();
+        self.problems.report(&node, problem);
+    }
+}

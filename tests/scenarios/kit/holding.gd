@@ -1,0 +1,85 @@
+extends KitScenario
+## The rifle in the hands of different rigs.
+
+const VARIANTS := "res://variants/%s.glb"
+const TARGET := Vector3(1, 1.6, 7)
+
+
+func test_the_barrel_stays_on_the_aim_point_while_strafing() -> void:
+	add_ground()
+	add_hero()
+	await _check_aim("the sample")
+	player.crouch_held = true
+	await _check_aim("crouched")
+	player.crouch_held = false
+	equipment.trigger_held = true
+	await _check_aim("firing")
+	equipment.trigger_held = false
+	animator.always_run_tree = true
+	await _check_aim("under the engine's tree")
+
+
+func test_any_rig_holds_it_with_or_without_the_clip() -> void:
+	add_ground()
+	for variant: String in ["mixamo", "unreal", "meaningless", "z_up", "facing_back", "minimal"]:
+		add_hero()
+		await wait(0.1)
+		model.free()
+		model = load(VARIANTS % variant).instantiate()
+		player.add_child(model)
+		await _check_aim(variant)
+		player.free()
+
+
+func test_it_follows_the_cursor() -> void:
+	add_ground()
+	add_hero(Vector3.ZERO, false)
+	await wait(0.2)
+	move_mouse(Vector2.ONE, rig.get_camera().unproject_position(Vector3(-3, 1.2, 1)))
+	Input.action_press(&"move_forward")
+	await wait(0.8)
+	check_between(_degrees_off(rig.get_aim_point()), 0.0, 2.0, "degrees off")
+
+
+func test_it_is_hidden_with_the_character_and_carried_with_no_animator() -> void:
+	add_ground()
+	add_hero(Vector3(5, 0, 0))
+	var rifle := equipment.get_held_item()
+	for is_shown: bool in [false, true]:
+		player.visible = is_shown
+		await frames(2)
+		check_equal(rifle.visible, is_shown, "visible")
+	animator.free()
+	player.teleport(Vector3(-5, 0, 0))
+	await frames(3)
+	check_near(rifle.global_position.x, -5.0, 0.01, "where it is")
+
+
+func _check_aim(title: String) -> void:
+	animator.lod_enabled = false
+	equipment.aim_at(TARGET)
+	var worst := Vector3.ZERO
+	for frame in 150:
+		player.aim_direction = TARGET - player.position
+		player.move_direction = Vector3.RIGHT if frame < 75 else Vector3.LEFT
+		player.sprint_held = frame % 75 > 40
+		await frames(1)
+		if frame > 25:
+			worst = worst.max(
+				Vector3(_degrees_off(TARGET), _gap("right", "."), _gap("left", "Grip"))
+			)
+	check_between(worst.x, 0.0, 2.0, title + ": degrees off")
+	check_between(worst.y, 0.0, 0.1, title + ": the right wrist from the handle")
+	check_between(worst.z, 0.0, 0.1, title + ": the left wrist from the grip")
+
+
+func _degrees_off(point: Vector3) -> float:
+	var muzzle: Node3D = equipment.get_node("Rifle/Muzzle")
+	return rad_to_deg((point - muzzle.global_position).angle_to(-muzzle.global_basis.z))
+
+
+func _gap(side: String, part: String) -> float:
+	var skeleton: Skeleton3D = model.find_children("*", "Skeleton3D")[0]
+	var hand := skeleton.find_bone(animator.get_setup_report()["bones"][side + "_hand"])
+	var wrist := skeleton.get_global_transform_interpolated() * skeleton.get_bone_global_pose(hand)
+	return wrist.origin.distance_to(equipment.get_node("Rifle").get_node(part).global_position)

@@ -17,6 +17,12 @@ const OVERLAY_FRAMES := 140
 const ANIMATION_SIZE := Vector2i(640, 360)
 const ANIMATION_STRIDE := 3
 
+const SHOOTER := preload("res://samples/shooter/shooter.tscn")
+const FIGHT_FROM := Vector3(6.4, 0.0, 4.6)
+const FIGHT_AIM := Vector3(1.5, 1.2, 3.0)
+const FIGHT_DISTANCE := 16.0
+const FIGHT_FRAMES := 24
+
 var _folders := OS.get_cmdline_user_args()
 var _frames_saved := 0
 
@@ -36,6 +42,8 @@ func _ready() -> void:
 	_camera.look_at_from_position(STAIRS_EYE, STAIRS_LOOK)
 	await _overlay()
 	await _animation()
+	$Playground.free()
+	await _shooter()
 	get_tree().quit()
 
 
@@ -69,6 +77,25 @@ func _animation() -> void:
 	await _film(0.9)
 	_player.move_direction = Vector3.ZERO
 	await _film(0.8)
+
+
+func _shooter() -> void:
+	var game := SHOOTER.instantiate()
+	add_child(game)
+	_player = game.get_node("Player")
+	var rig: RustCharacterCamera = _player.get_node("Camera")
+	var equipment: RustCharacterEquipment = _player.get_node("Equipment")
+	rig.distance = FIGHT_DISTANCE
+	_player.player_controlled = false
+	_player.aim_direction = FIGHT_AIM - FIGHT_FROM
+	equipment.aim_at(FIGHT_AIM)
+	game.get_node("Relics/Plaza").call(&"reveal")
+	await _go(FIGHT_FROM, Vector3.ZERO, false, FIGHT_FRAMES)
+	rig.get_camera().make_current()
+	equipment.trigger_held = true
+	await _skip(FIGHT_FRAMES)
+	await equipment.item_used
+	(await _picture(1)).save_png(_folders[0].path_join("shooter.png"))
 
 
 func _go(from: Vector3, direction: Vector3, sprints: bool, frames: int) -> void:

@@ -14,6 +14,9 @@ use crate::workspace::Workspace;
 use crate::{build, export};
 
 const SCENE: &str = "res://bench/crowd.tscn";
+/// The shooter kit has no GDScript rival, so its scene takes the rounds and prints a table of its own.
+const ENEMIES: &str = "enemies";
+const ENEMIES_SCENE: &str = "res://bench/enemies.tscn";
 const RUN_LIMIT: Duration = Duration::from_secs(10 * 60);
 /// The scene prints its answer as JSON after this.
 const ANSWER_PREFIX: &str = "RESULT ";
@@ -65,7 +68,8 @@ pub fn run(
         }
         ask_scene(godot, arguments)
     };
-    let known: Vec<String> = serde_json::from_str(&ask(&[])?)?;
+    let mut known: Vec<String> = serde_json::from_str(&ask(&[])?)?;
+    known.extend(game.is_none().then(|| ENEMIES.to_owned()));
     for scenario in &scenarios {
         ensure!(
             known.contains(scenario),
@@ -78,6 +82,12 @@ pub fn run(
     }
 
     for scenario in &scenarios {
+        if scenario == ENEMIES {
+            let mut godot = engine.headless(&workspace.test_project());
+            godot.args([ENEMIES_SCENE, "--", &rounds.to_string()]);
+            Transcript::record(godot, RUN_LIMIT, |line| println!("{line}"))?.ensure_clean()?;
+            continue;
+        }
         let (mut ours, mut plain) = (Vec::new(), Vec::new());
         for round in 0..rounds.get() {
             // Taking turns to go first spreads any drift in the machine's speed over both.

@@ -11,7 +11,8 @@ use crate::process::{self, Transcript};
 use crate::tally::Tally;
 use crate::workspace::Workspace;
 
-const TOUR_SCENE: &str = "res://samples/playground/tour/tour.tscn";
+pub const TOUR_SCENE: &str = "res://samples/playground/tour/tour.tscn";
+pub const PLAYTEST_SCENE: &str = "res://samples/shooter/playtest/playtest.tscn";
 const RUN_LIMIT: Duration = Duration::from_secs(5 * 60);
 
 pub fn play(workspace: &Workspace, watch_tour: bool) -> Result<()> {
@@ -22,13 +23,13 @@ pub fn play(workspace: &Workspace, watch_tour: bool) -> Result<()> {
         );
     }
     println!("There is no display, so a script plays the playground.");
-    ensure!(Tally::judge("tour", &headless_tour(workspace, &engine)?).is_success(), "the tour failed");
+    ensure!(Tally::judge("tour", &headless(workspace, &engine, TOUR_SCENE)?).is_success(), "the tour failed");
     Ok(())
 }
 
-pub fn headless_tour(workspace: &Workspace, engine: &Engine) -> Result<Transcript> {
+pub fn headless(workspace: &Workspace, engine: &Engine, scene: &str) -> Result<Transcript> {
     let mut godot = engine.headless(&workspace.sample_project());
-    godot.arg(TOUR_SCENE);
+    godot.arg(scene);
     Transcript::record(godot, RUN_LIMIT, |line| println!("{line}"))
 }
 

@@ -37,7 +37,7 @@ enum Task {
         #[arg(long)]
         tour: bool,
     },
-    /// Run the Rust tests, the test scene on both physics engines, the tour, and the packaged addon
+    /// Run the Rust tests, the test scene on both physics engines, the samples, and the packaged addon
     Test {
         /// Run only the tests whose name contains one of these words
         #[arg(long, value_name = "WORD", num_args = 1.., value_delimiter = ',')]

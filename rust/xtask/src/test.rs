@@ -1,4 +1,4 @@
-//! `cargo xtask test`: the Rust tests, the test scene on both physics engines, the tour and the archive.
+//! `cargo xtask test`: the Rust tests, the test scene on both physics engines, the samples and the archive.
 
 use std::process::ExitCode;
 use std::thread;
@@ -15,7 +15,8 @@ use crate::{build, demo, first_use};
 const SUITE_LIMIT: Duration = Duration::from_secs(15 * 60);
 /// The feature tags by which tests/project.godot picks its physics engine.
 const PHYSICS_ENGINES: [&str; 2] = ["jolt", "godot_physics"];
-const TOUR: &str = "tour";
+/// The scenes in which a script plays a sample.
+const SAMPLES: [(&str, &str); 2] = [("tour", demo::TOUR_SCENE), ("shooter", demo::PLAYTEST_SCENE)];
 const PACKAGE: &str = "package";
 
 /// `only` holds words, one of which a test's name must contain. With none, every test runs.
@@ -30,8 +31,8 @@ pub fn run(workspace: &Workspace, only: &[String]) -> Result<ExitCode> {
         })
     })?;
     let is_wanted = |suite: &str| only.is_empty() || only.iter().any(|word| suite.contains(word));
-    if is_wanted(TOUR) {
-        suites.push((TOUR, Tally::judge(TOUR, &demo::headless_tour(workspace, engine)?)));
+    for (name, scene) in SAMPLES.into_iter().filter(|(name, _)| is_wanted(name)) {
+        suites.push((name, Tally::judge(name, &demo::headless(workspace, engine, scene)?)));
     }
     if is_wanted(PACKAGE) {
         suites.push((PACKAGE, first_use::test(workspace, engine)?));

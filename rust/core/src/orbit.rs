@@ -15,6 +15,8 @@ const ROLL_SPEED: f32 = 6.0;
 const EASE_DECAYS: f32 = 3.0;
 /// Seconds to move to a new zoom, shoulder or target.
 pub const REFRAME_TIME: f32 = 0.25;
+/// A target nearer than this to straight above or below, in metres, is in no direction.
+const LEAST_TRACKED_DISTANCE: f32 = 0.05;
 /// Each step of the wheel changes the distance by this factor.
 const ZOOM_STEP: f32 = 1.15;
 
@@ -51,8 +53,11 @@ impl Orbit {
         turn::angle_about(Vec3::Y, Vec3::NEG_Z, (self.horizon.inverse() * direction).with_y(0.0))
     }
 
-    /// Swings round to look along `direction`.
+    /// Swings round to look along `direction`, unless that is straight up or down.
     pub fn track(&mut self, direction: Vec3, dt: f32) {
+        if (self.horizon.inverse() * direction).with_y(0.0).length() < LEAST_TRACKED_DISTANCE {
+            return;
+        }
         let error = (self.yaw_toward(direction) - self.yaw + PI).rem_euclid(TAU) - PI;
         self.yaw += error * closed_in(dt, REFRAME_TIME);
     }

@@ -20,6 +20,10 @@ impl Character {
     }
 
     pub fn stop_action(&mut self, rules: Rules, events: &mut Events) {
+        if self.action.is_some() {
+            // A press that was waiting for this action, such as a combo's next step, goes with it.
+            self.waiting = Waiting::default();
+        }
         self.end_action(EndReason::Cancelled, rules, events);
         self.update_state(rules, events);
     }

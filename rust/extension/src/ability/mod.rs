@@ -1,9 +1,11 @@
 //! `RustCharacterAbility`: a move written in GDScript.
 
+use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use crate::controller::RustCharacterController;
-use crate::hooks::ask;
+use crate::hooks;
+use crate::problems::Problems;
 
 /// A move of your own, such as a wall jump or a ladder. Extend it, and add it under the controller.
 ///
@@ -23,7 +25,7 @@ pub struct RustCharacterAbility {
     /// While it is active, abilities of lower priority are stopped and cannot start.
     #[export]
     pub blocks_lower: bool,
-    /// While it is active, it alone decides the velocity and the facing: no steering, jumping or gravity.
+    /// While it is active, it decides the velocity and the facing: no steering, jumping, dodging or gravity.
     /// Otherwise `_tick` comes after the steering, and adjusts it.
     #[export]
     pub takes_over: bool,
@@ -33,7 +35,26 @@ pub struct RustCharacterAbility {
     /// Whether it has started and not yet stopped.
     #[var(no_set)]
     pub active: bool,
+    problems: Problems,
     base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for RustCharacterAbility {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::READY if self.get_character().is_none() => {
+                self.report("it never runs. Make it a direct child of a RustCharacterController.")
+            }
+            // It still has its character here, so `_stop` can undo what it did.
+            NodeNotification::EXIT_TREE => {
+                let mut this = self.to_gd();
+                let _let_go = self.base_mut();
+                Self::set_active(&mut this, false);
+            }
+            _ => {}
+        }
+    }
 }
 
 // These declare the hooks for the editor. They are called through `ask`, which survives a script's errors.
@@ -55,7 +76,8 @@ impl RustCharacterAbility {
         false
     }
 
-    /// Called once when it stops: by itself, when blocked or disabled, or when the character dies.
+    /// Called once when it stops: by itself, when blocked, disabled, removed or freed, or when the
+    /// character dies.
     #[func(virtual, gd_self)]
     fn stop(_this: Gd<Self>) {}
 
@@ -89,10 +111,32 @@ impl RustCharacterAbility {
 }
 
 impl RustCharacterAbility {
-    pub fn set_active(ability: &mut Gd<Self>, active: bool) {
-        if ability.is_instance_valid() && std::mem::replace(&mut ability.bind_mut().active, active) != active
-        {
-            ask(ability, &StringName::from(if active { "_start" } else { "_stop" }), &[]);
+    /// A hook may have freed or removed any ability.
+    pub fn is_present(ability: &Gd<Self>) -> bool {
+        ability.is_instance_valid() && ability.is_inside_tree()
+    }
+
+    /// Calls a hook that answers. One that fails, or that is not there, answers false.
+    pub fn ask(ability: &mut Gd<Self>, hook: &StringName, arguments: &[Variant]) -> bool {
+        let answer = Self::is_present(ability).then(|| hooks::call(ability, hook, arguments));
+        let Some(answer) = answer.flatten() else { return false };
+        if answer.get_type() == VariantType::OBJECT && ability.is_instance_valid() {
+            ability.bind_mut().report(format!(
+                "`{hook}` did not answer true or false, which counts as false. Take any `await` out of it, \
+                 and count time in `_tick`."
+            ));
         }
+        answer == true.to_variant()
+    }
+
+    pub fn set_active(ability: &mut Gd<Self>, active: bool) {
+        if Self::is_present(ability) && std::mem::replace(&mut ability.bind_mut().active, active) != active {
+            hooks::call(ability, &StringName::from(if active { "_start" } else { "_stop" }), &[]);
+        }
+    }
+
+    fn report(&mut self, problem: impl Into<String>) {
+        let node = self.to_gd().upcast();
+        self.problems.report(&node, problem);
     }
 }

@@ -38,10 +38,11 @@ pub struct RustCharacterAction {
     /// A clip of the model, or a role such as `slash`. If empty, nothing is shown and `length` times it.
     #[export]
     pub clip: StringName,
-    /// Which bones play it. By footwork: the whole body when planted, and otherwise the upper body.
+    /// Which bones play it: 1 is the whole body, 2 the upper body, and 0 the whole body only when planted.
     #[export]
     pub mask: Mask,
-    /// Whether it plants the feet. As attacks: whatever the controller's `attack_footwork` says.
+    /// Whether it plants the feet: 0 is as the controller's `attack_footwork` says, 1 only from a stand,
+    /// 2 always and 3 never.
     #[export]
     footwork: ActionFootwork,
     /// Moves the body by the travel that is in the clip. The feet are then not the player's to steer.

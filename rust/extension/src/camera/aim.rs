@@ -1,7 +1,7 @@
 //! Where the player points.
 
 use glam::Vec3;
-use godot::classes::{CollisionObject3D, PhysicsRayQueryParameters3D};
+use godot::classes::{Camera3D, CollisionObject3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use rust_character_core::orbit::{on_plane, stick_direction};
 use rust_character_core::settings::camera::CameraMode;
@@ -40,10 +40,11 @@ impl RustCharacterCamera {
             (CameraMode::FirstPerson, _) => Some(rotation * Vec3::NEG_Z),
             (CameraMode::ThirdPerson, _) if self.aiming => Some(rotation * Vec3::NEG_Z),
             (CameraMode::Isometric, Some(Pointer::Stick(tilt))) => {
+                let rotation = self.view()?.get_global_basis().orthonormalized().get_quaternion().to_core();
                 Some(stick_direction(tilt, rotation, up).normalize_or_zero() * STICK_AIM)
             }
             (CameraMode::Isometric, Some(Pointer::Cursor(cursor))) => {
-                let camera = self.get_camera()?;
+                let camera = self.view()?;
                 let chest = feet + up * self.settings.aim_height;
                 let (origin, direction) =
                     (camera.project_ray_origin(cursor), camera.project_ray_normal(cursor));
@@ -53,7 +54,7 @@ impl RustCharacterCamera {
         }
     }
 
-    /// The node with a `use` method in the middle of the picture. An area without one hides nothing.
+    /// The node with a `use` method in the line of sight. An area without one hides nothing.
     pub fn usable_within(&self, distance: f32) -> Option<Gd<Node>> {
         [true, false].into_iter().find_map(|with_areas| {
             let collider =
@@ -62,8 +63,22 @@ impl RustCharacterCamera {
         })
     }
 
+    /// The camera that the player looks through, which on a shared screen is not this rig's.
+    fn view(&self) -> Option<Gd<Camera3D>> {
+        let chosen =
+            self.last?.anchor.movement_camera.and_then(|id| Gd::<Camera3D>::try_from_instance_id(id).ok());
+        chosen
+            .filter(|camera| camera.is_inside_tree())
+            .or_else(|| self.base().get_viewport()?.get_camera_3d())
+    }
+
     /// From level with the character, so that nothing between it and the camera counts.
     fn line_of_sight(&self, distance: f32) -> Option<(Vector3, Vector3)> {
+        if !self.settings.mode.looks_with_mouse() {
+            let (feet, anchor) = (self.followed_node()?.get_global_position(), self.last?.anchor);
+            let start = feet + (anchor.hull.sole + anchor.up * anchor.hull.height / 2.0).to_engine();
+            return Some((start, start + anchor.facing.to_engine() * distance));
+        }
         let view = self.get_camera()?.get_global_transform();
         let ahead = -view.basis.col_c();
         let start = view.origin + ahead * (self.base().get_global_position() - view.origin).dot(ahead);

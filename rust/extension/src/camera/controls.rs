@@ -30,7 +30,7 @@ pub enum Pointer {
 
 #[derive(Default)]
 pub struct Controls {
-    reader: Reader,
+    pub reader: Reader,
     pub pointer: Option<Pointer>,
     is_listening: bool,
     /// The player is in control of this camera.
@@ -40,13 +40,15 @@ pub struct Controls {
     /// This camera is the one that captured the mouse.
     holds_mouse: bool,
     holds_aim: bool,
+    holds_swap: bool,
     /// Where the cursor was in the window when a drag hid it.
     drag_start: Option<Vector2>,
 }
 
 impl Controls {
     pub fn release(&mut self) {
-        (self.is_live, self.wants_mouse, self.drag_start) = (false, false, None);
+        (self.is_live, self.wants_mouse) = (false, false);
+        self.end_drag();
         if self.holds_mouse {
             self.hold_mouse(false);
         }
@@ -63,6 +65,10 @@ impl Controls {
         if has_mouse { Input::singleton().get_mouse_mode() == MouseMode::CAPTURED } else { self.holds_mouse }
     }
 
+    fn awaits_click(&self) -> bool {
+        self.wants_mouse && !self.is_mouse_captured()
+    }
+
     fn end_drag(&mut self) {
         if let Some(start) = self.drag_start.take() {
             self.hold_mouse(false);
@@ -74,7 +80,7 @@ impl Controls {
 impl RustCharacterCamera {
     /// Whether the next click is to take the mouse back, and not to attack.
     pub fn awaits_click(&self) -> bool {
-        self.controls.wants_mouse && !self.controls.is_mouse_captured()
+        self.controls.awaits_click()
     }
 
     /// Takes the mouse when the player gains control of a view that needs it, and gives it back afterwards.
@@ -85,6 +91,9 @@ impl RustCharacterCamera {
             return controls.release();
         }
         (controls.is_live, controls.reader.device) = (true, anchor.device);
+        if self.settings.mode != CameraMode::Isometric {
+            controls.end_drag();
+        }
         let wants_mouse =
             self.settings.capture_mouse && self.settings.mode.looks_with_mouse() && anchor.device.has_mouse();
         if std::mem::replace(&mut controls.wants_mouse, wants_mouse) != wants_mouse {
@@ -113,14 +122,23 @@ impl RustCharacterCamera {
             controls.pointer = None;
         }
         if mode == CameraMode::ThirdPerson {
-            let holds_aim = controls.reader.is_held(&self.input_aim)
-                && (!controls.wants_mouse || controls.is_mouse_captured());
+            let clicks_menu =
+                controls.awaits_click() && Input::singleton().get_mouse_button_mask().ord() != 0;
+            let holds_aim = controls.reader.is_held(&self.input_aim) && !clicks_menu;
             if std::mem::replace(&mut controls.holds_aim, holds_aim) != holds_aim {
                 self.aiming = holds_aim;
             }
-            if controls.reader.is_just_pressed(&self.input_swap_shoulder) {
+            // A press made by a script late in a frame is held in the next, but no longer new.
+            let swap = &self.input_swap_shoulder;
+            let holds_swap = controls.reader.is_held(swap) || controls.reader.is_just_pressed(swap);
+            if !std::mem::replace(&mut controls.holds_swap, holds_swap) && holds_swap {
                 self.settings.shoulder_offset = -self.settings.shoulder_offset;
             }
+        }
+        if mode == CameraMode::Isometric {
+            // An action that is added by its first press misses that press.
+            controls.reader.resolve(&self.input_drag_turn);
+            controls.reader.resolve(&self.input_drag_pan);
         }
         let zoom = f32::from(controls.reader.is_held(&self.input_zoom_out))
             - f32::from(controls.reader.is_held(&self.input_zoom_in));
@@ -133,6 +151,15 @@ impl RustCharacterCamera {
     fn zoom(&mut self, steps: f32) {
         if steps != 0.0 && self.settings.mode != CameraMode::FirstPerson {
             self.settings.distance = zoomed(steps, &self.settings);
+        }
+    }
+
+    /// A wheel is pressed and released at once, so it is never seen held.
+    fn zoom_by_wheel(&mut self, event: &Gd<InputEvent>) {
+        if event.is_class("InputEventMouseButton") {
+            let [out, inward] = [&self.input_zoom_out, &self.input_zoom_in]
+                .map(|action| self.controls.reader.is_pressed_by(action, event));
+            self.zoom(f32::from(out) - f32::from(inward));
         }
     }
 
@@ -166,7 +193,8 @@ impl RustCharacterCamera {
 
 #[godot_dyn]
 impl Listener for RustCharacterCamera {
-    // Motion is taken here, ahead of the GUI, where a HUD under the hidden cursor would swallow it.
+    // The mouse is read here, ahead of the GUI, where a HUD or another player's half of the screen under the
+    // hidden cursor would swallow it.
     fn event_arrived(&mut self, event: &Gd<InputEvent>) {
         if !self.controls.is_live || !self.controls.reader.device.has_mouse() {
             return;
@@ -174,10 +202,13 @@ impl Listener for RustCharacterCamera {
         if self.controls.drag_start.is_some() && !self.controls.reader.is_held(&self.input_drag_turn) {
             self.controls.end_drag();
         }
-        if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>()
-            && self.base().can_process()
-        {
+        if !self.base().can_process() {
+            return;
+        }
+        if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>() {
             self.mouse_moved(&motion);
+        } else if self.controls.is_mouse_captured() {
+            self.zoom_by_wheel(event);
         }
     }
 
@@ -196,15 +227,13 @@ impl Listener for RustCharacterCamera {
             self.controls.hold_mouse(false);
         }
         if self.settings.mode == CameraMode::Isometric
+            && self.controls.reader.device.has_mouse()
             && self.controls.reader.is_pressed_by(&self.input_drag_turn, event)
         {
             self.start_drag(event);
         }
-        // A wheel is pressed and released at once, so it is never seen held.
-        if button.is_ok() {
-            let [out, inward] = [&self.input_zoom_out, &self.input_zoom_in]
-                .map(|action| self.controls.reader.is_pressed_by(action, event));
-            self.zoom(f32::from(out) - f32::from(inward));
+        if !self.controls.is_mouse_captured() {
+            self.zoom_by_wheel(event);
         }
         false
     }

@@ -8,6 +8,7 @@ use rust_character_core::settings::camera::CameraMode;
 
 use super::RustCharacterCamera;
 use super::arm::Arm;
+use super::veil::Veil;
 use crate::controller::{Anchor, RustCharacterController};
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
@@ -35,7 +36,8 @@ impl RustCharacterCamera {
         }
         let takes_view = anchor.is_player && !std::mem::replace(&mut self.has_view, anchor.is_player);
         self.has_view = anchor.is_player;
-        if let Some(mut camera) = self.get_camera().filter(|_| takes_view) {
+        if let Some(mut camera) = self.get_camera().filter(|_| takes_view && anchor.movement_camera.is_none())
+        {
             camera.make_current();
         }
     }
@@ -73,9 +75,19 @@ impl RustCharacterCamera {
         if feet.is_finite() {
             self.cast_arm(&target, &anchor, feet, height, dt);
         }
-        let hidden = anchor.model.filter(|_| self.settings.mode == CameraMode::FirstPerson);
-        self.veil.cover(hidden, self.get_camera());
+        self.veil_model(anchor.model.filter(|_| self.settings.mode == CameraMode::FirstPerson));
         frame
+    }
+
+    fn veil_model(&mut self, model: Option<InstanceId>) {
+        let kept = self.veil.take();
+        let Some((model, camera)) = model.zip(self.get_camera()) else { return };
+        let let_go = self.base_mut();
+        let mut veil =
+            kept.filter(|veil| veil.is_between(model, &camera)).or_else(|| Veil::over(model, camera));
+        veil.iter_mut().for_each(Veil::refresh);
+        drop(let_go);
+        self.veil = veil;
     }
 
     fn steer_orbit(&mut self, anchor: Anchor, between_ticks: f32, dt: f32) -> LastFrame {

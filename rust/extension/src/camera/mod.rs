@@ -20,6 +20,7 @@ use self::arm::Arm;
 use self::controls::Controls;
 use self::follow::LastFrame;
 use self::veil::Veil;
+use crate::discovery::alive;
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
 
@@ -31,6 +32,7 @@ with_camera_settings!(class_with_settings {
     pub struct RustCharacterCamera(Node3D, CameraSettings) {
         /// The node to follow. Its parent if empty.
         #[export]
+        #[var(get)]
         target: Option<Gd<Node3D>>,
         /// The physics layers that push the camera in. The character that it follows never does.
         #[export(flags_3d_physics)]
@@ -101,7 +103,7 @@ with_camera_settings!(class_with_settings {
         chosen_angles: [Option<f32>; 2],
         arm: Option<Arm>,
         controls: Controls,
-        veil: Veil,
+        veil: Option<Veil>,
         last: Option<LastFrame>,
         /// It has made its camera the current one.
         has_view: bool,
@@ -114,6 +116,11 @@ with_camera_settings!(class_with_settings {
         #[func]
         pub fn get_camera(&self) -> Option<Gd<Camera3D>> {
             self.arm.as_ref()?.camera()
+        }
+
+        #[func]
+        fn get_target(&self) -> Option<Gd<Node3D>> {
+            alive(&self.target)
         }
 
         #[func]
@@ -149,7 +156,7 @@ impl INode3D for RustCharacterCamera {
             Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),
             Node3DNotification::EXIT_TREE => {
                 self.controls.release();
-                self.veil.lift();
+                self.veil = None;
             }
             _ => {}
         }
@@ -173,14 +180,18 @@ impl RustCharacterCamera {
         // A script's `_ready` expects the viewport to have its camera.
         if let Some((target, anchor)) = self.followed().filter(|(_, anchor)| anchor.is_player) {
             self.place(target, anchor, 0.0);
+            self.controls.reader.device = anchor.device;
             self.read_actions(0.0);
         }
     }
 
-    /// Takes a preset's settings, and its first pitch.
+    /// Takes a preset's settings, and its first angles.
     pub fn adopt(&mut self, settings: CameraSettings) {
         (self.settings, self.aiming) = (settings, false);
         self.orbit.pitch = settings.initial_pitch;
+        if !settings.mode.looks_with_mouse() {
+            (self.orbit.yaw, self.pan) = (settings.initial_yaw, Vector2::ZERO);
+        }
     }
 
     fn set_angle(&mut self, index: usize, radians: f32) {

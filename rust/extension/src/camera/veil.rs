@@ -1,54 +1,115 @@
 //! Hides a character's own model from its first-person camera, and from no other.
 
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
-use godot::classes::{Camera3D, GeometryInstance3D};
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::node::InternalMode;
+use godot::classes::{Camera3D, GeometryInstance3D, MeshInstance3D};
 use godot::prelude::*;
 
 use crate::discovery::all_in;
 
 /// Each first-person view borrows one of the render layers 17 to 20.
 const SPARE_LAYERS: u32 = 0xF << 16;
+/// Meshes in this group, such as a held gun, stay in view.
+const SHOWN_GROUP: &str = "shown_in_first_person";
 static LAYERS_IN_USE: AtomicU32 = AtomicU32::new(0);
 
-#[derive(Default)]
+/// It lifts when it is dropped.
 pub struct Veil {
-    model: Option<InstanceId>,
+    model: Gd<Node>,
+    camera: Gd<Camera3D>,
     layer: u32,
-    camera: Option<Gd<Camera3D>>,
-    /// Each with the layers that it had.
-    meshes: Vec<(Gd<GeometryInstance3D>, u32)>,
+    hidden: Vec<Hidden>,
+    /// Set when a node comes or goes, as it may be a mesh of the model.
+    is_stale: Arc<AtomicBool>,
+    watch: (Signal, Callable),
 }
 
 impl Veil {
-    pub fn cover(&mut self, model: Option<InstanceId>, camera: Option<Gd<Camera3D>>) {
-        if self.model == model {
-            return;
-        }
-        self.lift();
-        let node = model.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
-        let (Some(node), Some(mut camera)) = (node, camera) else { return };
+    pub fn over(model: InstanceId, mut camera: Gd<Camera3D>) -> Option<Self> {
+        let model = Gd::<Node>::try_from_instance_id(model).ok()?;
         let free = SPARE_LAYERS & !LAYERS_IN_USE.load(Ordering::Relaxed);
-        self.layer = 1 << (if free == 0 { SPARE_LAYERS } else { free }).ilog2();
-        LAYERS_IN_USE.fetch_or(self.layer, Ordering::Relaxed);
+        let layer = 1 << (if free == 0 { SPARE_LAYERS } else { free }).ilog2();
+        LAYERS_IN_USE.fetch_or(layer, Ordering::Relaxed);
         let mask = camera.get_cull_mask();
-        camera.set_cull_mask(mask & !self.layer);
-        for mut mesh in all_in::<GeometryInstance3D>(&node) {
-            self.meshes.push((mesh.clone(), mesh.get_layer_mask()));
-            mesh.set_layer_mask(self.layer);
-        }
-        (self.model, self.camera) = (model, Some(camera));
+        camera.set_cull_mask(mask & !layer);
+
+        let is_stale = Arc::new(AtomicBool::new(true));
+        let flag = is_stale.clone();
+        let on_change = Callable::from_sync_fn("mark_stale", move |_| flag.store(true, Ordering::Relaxed));
+        let tree_changed = Signal::from_object_signal(&camera.get_tree(), "tree_changed");
+        tree_changed.connect(&on_change);
+        Some(Self { model, camera, layer, hidden: Vec::new(), is_stale, watch: (tree_changed, on_change) })
     }
 
-    pub fn lift(&mut self) {
-        for (mut mesh, layers) in self.meshes.drain(..).filter(|(mesh, _)| mesh.is_instance_valid()) {
-            mesh.set_layer_mask(layers);
-        }
-        if let Some(mut camera) = self.camera.take().filter(Gd::is_instance_valid) {
-            let mask = camera.get_cull_mask();
-            camera.set_cull_mask(mask | self.layer);
-        }
-        LAYERS_IN_USE.fetch_and(!std::mem::take(&mut self.layer), Ordering::Relaxed);
-        self.model = None;
+    pub fn is_between(&self, model: InstanceId, camera: &Gd<Camera3D>) -> bool {
+        self.model.instance_id_unchecked() == model
+            && self.camera.instance_id_unchecked() == camera.instance_id()
     }
+
+    /// Hides the meshes that the model has gained, and shows those that it has lost.
+    pub fn refresh(&mut self) {
+        if !self.is_stale.swap(false, Ordering::Relaxed) || !self.model.is_instance_valid() {
+            return;
+        }
+        let mut meshes = all_in::<GeometryInstance3D>(&self.model);
+        meshes.retain(|mesh| mesh.is_inside_tree() && !mesh.is_in_group(SHOWN_GROUP));
+        self.hidden.retain(|hidden| hidden.mesh.is_instance_valid() && meshes.contains(&hidden.mesh));
+        meshes.retain(|mesh| self.hidden.iter().all(|hidden| hidden.mesh != *mesh));
+        self.hidden.extend(meshes.into_iter().map(|mesh| Hidden::on_layer(mesh, self.layer)));
+    }
+}
+
+impl Drop for Veil {
+    fn drop(&mut self) {
+        if self.camera.is_instance_valid() {
+            let mask = self.camera.get_cull_mask();
+            self.camera.set_cull_mask(mask | self.layer);
+        }
+        self.watch.0.disconnect(&self.watch.1);
+        LAYERS_IN_USE.fetch_and(!self.layer, Ordering::Relaxed);
+    }
+}
+
+struct Hidden {
+    mesh: Gd<GeometryInstance3D>,
+    own_layers: u32,
+    shadow: Option<Gd<MeshInstance3D>>,
+}
+
+impl Hidden {
+    fn on_layer(mut mesh: Gd<GeometryInstance3D>, layer: u32) -> Self {
+        let (own_layers, shadow) = (mesh.get_layer_mask(), mesh.clone().try_cast().ok().and_then(add_shadow));
+        mesh.set_layer_mask(layer);
+        Self { mesh, own_layers, shadow }
+    }
+}
+
+impl Drop for Hidden {
+    fn drop(&mut self) {
+        if self.mesh.is_instance_valid() {
+            self.mesh.set_layer_mask(self.own_layers);
+        }
+        if let Some(mut shadow) = self.shadow.take().filter(Gd::is_instance_valid) {
+            shadow.queue_free();
+        }
+    }
+}
+
+/// A camera draws no shadow of what it does not see, so a twin that is only a shadow stays behind.
+fn add_shadow(mut mesh: Gd<MeshInstance3D>) -> Option<Gd<MeshInstance3D>> {
+    let shape = mesh.get_mesh().filter(|_| mesh.get_cast_shadows_setting() != ShadowCastingSetting::OFF)?;
+    let mut shadow = MeshInstance3D::new_alloc();
+    shadow.set_mesh(&shape);
+    shadow.set_skin(mesh.get_skin().as_ref());
+    shadow.set_layer_mask(mesh.get_layer_mask());
+    shadow.set_cast_shadows_setting(ShadowCastingSetting::SHADOWS_ONLY);
+    mesh.add_child_ex(&shadow).internal(InternalMode::BACK).done();
+    if let Some(skeleton) = mesh.get_node_or_null(&mesh.get_skeleton_path()) {
+        let path = shadow.get_path_to(&skeleton);
+        shadow.set_skeleton_path(&path);
+    }
+    Some(shadow)
 }

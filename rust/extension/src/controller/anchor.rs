@@ -7,6 +7,7 @@ use rust_character_core::movement::Motion;
 
 use super::RustCharacterController;
 use crate::convert::ToCore;
+use crate::discovery::{alive, model_of};
 use crate::input::Device;
 
 /// What moves a camera besides the body, at the last two ticks, so that it can be drawn between them.
@@ -49,6 +50,7 @@ pub struct Anchor {
     pub sway: Sway,
     pub toward_lock_target: Option<Vec3>,
     pub model: Option<InstanceId>,
+    pub movement_camera: Option<InstanceId>,
     pub device: Device,
     pub is_player: bool,
     pub takes_input: bool,
@@ -63,7 +65,8 @@ impl Anchor {
             hull: Hull::default(),
             sway: Sway::default(),
             toward_lock_target: None,
-            model: crate::discovery::model_of(&node.clone().upcast()).map(|model| model.instance_id()),
+            model: model_of(&node.clone().upcast()).map(|model| model.instance_id()),
+            movement_camera: None,
             device: Device::Any,
             is_player: true,
             takes_input: true,
@@ -86,6 +89,7 @@ impl RustCharacterController {
             sway: self.sway,
             toward_lock_target: self.toward_lock_target(),
             model: self.parts.model.as_ref().map(|model| model.node.instance_id_unchecked()),
+            movement_camera: alive(&self.movement_camera).map(|camera| camera.instance_id()),
             device: self.input_device,
             is_player: self.player_controlled,
             takes_input: self.player_controlled && self.input_enabled,

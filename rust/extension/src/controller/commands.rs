@@ -7,6 +7,7 @@ use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
 
 use super::RustCharacterController;
+use super::repertoire::DODGE;
 use crate::convert::ToEngine;
 
 #[godot_api(secondary)]
@@ -149,7 +150,7 @@ impl RustCharacterController {
     }
 
     pub(super) fn press_dodge(&mut self) -> bool {
-        self.prepare_dodge().is_some_and(|id| self.press(Press::Dodge(id)))
+        self.prepare_action(&DODGE.into()).is_some_and(|id| self.press(Press::Dodge(id)))
     }
 
     pub(super) fn action_name(&self, id: ActionId) -> StringName {

@@ -1,8 +1,12 @@
 //! Measures the collider, and lowers it for a crouch.
 
-use godot::classes::{BoxShape3D, CapsuleShape3D, CollisionShape3D, CylinderShape3D, Shape3D, SphereShape3D};
+use godot::classes::{
+    BoxShape3D, CapsuleShape3D, CollisionShape3D, ConvexPolygonShape3D, CylinderShape3D, Shape3D,
+    SphereShape3D,
+};
 use godot::prelude::*;
 use rust_character_core::body::Hull;
+use rust_character_core::events::Event;
 
 use super::RustCharacterController;
 use crate::convert::ToCore;
@@ -49,6 +53,14 @@ impl RustCharacterController {
         }
     }
 
+    /// A duplicate of a crouched character starts crouched, as it may be under the same ceiling.
+    pub(super) fn resume_crouch(&mut self) {
+        if self.standing_shape.is_some() {
+            self.character.crouched = true;
+            self.events.push(Event::StanceChanged { crouched: true });
+        }
+    }
+
     /// Gives the collider a shorter shape of its own while crouched, as the standing one may be shared.
     pub(super) fn fit_collider_to_stance(&mut self) {
         if self.character.crouched == self.standing_shape.is_some() {
@@ -89,6 +101,13 @@ fn shortened(shape: &Gd<Shape3D>, bounds: Aabb, share: f32) -> (Gd<Shape3D>, f32
         mut cuboid @ BoxShape3D => {
             cuboid.set_size(Vector3 { y: height, ..bounds.size });
             (cuboid.upcast(), height)
+        },
+        mut convex @ ConvexPolygonShape3D => {
+            let middle = bounds.center().y;
+            let lowered = |point: &Vector3| Vector3 { y: middle + (point.y - middle) * share, ..*point };
+            let points: PackedVector3Array = convex.get_points().as_slice().iter().map(lowered).collect();
+            convex.set_points(&points);
+            (convex.upcast(), height)
         },
         other => (other, bounds.size.y),
     }

@@ -48,6 +48,7 @@ use crate::action::RustCharacterAction;
 use crate::animator::RustCharacterAnimator;
 use crate::camera::RustCharacterCamera;
 use crate::convert::{ToCore, ToEngine};
+use crate::discovery::alive;
 use crate::input::Device;
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
@@ -82,6 +83,7 @@ with_movement_settings!(class_with_settings {
         #[init(val = true)]
         pub auto_step: bool,
         /// The device that this player uses, so that several can share a screen and one Input Map.
+        /// 0 is any, 1 the keyboard and mouse, and 2 to 5 the gamepads.
         #[export]
         pub input_device: Device,
         /// How far away `interact` reaches, in metres.
@@ -92,21 +94,24 @@ with_movement_settings!(class_with_settings {
         #[export_group(name = "Nodes")]
         /// The node that is turned to face the way it goes. Found among the children if empty.
         #[export]
-        #[var(set)]
+        #[var(get, set)]
         model_node: Option<Gd<Node3D>>,
         /// Found among the children if empty.
         #[export]
-        #[var(set)]
+        #[var(get, set)]
         animator_node: Option<Gd<RustCharacterAnimator>>,
         /// Found among the children if empty.
         #[export]
-        #[var(set)]
+        #[var(get, set)]
         camera_node: Option<Gd<RustCharacterCamera>>,
-        /// The camera that the player's movement is relative to. The current one if empty.
+        /// The camera that the player moves and aims by: the current one if empty. While it is set, the
+        /// character's `RustCharacterCamera` does not take the view.
         #[export]
+        #[var(get)]
         movement_camera: Option<Gd<Camera3D>>,
         /// While set, it faces this node whichever way it moves, and a camera behind it keeps the node in view.
         #[export]
+        #[var(get)]
         lock_target: Option<Gd<Node3D>>,
 
         #[export_group(name = "Input Actions", prefix = "input_")]
@@ -190,6 +195,9 @@ with_movement_settings!(class_with_settings {
         /// How far the model is held off its place by a step. A duplicate needs it to find that place.
         #[var(usage_flags = [STORAGE])]
         model_glide: f32,
+        /// How far the model is squashed by a landing, likewise.
+        #[var(usage_flags = [STORAGE])]
+        model_squash: f32,
         /// The collider's own shape while a shorter one stands in for it. A duplicate needs it to stand up.
         #[var(usage_flags = [STORAGE])]
         standing_shape: Option<Gd<Shape3D>>,
@@ -257,6 +265,32 @@ with_movement_settings!(class_with_settings {
         fn set_input_enabled(&mut self, enabled: bool) {
             self.input_enabled = enabled;
             self.release_player();
+        }
+
+        // gdext's own getters panic on a node that has been freed.
+        #[func]
+        fn get_model_node(&self) -> Option<Gd<Node3D>> {
+            alive(&self.model_node)
+        }
+
+        #[func]
+        fn get_animator_node(&self) -> Option<Gd<RustCharacterAnimator>> {
+            alive(&self.animator_node)
+        }
+
+        #[func]
+        fn get_camera_node(&self) -> Option<Gd<RustCharacterCamera>> {
+            alive(&self.camera_node)
+        }
+
+        #[func]
+        fn get_movement_camera(&self) -> Option<Gd<Camera3D>> {
+            alive(&self.movement_camera)
+        }
+
+        #[func]
+        fn get_lock_target(&self) -> Option<Gd<Node3D>> {
+            alive(&self.lock_target)
         }
 
         #[func]
@@ -386,6 +420,7 @@ impl RustCharacterController {
         self.entry_frame = Engine::singleton().get_physics_frames();
         if !std::mem::replace(&mut self.has_entered, true) {
             self.base_mut().set_physics_process(true);
+            self.resume_crouch();
         }
         (self.is_in_tree, self.parts.are_found) = (true, false);
         self.take_in_changes();

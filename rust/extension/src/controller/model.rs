@@ -35,12 +35,10 @@ impl Model {
         if basis.determinant() == 0.0 { basis } else { basis.inverse() }
     }
 
-    fn rest_here(&mut self, lift: Vec3) {
+    fn rest_here(&mut self, lift: Vec3, squash: f32) {
         self.seen = self.node.get_transform();
-        self.rest = self.seen.translated(-(self.world_to_local() * lift.to_engine()));
-        if let Some((_, _, squash)) = self.shown {
-            self.rest = Transform3D::new(squash_basis(squash).inverse(), Vector3::ZERO) * self.rest;
-        }
+        let lowered = self.seen.translated(-(self.world_to_local() * lift.to_engine()));
+        self.rest = Transform3D::new(squash_basis(squash).inverse(), Vector3::ZERO) * lowered;
         self.shown = None;
     }
 
@@ -64,8 +62,9 @@ impl RustCharacterController {
         let mut model = kept.unwrap_or_else(|| {
             let identity = Transform3D::IDENTITY;
             let mut model = Model { node, forward, rest: identity, seen: identity, shown: None };
-            let glide = if self.ticks == 0 { self.model_glide } else { 0.0 };
-            model.rest_here(self.character.motion.up * glide);
+            let (glide, squash) =
+                if self.ticks == 0 { (self.model_glide, self.model_squash) } else { (0.0, 0.0) };
+            model.rest_here(self.character.motion.up * glide, squash);
             model
         });
         (model.forward, model.shown) = (forward, None);
@@ -84,7 +83,7 @@ impl RustCharacterController {
             .as_mut()
             .filter(|model| model.node.is_instance_valid() && model.node.get_transform() != model.seen)
         {
-            model.rest_here(motion.up * self.model_glide);
+            model.rest_here(motion.up * self.model_glide, self.model_squash);
             let forward = model.world_forward();
             self.face(forward);
         }
@@ -107,6 +106,6 @@ impl RustCharacterController {
         model.seen = Transform3D::new(squash_basis(squash) * turn, lift * motion.glide) * model.rest;
         model.shown = wanted;
         model.node.set_transform(model.seen);
-        self.model_glide = motion.glide;
+        (self.model_glide, self.model_squash) = (motion.glide, squash);
     }
 }

@@ -42,13 +42,18 @@ impl Player {
 
 #[godot_api(secondary)]
 impl RustCharacterController {
-    /// Calls `use()` on what the camera points at, within `interact_distance`. Returns that node, or null.
+    /// Calls `use()` on what is within `interact_distance`: in the middle of the picture, or ahead of the
+    /// character in an isometric or side view. Returns that node, or null.
     #[func]
     fn interact(&mut self) -> Option<Gd<Node>> {
         let mut target =
             self.get_interaction_target().filter(|_| self.character.state() != StateName::Dead)?;
-        let _let_go = self.base_mut();
-        target.try_call("use", &[]).ok();
+        let (name, let_go) = (target.get_name(), self.base_mut());
+        let is_refused = target.try_call("use", &[]).is_err();
+        drop(let_go);
+        if is_refused {
+            self.report(format!("it could not use \"{name}\". Let that node's `use()` take no arguments."));
+        }
         target.is_instance_valid().then_some(target)
     }
 
@@ -97,6 +102,7 @@ impl RustCharacterController {
 
     /// Scripts may read the actions before the first tick would add them.
     pub(super) fn add_default_bindings(&mut self) {
+        self.player.reader.device = self.input_device;
         let directions = [&self.input_forward, &self.input_back, &self.input_left, &self.input_right];
         let held = [&self.input_sprint, &self.input_crouch];
         for action in directions.into_iter().chain(held).chain(&self.pressed_actions()) {

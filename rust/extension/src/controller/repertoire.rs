@@ -49,16 +49,15 @@ impl Repertoire {
 impl RustCharacterController {
     /// Prepares an action and the combo that follows it, as they are set up now.
     pub(super) fn prepare_action(&mut self, name: &StringName) -> Option<ActionId> {
-        if *name == DODGE && self.listed_action(name).is_none() {
-            return self.prepare_dodge();
-        }
         let mut chain: Vec<ActionId> = Vec::new();
         let mut name = name.clone();
         while !name.is_empty() {
             let known = chain.iter().copied().find(|id| self.repertoire.showings[id.0].name == name);
             let source =
                 self.listed_action(&name).unwrap_or_else(|| RustCharacterAction::of_clip(name.clone()));
-            let Some(id) = known.or_else(|| self.prepare_one(&source.bind())) else { break };
+            let prepare =
+                || if name == DODGE { self.prepare_dodge() } else { self.prepare_one(&source.bind()) };
+            let Some(id) = known.or_else(prepare) else { break };
             if let Some(previous) = chain.last() {
                 Rc::make_mut(&mut self.repertoire.rules)[previous.0].next = Some(id);
             }
@@ -68,16 +67,23 @@ impl RustCharacterController {
         chain.first().copied()
     }
 
-    pub(super) fn prepare_dodge(&mut self) -> Option<ActionId> {
+    /// A listed action named `dodge` gives the roll its clip, events, cancel window and combo.
+    fn prepare_dodge(&mut self) -> Option<ActionId> {
         if self.settings.dodge_distance == 0.0 {
             return None;
         }
         let name = StringName::from(DODGE);
-        let clip = self.measure(&name);
-        let speed = clip.as_ref().map_or(1.0, |clip| clip.length / self.settings.dodge_time);
+        let listed = self.listed_action(&name).and_then(|source| self.prepare_one(&source.bind()));
+        let clip = listed.map_or(Some(name.clone()), |id| self.repertoire.showings[id.0].clip.clone());
+        let length = clip.as_ref().and_then(|clip| self.measure(clip)).map(|clip| clip.length);
+        let mut action = Action::dodge(&self.settings);
+        if let Some(id) = listed {
+            action.take_timing_from(&self.repertoire.rules[id.0]);
+        }
+        let speed = length.map_or(1.0, |length| length / self.settings.dodge_time);
         let playback = ActionPlayback { upper_body: false, fade_in: DODGE_FADE, fade_out: DODGE_FADE, speed };
-        let showing = Showing { clip: clip.map(|_| name.clone()), name, mask: Mask::WholeBody, playback };
-        Some(self.repertoire.store(Action::dodge(&self.settings), showing))
+        let showing = Showing { clip: length.and(clip), name, mask: Mask::WholeBody, playback };
+        Some(self.repertoire.store(action, showing))
     }
 
     fn listed_action(&self, name: &StringName) -> Option<Gd<RustCharacterAction>> {

@@ -40,12 +40,14 @@ impl RustCharacterController {
         if self.player_controlled || !self.auto_step {
             return Thrift::None;
         }
+        if self.parts.hooks.is_some() {
+            return Thrift::CheckEachTick;
+        }
         if self.is_routine_tick() && self.lod_enabled && self.thrift != Thrift::None {
             return self.thrift;
         }
         // Characters that block each other must see each other on every tick.
         let may_look_ahead = self.lod_enabled
-            && self.parts.hooks.is_none()
             && self.queries.as_ref().is_some_and(|queries| !queries.meets_own_kind())
             && detail_at(&self.base().clone().upcast(), self.character.motion.position, physics.hull.height)
                 != Detail::Near;

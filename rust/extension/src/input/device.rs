@@ -25,9 +25,17 @@ impl Device {
     }
 }
 
-/// Copies of actions that hold one device's bindings, each with the bindings that it was made from.
+/// Copies of actions that hold one device's bindings, kept in the Input Map.
 #[derive(Default)]
-pub struct DeviceActions(Vec<(StringName, Array<Gd<InputEvent>>)>);
+pub struct DeviceActions(Vec<DeviceAction>);
+
+struct DeviceAction {
+    action: StringName,
+    device: Device,
+    copy: StringName,
+    /// The bindings that the copy was made from.
+    source: Array<Gd<InputEvent>>,
+}
 
 impl DeviceActions {
     /// The copy of `action` for `device`. It is made again when the game rebinds the action.
@@ -36,11 +44,14 @@ impl DeviceActions {
             return action.clone();
         }
         let mut map = InputMap::singleton();
-        let (copy, bindings) =
-            (StringName::from(&format!("{action}@{device:?}")), map.action_get_events(action));
-        if map.has_action(&copy) && self.0.iter().any(|(name, source)| *name == copy && *source == bindings) {
-            return copy;
+        let bindings = map.action_get_events(action);
+        if let Some(known) = self.0.iter().find(|known| known.action == *action && known.device == device)
+            && known.source == bindings
+            && map.has_action(&known.copy)
+        {
+            return known.copy.clone();
         }
+        let copy = StringName::from(&format!("{action}@{device:?}"));
         if map.has_action(&copy) {
             map.action_erase_events(&copy);
         } else {
@@ -56,8 +67,8 @@ impl DeviceActions {
                 map.action_add_event(&copy, &own);
             }
         }
-        self.0.retain(|(name, _)| *name != copy);
-        self.0.push((copy.clone(), bindings));
+        self.0.retain(|known| known.copy != copy);
+        self.0.push(DeviceAction { action: action.clone(), device, copy: copy.clone(), source: bindings });
         copy
     }
 }

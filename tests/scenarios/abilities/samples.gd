@@ -1,0 +1,96 @@
+extends "../genres/genre_scenario.gd"
+## The sample project's abilities, on the platformer. It starts facing +Z.
+
+const SAMPLES := "../godot_project/samples/abilities"
+
+
+func test_stamina_runs_out_and_comes_back() -> void:
+	await spawn("platformer", Vector3(0, 0, -35))
+	var stamina := _add_ability("stamina")
+	send_key(KEY_SHIFT, true)
+	await wait(0.5)
+	check_equal(stamina.get("share"), 1.0, "stamina while standing with sprint held")
+	send_key(KEY_W, true)
+	await wait(3.8)
+	check_near(player.velocity.z, 6.5, 0.01, "the sprint")
+	await wait(0.7)
+	await tap_key(KEY_SPACE)
+	check_near(player.velocity.z, 4.5 * 0.6, 0.01, "the trudge")
+	check(player.is_on_floor(), "it cannot jump")
+	send_key(KEY_SHIFT, false)
+	await wait(3.0)
+	check_near(player.velocity.z, 4.5, 0.01, "the walk once rested")
+	send_key(KEY_W, false)
+	await tap_key(KEY_SPACE)
+	check_near(stamina.get("share"), 0.9, 0.001, "stamina after a jump")
+
+
+func test_wall_jump_slides_kicks_and_keeps_the_air_jump() -> void:
+	add_box(Vector3(-9, 0, 1), Vector3(9, 30, 2))
+	await spawn("platformer", Vector3(0, 12, 0))
+	_add_ability("wall_jump")
+	var jumps := record(player.jumped)
+	send_key(KEY_W, true)
+	await wait(0.6)
+	check_near((await measure_velocity(player)).y, -2.0, 0.05, "the slide")
+	var start := player.position
+	await hold_key(KEY_SPACE, 0.25)
+	send_key(KEY_W, false)
+	check(player.position.y > start.y + 1.3 and player.position.z < start.z - 1.0, "up and away")
+	await wait(0.2)
+	await tap_key(KEY_SPACE)
+	check_equal(jumps.size(), 2, "jumps")
+
+
+func test_wall_jump_lets_go_with_the_stick() -> void:
+	add_box(Vector3(-9, 0, 1), Vector3(9, 30, 2))
+	await spawn("platformer", Vector3(0, 12, 0))
+	_add_ability("wall_jump")
+	await hold_key(KEY_W, 0.8)
+	await wait(0.3)
+	check(player.velocity.y < -8.0, "it falls")
+
+
+func test_ladder_up_over_the_top() -> void:
+	await _spawn_at_ladder()
+	await hold_key(KEY_W, 1.0)
+	await frames(2)
+	check_between(player.position.y, 1.8, 2.5, "height after a second")
+	check_near((await measure_velocity(player)).length(), 0.0, 0.001, "speed while it hangs")
+	await hold_key(KEY_W, 1.5)
+	await wait(0.5)
+	check_near(player.position.y, 4.0, 0.01, "height at the end")
+	check(player.is_on_floor() and player.position.z > 1.3, "it stands on top")
+
+
+func test_ladder_down_and_off() -> void:
+	var ladder := await _spawn_at_ladder()
+	await hold_key(KEY_W, 1.0)
+	await hold_key(KEY_S, 1.5)
+	check(not ladder.active and player.position.z < 0.0, "it climbed down and walked away")
+	player.teleport(Vector3.ZERO)
+	send_key(KEY_W, true)
+	await wait(1.0)
+	await tap_key(KEY_SPACE)
+	send_key(KEY_W, false)
+	check(not ladder.active and player.velocity.z < -1.0, "it leaps off backwards")
+
+
+func _spawn_at_ladder() -> RustCharacterAbility:
+	add_box(Vector3(-9, 0, 1), Vector3(9, 4, 19))
+	var area := Area3D.new()
+	area.add_child(box_collider(Vector3(1, 4, 0.4)))
+	area.transform = Transform3D(Basis(Vector3.UP, PI), Vector3(0, 2, 0.8))
+	area.collision_mask = 2
+	area.add_to_group(&"ladders")
+	add_child(area)
+	await spawn("platformer")
+	_add_ability("wall_jump")
+	return _add_ability("ladder")
+
+
+func _add_ability(file: String) -> RustCharacterAbility:
+	var folder := ProjectSettings.globalize_path("res://").path_join(SAMPLES).simplify_path()
+	var ability: RustCharacterAbility = load(folder.path_join(file + ".gd")).new()
+	player.add_child(ability)
+	return ability

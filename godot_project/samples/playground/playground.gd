@@ -1,12 +1,12 @@
 extends Node3D
-## The sample's own keys, and a safety net under the level. The addon does everything else.
+## The sample's own keys. The addon does everything else.
 
-## A player who falls below this height returns to the start.
-@export var lowest_height := -12.0
+## The number keys switch to these.
+@export var presets: Array[RustCharacterRon] = []
 
 @onready var _player: RustCharacterController = $Player
-@onready var _state_label: Label = $Hud/State
-@onready var _start := _player.global_position
+@onready var _npc: Node3D = $Npc
+@onready var _lock_marker: Node3D = $Npc/LockMarker
 
 
 func _physics_process(_delta: float) -> void:
@@ -14,12 +14,17 @@ func _physics_process(_delta: float) -> void:
 		_player.take_hit()
 	if Input.is_action_just_pressed(&"sample_die"):
 		_die_or_revive()
-	if Input.is_action_just_pressed(&"sample_restart") or _player.global_position.y < lowest_height:
-		_player.teleport(_start)
+	if Input.is_action_just_pressed(&"sample_lock"):
+		_player.lock_target = null if _player.lock_target else _npc
+		_lock_marker.visible = _player.lock_target != null
 
 
-func _process(_delta: float) -> void:
-	_state_label.text = "%s   %.1f m/s" % [_player.get_state_name(), _player.velocity.length()]
+func _unhandled_key_input(event: InputEvent) -> void:
+	var index: int = (event as InputEventKey).physical_keycode - KEY_1
+	if event.is_pressed() and index >= 0 and index < presets.size():
+		_player.apply_preset(presets[index])
+		# A preset replaces every setting, and this level has a planet.
+		_player.align_to_gravity = true
 
 
 func _die_or_revive() -> void:

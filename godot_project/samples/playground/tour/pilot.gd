@@ -61,6 +61,15 @@ func hold(action: StringName, seconds: float) -> void:
 	Input.action_release(action)
 
 
+func hold_key(key: Key, seconds: float) -> void:
+	for pressed: bool in [true, false]:
+		var event := InputEventKey.new()
+		event.physical_keycode = key
+		event.pressed = pressed
+		Input.parse_input_event(event)
+		await wait(seconds)
+
+
 func wait(seconds: float) -> void:
 	for tick in _ticks_in(seconds):
 		await get_tree().physics_frame

@@ -3,6 +3,9 @@ extends Node
 ## An obstacle's origin is at its foot, and the way over it is along its own -Z.
 
 const Pilot := preload("pilot.gd")
+const MENU := "res://samples/menu/menu.tscn"
+## The menu lists the samples of the genres first.
+const GENRE_SAMPLES := 6
 
 const TERRACE_HEIGHT := 1.2
 const TOWER_HEIGHT := 3.6
@@ -48,6 +51,7 @@ func _ready() -> void:
 	await _visit_the_planet()
 	await _fall_off_the_world()
 	await _watch_the_npc()
+	await _visit_the_genres()
 	print("%d passed, %d failed" % [_passed, _failed])
 	get_tree().quit(1 if _failed else 0)
 
@@ -290,6 +294,27 @@ func _along(obstacle: String, metres: float) -> Vector3:
 
 func _metres_along(obstacle: String) -> float:
 	return -_find(obstacle).to_local(_player.global_position).z
+
+
+func _visit_the_genres() -> void:
+	_pilot.set_physics_process(false)
+	$Playground.free()
+	# The tour must outlive the changes of scene.
+	get_tree().current_scene = null
+	get_tree().change_scene_to_file(MENU)
+	await get_tree().scene_changed
+	for index in GENRE_SAMPLES:
+		var button: Button = get_tree().current_scene.get_node("%List").get_child(index)
+		var title := button.text
+		button.pressed.emit()
+		await get_tree().scene_changed
+		var player: RustCharacterController = get_tree().current_scene.find_child("Player")
+		var start := player.global_position
+		await _pilot.hold_key(KEY_D, 0.5)
+		var distance := player.global_position.distance_to(start)
+		await _pilot.hold_key(KEY_F1, TAP_SECONDS)
+		var is_back := get_tree().current_scene.scene_file_path == MENU
+		_report(title, distance > 0.3 and is_back, "moved %.2f m, and went back" % distance)
 
 
 func _report(leg: String, went_well: bool, what_happened: String) -> void:

@@ -45,7 +45,7 @@ func test_a_finding_is_shown_corrected_and_saved_as_a_profile():
 	var animator: RustCharacterAnimator = (await make_character(add_model())).get_node("Animator")
 	var clips: Dictionary = animator.get_setup_report().clips
 	await select(animator)
-	check_equal(_role_menu("slash").text, "Auto: " + clips.slash, "what was found")
+	check_equal(_role_menu("slash").text, clips.slash + " (auto)", "what was found")
 	await _choose(_role_menu("slash"), clips.punch)
 	check_equal(animator.get_setup_report().clips.slash, clips.punch, "the correction")
 
@@ -54,9 +54,9 @@ func test_a_finding_is_shown_corrected_and_saved_as_a_profile():
 	dialog.hide()
 	dialog.file_selected.emit("res://corrected.ron")
 	await undo()
-	check_equal(_role_menu("slash").text, "Auto: " + clips.slash, "undone")
+	check_equal(_role_menu("slash").text, clips.slash + " (auto)", "undone")
 	await edit(animator, "profile", load("res://corrected.ron"))
-	check_equal(_role_menu("slash").text, "Auto: " + clips.punch, "from the profile")
+	check_equal(_role_menu("slash").text, clips.punch + " (auto)", "from the profile")
 
 
 func _editor_of(property: String) -> EditorProperty:

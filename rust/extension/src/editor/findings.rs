@@ -1,8 +1,8 @@
 //! The panel that shows what an animator found in its model, with a drop-down to correct each role.
 
-use godot::classes::control::SizeFlags;
+use godot::classes::control::{MouseFilter, SizeFlags};
 use godot::classes::file_dialog::FileMode;
-use godot::classes::text_server::AutowrapMode;
+use godot::classes::text_server::{AutowrapMode, OverrunBehavior};
 use godot::classes::{
     Button, Control, EditorFileDialog, EditorInterface, FoldableContainer, GridContainer, Label,
     OptionButton, VBoxContainer,
@@ -119,8 +119,12 @@ fn role_grid(
     grid.set_columns(2);
     for role in &casting.roles {
         let mut label = Label::new_alloc();
-        let speed = role.speed.map(|speed| format!(", {speed:.2} m/s")).unwrap_or_default();
+        let speed = role.speed.map(|speed| format!("\n{speed:.2} m/s")).unwrap_or_default();
         label.set_text(&format!("{}{speed}", role.name));
+        label.set_tooltip_text(&role.name);
+        label.set_mouse_filter(MouseFilter::PASS);
+        label.set_text_overrun_behavior(OverrunBehavior::TRIM_ELLIPSIS);
+        label.set_h_size_flags(SizeFlags::EXPAND_FILL);
         grid.add_child(&label);
 
         let chosen = overrides.get(role.name.as_str()).map(|name| name.to_string());
@@ -128,9 +132,9 @@ fn role_grid(
         let mut menu = OptionButton::new_alloc();
         menu.set_name(&role.name);
         menu.set_fit_to_longest_item(false);
-        menu.set_clip_text(true);
+        menu.set_text_overrun_behavior(OverrunBehavior::TRIM_ELLIPSIS);
         menu.set_h_size_flags(SizeFlags::EXPAND_FILL);
-        menu.add_item(&if chosen.is_some() { "Auto".to_owned() } else { format!("Auto: {found}") });
+        menu.add_item(&if chosen.is_some() { "Auto".to_owned() } else { format!("{found} (auto)") });
         // A name that the model lacks is listed too, so that it shows and can be changed.
         let unknown = chosen.iter().filter(|name| !casting.names.contains(name));
         for (item, name) in (1..).zip(casting.names.iter().chain(unknown)) {

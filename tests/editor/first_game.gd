@@ -3,7 +3,7 @@ extends "editor_test.gd"
 ## Follows docs/getting-started.md, and leaves the game that xtask then plays and exports.
 
 
-func test_the_manuals_first_game_is_built():
+func test_the_manuals_first_game_is_built() -> void:
 	path = "res://main.tscn"
 	await open_level()
 	var ground: CSGBox3D = add(CSGBox3D.new())

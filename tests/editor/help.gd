@@ -5,7 +5,7 @@ extends "editor_test.gd"
 const NO_HELP := "There is currently no description"
 
 
-func test_every_class_has_an_icon():
+func test_every_class_has_an_icon() -> void:
 	var extension := ConfigFile.new()
 	extension.load("res://addons/rust_character/rust_character.gdextension")
 	for type in await _pages():
@@ -14,7 +14,7 @@ func test_every_class_has_an_icon():
 		check(ResourceLoader.exists(file, "Texture2D"), type + " has no icon")
 
 
-func test_every_member_has_help():
+func test_every_member_has_help() -> void:
 	var pages := await _pages()
 	for type in pages:
 		var text := pages[type]

@@ -3,9 +3,9 @@ extends "editor_test.gd"
 ## What the inspector shows, hides and offers.
 
 
-func test_properties_hide_when_they_do_not_apply():
+func test_properties_hide_when_they_do_not_apply() -> void:
 	var player := await make_character(add_model())
-	for case in [
+	for case: Array in [
 		[player, "player_controlled", false, "input_jump"],
 		[player, "dodge_distance", 0.0, "dodge_time"],
 		[player.get_node("Camera"), "mode", 1, "distance"],
@@ -19,7 +19,7 @@ func test_properties_hide_when_they_do_not_apply():
 		check(_editor_of(case[3]) != null, case[3] + " shows again")
 
 
-func test_angles_are_in_degrees():
+func test_angles_are_in_degrees() -> void:
 	var camera := (await make_character(add_model())).get_node("Camera")
 	await select(camera)
 	var slider: EditorSpinSlider = controls("EditorSpinSlider", _editor_of("min_pitch"))[0]
@@ -28,11 +28,11 @@ func test_angles_are_in_degrees():
 	check(is_equal_approx(camera.min_pitch, -PI / 4), "it stores %s" % camera.min_pitch)
 
 
-func test_clips_and_bones_are_drop_downs():
+func test_clips_and_bones_are_drop_downs() -> void:
 	var player := await make_character(add_model())
 	var animator: RustCharacterAnimator = player.get_node("Animator")
 	var report := animator.get_setup_report()
-	for case in [
+	for case: Array in [
 		[player, "attack_clip", report.clips.punch],
 		[animator, "upper_body_bone", report.bones.head]
 	]:
@@ -41,7 +41,7 @@ func test_clips_and_bones_are_drop_downs():
 		check_equal(case[0].get(case[1]), case[2], case[1])
 
 
-func test_a_finding_is_shown_corrected_and_saved_as_a_profile():
+func test_a_finding_is_shown_corrected_and_saved_as_a_profile() -> void:
 	var animator: RustCharacterAnimator = (await make_character(add_model())).get_node("Animator")
 	var clips: Dictionary = animator.get_setup_report().clips
 	await select(animator)

@@ -5,22 +5,22 @@ extends "editor_test.gd"
 const SAMPLE_HEIGHT := 1.8
 
 
-func test_each_genre_has_its_preset():
+func test_each_genre_has_its_preset() -> void:
 	for genre: String in GENRES:
 		var player := await make_character(add_model(), genre)
 		var preset := "res://addons/rust_character/presets/%s.ron" % genre.to_snake_case()
 		var wanted := RustCharacterController.new()
 		wanted.add_child(RustCharacterCamera.new())
 		wanted.apply_preset(load(preset))
-		for setting in ["acceleration", "jump_height", "walk_speed", "movement_plane"]:
+		for setting: String in ["acceleration", "jump_height", "walk_speed", "movement_plane"]:
 			check_equal(player.get(setting), wanted.get(setting), genre + " " + setting)
 		check_equal(player.get_node("Camera").mode, wanted.get_child(0).mode, genre + " camera")
 		check_equal(player.get_child_count(), 4, genre + " parts")
 		wanted.free()
 
 
-func test_the_collider_fits_any_units_and_scale():
-	for case in [[SAMPLE, 0.5], [SAMPLE, 3.0], ["res://mixamo.glb", 1.0], ["res://z_up.glb", 1.0]]:
+func test_the_collider_fits_any_units_and_scale() -> void:
+	for case: Array in [[SAMPLE, 0.5], [SAMPLE, 3.0], ["res://mixamo.glb", 1.0], ["res://z_up.glb", 1.0]]:
 		var model := add_model(case[0])
 		model.scale *= case[1]
 		model.position = Vector3(3, 2, 1)
@@ -34,7 +34,7 @@ func test_the_collider_fits_any_units_and_scale():
 		check_equal(model.global_position, Vector3(3, 2, 1), "the model stays")
 
 
-func test_a_model_centred_on_its_origin_is_stood_on_its_feet():
+func test_a_model_centred_on_its_origin_is_stood_on_its_feet() -> void:
 	var holder: Node3D = add(Node3D.new())
 	var model: Node3D = add(load(SAMPLE).instantiate(), holder)
 	model.position.y = -0.9
@@ -43,7 +43,7 @@ func test_a_model_centred_on_its_origin_is_stood_on_its_feet():
 	check_equal(holder.global_position, Vector3.ZERO, "the model stays")
 
 
-func test_undo_and_redo_restore_the_file():
+func test_undo_and_redo_restore_the_file() -> void:
 	var model := add_model()
 	# The name is one that the character's own parts have.
 	model.name = "Camera"
@@ -61,13 +61,13 @@ func test_undo_and_redo_restore_the_file():
 		check_equal(save(), after, "redone")
 
 
-func test_nothing_generated_is_saved():
+func test_nothing_generated_is_saved() -> void:
 	await make_character(add_model())
 	var saved := save()
 	await reopen()
 	var player: RustCharacterController = level.get_node("Player")
 	add(RustCharacterDebugOverlay.new(), player).free()
-	for node in player.get_children() + [player]:
+	for node: Node in player.get_children() + [player]:
 		await select(node)
 	await settle(40)
 	check_equal(
@@ -76,16 +76,30 @@ func test_nothing_generated_is_saved():
 	check_equal(save(), saved, "saved again")
 	check_equal(saved.count("[node "), 6, "nodes")
 	check_equal(saved.count("[sub_resource "), 1, "resources")
-	for word in ["_speed", "tree_root", "parameters/", "libraries", "top_level", "Camera3D"]:
+	for word: String in ["_speed", "tree_root", "parameters/", "libraries", "top_level", "Camera3D"]:
 		check(word not in saved, "%s is in\n%s" % [word, saved])
 
 
-func test_the_menu_is_only_for_a_loose_model():
+func test_the_menu_is_only_for_a_loose_model() -> void:
 	var model := add_model()
 	await select(level)
 	button("Make Character").get_popup().index_pressed.emit(0)
 	check_equal(level.get_children(), [model], "the root is refused")
 	var player := await make_character(model)
-	for node in [player, model, add(MeshInstance3D.new())]:
+	for node: Node in [player, model, add(MeshInstance3D.new())]:
 		await select(node)
 		check(not button("Make Character").visible, "offered for " + node.name)
+
+
+func test_a_model_of_an_inherited_scene_is_left_alone() -> void:
+	add_model().name = "Hero"
+	save()
+	var heir := '[gd_scene format=3]\n[ext_resource type="PackedScene" path="%s" id="1"]\n' % path
+	path = "res://heir.tscn"
+	var file := FileAccess.open(path, FileAccess.WRITE)
+	file.store_string(heir + '[node name="Heir" instance=ExtResource("1")]\n')
+	file.close()
+	await reopen()
+	check(await make_character(level.get_node("Hero")) == null, "the inherited model is refused")
+	check(await make_character(add_model()) != null, "the scene's own is not")
+	save()

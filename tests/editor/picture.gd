@@ -3,7 +3,7 @@ extends "editor_test.gd"
 ## Takes the manual's picture of the editor.
 
 
-func take(file: String) -> void:
+func take(plugin: EditorPlugin, file: String) -> void:
 	var window := EditorInterface.get_base_control().get_window()
 	window.mode = Window.MODE_WINDOWED
 	window.size = Vector2i(1280, 800)
@@ -14,6 +14,7 @@ func take(file: String) -> void:
 	await select(player.get_node("Animator"))
 	controls("FoldableContainer", EditorInterface.get_inspector())[0].folded = false
 	EditorInterface.set_main_screen_editor("3D")
+	plugin.hide_bottom_panel()
 	await settle(30)
 	RenderingServer.force_draw()
 	var picture := window.get_texture().get_image()

@@ -23,7 +23,7 @@ func _ready() -> void:
 	while EditorInterface.get_resource_filesystem().is_scanning():
 		await get_tree().process_frame
 	if arguments[0] == "picture":
-		await Picture.new().take(arguments[1])
+		await Picture.new().take(self, arguments[1])
 	else:
 		await _run_tests()
 	EditorInterface.close_scene()

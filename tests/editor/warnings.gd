@@ -7,14 +7,14 @@ const INTERPOLATION := "physics/common/physics_interpolation"
 const DOCK_FRAMES := 70
 
 
-func test_each_mistake_names_its_fix():
+func test_each_mistake_names_its_fix() -> void:
 	var player := await _sound_character()
 	var collider := player.get_node("CollisionShape3D")
 	var animator := player.get_node("Animator")
 	var action := RustCharacterAction.new()
 	action.clip = &"Juggle"
 	var actions: Array[RustCharacterAction] = [action]
-	for case in [
+	for case: Array in [
 		[collider, "shape", null, player, "Add a CollisionShape3D with a CapsuleShape3D"],
 		[collider, "position", Vector3(0, -0.1, 0), player, "Move the CollisionShape3D up by 1.0"],
 		[player, "scale", Vector3(2, 2, 2), player, "scale the model"],
@@ -33,15 +33,15 @@ func test_each_mistake_names_its_fix():
 		check_equal(_warning(case[3]), "", "after undoing " + case[1])
 
 
-func test_physics_interpolation_off():
+func test_physics_interpolation_off() -> void:
 	var player := await _sound_character()
 	ProjectSettings.set_setting(INTERPOLATION, false)
 	await settle(DOCK_FRAMES)
 	check("Physics > Common > Physics Interpolation" in _warning(player), _warning(player))
 
 
-func test_bare_nodes():
-	for case in [
+func test_bare_nodes() -> void:
+	for case: Array in [
 		[RustCharacterController.new(), "no model"],
 		[RustCharacterDebugOverlay.new(), "child of a RustCharacterController"],
 		[RustCharacterAnimator.new(), "Add an animated model"],
@@ -56,7 +56,7 @@ func _sound_character() -> RustCharacterController:
 	ProjectSettings.set_setting(INTERPOLATION, true)
 	var player := await make_character(add_model())
 	await settle(DOCK_FRAMES)
-	for node in player.get_children() + [player]:
+	for node: Node in player.get_children() + [player]:
 		check_equal(_warning(node), "", "a new character's " + node.name)
 	return player
 

@@ -4,14 +4,14 @@ extends CharacterScenario
 var overlay := RustCharacterDebugOverlay.new()
 
 
-func _ready():
+func _ready() -> void:
 	add_ground()
 	add_box(Vector3(-2, 0, 1), Vector3(2, 0.25, 9))
 	await spawn_player()
 	player.add_child(overlay)
 
 
-func test_state_floor_and_clip_weights():
+func test_state_floor_and_clip_weights() -> void:
 	await wait(0.5)
 	check("state: idle" in overlay.text and "floor: 0°" in overlay.text, overlay.text)
 	check("1.00 idle" in overlay.text, overlay.text)
@@ -22,15 +22,15 @@ func test_state_floor_and_clip_weights():
 	check("state: air" in overlay.text and "floor: none" in overlay.text, overlay.text)
 
 
-func test_the_step_probe_is_drawn():
+func test_the_step_probe_is_drawn() -> void:
 	await wait(0.5)
 	check(_drawn().end.z < 0.5, "nothing is drawn at the step yet")
 	Input.action_press(&"move_forward")
-	check(await wait_until(func(): return player.position.z > 0.8, 3.0), "it reaches the step")
+	check(await wait_until(func() -> bool: return player.position.z > 0.8, 3.0), "it reaches the step")
 	check(_drawn().end.z > 1.0 and _drawn().end.y > 0.25, "lines within %s" % _drawn())
 
 
-func test_hidden_it_shows_nothing():
+func test_hidden_it_shows_nothing() -> void:
 	await wait(0.5)
 	var label: Label = overlay.get_child(0, true)
 	check(label.visible, "the text shows")

@@ -20,7 +20,9 @@ func test_each_genre_has_its_preset() -> void:
 
 
 func test_the_collider_fits_any_units_and_scale() -> void:
-	for case: Array in [[SAMPLE, 0.5], [SAMPLE, 3.0], ["res://mixamo.glb", 1.0], ["res://z_up.glb", 1.0]]:
+	for case: Array in [
+		[SAMPLE, 0.5], [SAMPLE, 3.0], ["res://mixamo.glb", 1.0], ["res://z_up.glb", 1.0]
+	]:
 		var model := add_model(case[0])
 		model.scale *= case[1]
 		model.position = Vector3(3, 2, 1)
@@ -32,6 +34,18 @@ func test_the_collider_fits_any_units_and_scale() -> void:
 		check(player.get_node("Camera").camera_height < height, "%s: the camera's height" % [case])
 		check_equal(player.transform, Transform3D(Basis(), Vector3(3, 2, 1)), "its place")
 		check_equal(model.global_position, Vector3(3, 2, 1), "the model stays")
+
+
+func test_a_model_saved_in_mid_air_is_measured_standing() -> void:
+	var model := add_model()
+	var skeleton: Skeleton3D = controls("Skeleton3D", model)[0]
+	for bone in skeleton.get_bone_count():
+		var bent := skeleton.get_bone_rest(bone).rotated_local(Vector3.RIGHT, 0.5)
+		skeleton.set_bone_rest(bone, bent.translated(Vector3.UP * (0.4 if bone == 0 else 0.0)))
+	var player := await make_character(model)
+	var height: float = player.get_node("CollisionShape3D").shape.height
+	check(absf(height - SAMPLE_HEIGHT) < 0.05, "%s m tall" % height)
+	check_equal(player.position, Vector3.ZERO, "its feet")
 
 
 func test_a_model_centred_on_its_origin_is_stood_on_its_feet() -> void:
@@ -76,7 +90,9 @@ func test_nothing_generated_is_saved() -> void:
 	check_equal(save(), saved, "saved again")
 	check_equal(saved.count("[node "), 6, "nodes")
 	check_equal(saved.count("[sub_resource "), 1, "resources")
-	for word: String in ["_speed", "tree_root", "parameters/", "libraries", "top_level", "Camera3D"]:
+	for word: String in [
+		"_speed", "tree_root", "parameters/", "libraries", "top_level", "Camera3D"
+	]:
 		check(word not in saved, "%s is in\n%s" % [word, saved])
 
 

@@ -26,7 +26,9 @@ func test_the_step_probe_is_drawn() -> void:
 	await wait(0.5)
 	check(_drawn().end.z < 0.5, "nothing is drawn at the step yet")
 	Input.action_press(&"move_forward")
-	check(await wait_until(func() -> bool: return player.position.z > 0.8, 3.0), "it reaches the step")
+	check(
+		await wait_until(func() -> bool: return player.position.z > 0.8, 3.0), "it reaches the step"
+	)
 	check(_drawn().end.z > 1.0 and _drawn().end.y > 0.25, "lines within %s" % _drawn())
 
 

@@ -55,7 +55,7 @@ func _host_for(type: StringName, stage: Node) -> Node:
 	stage.add_child(host)
 	if host is CharacterBody3D:
 		# A user's own body, with the ready player's collider, model and animator.
-		for part in [player.get_node("CollisionShape3D"), model, animator]:
+		for part: Node in [player.get_node("CollisionShape3D"), model, animator]:
 			part.owner = null
 			part.reparent(host, false)
 		player.free()

@@ -9,6 +9,8 @@ use crate::discovery::all_in;
 const LEAST_RADIUS: f32 = 1.0 / 6.0;
 /// An origin within this share of the height from the soles is taken to be where the model stands.
 const ORIGIN_TOLERANCE: f32 = 0.1;
+/// Points within this share of a mesh's size are in the same place.
+const SAME_PLACE: f32 = 0.01;
 
 /// In world space.
 pub struct Figure {
@@ -22,7 +24,7 @@ impl Figure {
     pub fn of(model: &Gd<Node3D>) -> Option<Self> {
         let meshes = all_in::<MeshInstance3D>(&model.clone().upcast());
         let corners: Vec<Vector3> =
-            meshes.iter().filter(|mesh| mesh.is_visible_in_tree()).flat_map(corners_at_rest).collect();
+            meshes.iter().filter(|mesh| mesh.is_visible_in_tree()).flat_map(corners_of).collect();
         let heights = || corners.iter().map(|corner| corner.y);
         let (bottom, top) = (heights().reduce(f32::min)?, heights().reduce(f32::max)?);
         let soles = Vector3::new(median(&corners, |at| at.x)?, bottom, median(&corners, |at| at.z)?);
@@ -35,18 +37,35 @@ impl Figure {
 }
 
 /// Three for each triangle.
-fn corners_at_rest(mesh: &Gd<MeshInstance3D>) -> Vec<Vector3> {
+fn corners_of(mesh: &Gd<MeshInstance3D>) -> Vec<Vector3> {
     let placement = mesh.get_global_transform() * skinning(mesh).unwrap_or_default();
     let corners = mesh.get_mesh().map(|mesh| mesh.get_faces()).unwrap_or_default();
     corners.as_slice().iter().map(|&corner| placement * corner).collect()
 }
 
-/// A skinned mesh may be in other units and axes than its skeleton. At rest, every bone undoes that alike.
+/// A skinned mesh may be in other units and axes than its skeleton. At rest, its bones undo that alike.
 fn skinning(mesh: &Gd<MeshInstance3D>) -> Option<Transform3D> {
-    let skin = mesh.get_skin().filter(|skin| skin.get_bind_count() > 0)?;
-    let skeleton = mesh.try_get_node_as::<Skeleton3D>(&mesh.get_skeleton_path())?;
-    let bone = skeleton.find_bone(&GString::from(&skin.get_bind_name(0))).max(skin.get_bind_bone(0));
-    (bone >= 0).then(|| skeleton.get_bone_global_rest(bone) * skin.get_bind_pose(0))
+    let (skin, skeleton) = (mesh.get_skin()?, mesh.try_get_node_as::<Skeleton3D>(&mesh.get_skeleton_path())?);
+    let of_bind = |bind| {
+        let bone =
+            skeleton.find_bone(&GString::from(&skin.get_bind_name(bind))).max(skin.get_bind_bone(bind));
+        (bone >= 0).then(|| skeleton.get_bone_global_rest(bone) * skin.get_bind_pose(bind))
+    };
+    let binds: Vec<Transform3D> = (0..skin.get_bind_count()).filter_map(of_bind).collect();
+    let (first, bounds) = (*binds.first()?, mesh.get_aabb());
+    let tolerance = SAME_PLACE * (first * bounds).size.length();
+    let agrees = |bind: &&Transform3D| (**bind * bounds.end()).distance_to(first * bounds.end()) < tolerance;
+    if 2 * binds.iter().filter(agrees).count() > binds.len() {
+        return Some(first);
+    }
+    // The file was saved in some pose, so only the units and the nearest axes are to be trusted.
+    let [x, y, z] = first.basis.to_cols().map(|axis| {
+        let longest = axis.abs().max_axis().unwrap_or(Vector3Axis::X);
+        let mut snapped = Vector3::ZERO;
+        snapped[longest] = axis.length().copysign(axis[longest]);
+        snapped
+    });
+    Some(Transform3D::from_cols(x, y, z, Vector3::ZERO))
 }
 
 /// The value of `measure` that half of the triangles' area lies below.

@@ -100,9 +100,9 @@ func test_attack_while_walking_keeps_the_legs_going():
 	await tap(&"attack")
 	check(animator.is_attacking(), "attacking")
 	var trace = watch(player)
-	var swing = await measure_bones(["LeftFoot", "RightHand"], 0.6)
+	var swing = await measure_bones(["LeftFoot", "RightHand", "RightFoot"], 0.6)
 	check_near(trace.displacement().z / 0.6, 1.32, 0.01, "speed")
-	check_between(swing[0].size.z, 0.3, 1.0, "foot swing")
+	check_between(minf(swing[0].size.z, swing[2].size.z), 0.3, 1.0, "the lesser foot swing")
 	check(swing[1].size.x > walking[0].size.x + 0.3, "the hand slashes")
 
 

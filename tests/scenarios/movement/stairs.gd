@@ -62,6 +62,34 @@ func test_along_a_wall_and_under_a_ceiling():
 	await _walk({"ceiling": [true], "riser": [0.1, 0.25], "shape": ["capsule", "box"]})
 
 
+func test_a_step_into_a_doorway_that_just_fits():
+	add_ground()
+	var bodies = {}
+	for riser in [0.08, 0.15, 0.25]:
+		var side = Vector3(riser * 100.0, 0, 0)
+		add_box(side + Vector3(-2, 0, 1), side + Vector3(2, riser, 9))
+		add_box(side + Vector3(-2, riser + 1.83, 1), side + Vector3(2, 4, 9))
+		for case in _combinations({"shape": ["capsule", "box"], "speed": [0.7, 4.0]}):
+			bodies[case.merged({"riser": riser}, true)] = _send_ahead(side, case)
+	await wait(2.2)
+	for case in bodies:
+		check(bodies[case].position.z > 1.35, "stuck for %s" % [case.values()])
+
+
+func test_a_step_at_the_top_of_a_ramp():
+	add_ground()
+	var bodies = {}
+	for degrees in [10.0, 25.0, 38.0]:
+		var side = Vector3(degrees * 2.0 - 50.0, 0, 0)
+		var run = add_ramp(degrees, 0.5, side + AHEAD)
+		add_box(side + Vector3(-2, 0, 1 + run), side + Vector3(2, 0.78, 30))
+		for case in _combinations({"shape": ["capsule", "box"], "speed": [1.3, 4.0]}):
+			bodies[case.merged({"angle": degrees}, true)] = _send_ahead(side, case)
+	await wait(4.5)
+	for case in bodies:
+		check_near(bodies[case].position.y, 0.78, 0.01, "height for %s" % [case.values()])
+
+
 func test_too_high_a_step_is_refused():
 	var traces = {}
 	var shapes = ["capsule", "cylinder", "box"]
@@ -153,6 +181,13 @@ func _walk_one(case, walks):
 	check_equal(trace.airborne_frames, 0, "frames airborne" + title)
 	body.free()
 	walks.left -= 1
+
+
+func _send_ahead(from, case):
+	var body = add_body(from, _shape(case))
+	body.walk_speed = case.speed
+	body.move_direction = AHEAD
+	return body
 
 
 func _combinations(sweep):

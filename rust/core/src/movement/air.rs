@@ -32,7 +32,7 @@ impl Motion {
         let (position, fall) = (probe.body.position(), -physics.height(wanted));
         if !self.touch_down(wanted, &slide, probe)
             && fall > STALLED_SPEED
-            && physics.height(start - position) < STALLED_SHARE * fall * dt
+            && start.distance(position) < STALLED_SHARE * fall * dt
         {
             self.stand(position, Ground::wedge(physics.up), probe);
         }

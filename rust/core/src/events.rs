@@ -1,11 +1,12 @@
 //! What happened in a tick, in order. The engine turns these into animation and signals afterwards.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::actions::{ActionId, EndReason, StateName};
 use crate::movement::Stage;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     StateChanged {
         from: StateName,
@@ -39,6 +40,18 @@ pub enum Event {
     },
     Died,
     Revived,
+}
+
+impl Event {
+    /// The action that it is about.
+    pub fn action_mut(&mut self) -> Option<&mut ActionId> {
+        match self {
+            Self::ActionStarted { action, .. }
+            | Self::ActionEvent { action, .. }
+            | Self::ActionEnded { action, .. } => Some(action),
+            _ => None,
+        }
+    }
 }
 
 pub type Events = Vec<Event>;

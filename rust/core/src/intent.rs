@@ -21,6 +21,13 @@ pub struct Intent {
     pub dodge_pressed: bool,
 }
 
+/// A tick's intent, and the action that a script pressed before it with `attack` or `dodge`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Order {
+    pub intent: Intent,
+    pub action: Option<String>,
+}
+
 impl Intent {
     /// Below this tilt of the stick, a character counts as standing.
     const STANDING_TILT: f32 = 0.01;

@@ -40,8 +40,12 @@ fn options() -> ron::Options {
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, RonError> {
-    if text.len() > MAX_BYTES {
-        let cause = format!("the file is larger than {MAX_BYTES} bytes");
+    parse_within(text, MAX_BYTES)
+}
+
+pub fn parse_within<T: DeserializeOwned>(text: &str, max_bytes: usize) -> Result<T, RonError> {
+    if text.len() > max_bytes {
+        let cause = format!("the file is larger than {max_bytes} bytes");
         return Err(RonError { line: 1, field: String::new(), cause });
     }
     // The parser refuses a last comment that has no line break after it.

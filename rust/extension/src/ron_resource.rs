@@ -4,7 +4,7 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{FileAccess, IResourceFormatLoader};
 use godot::global::Error;
 use godot::prelude::*;
-use rust_character_core::ron_file;
+use rust_character_core::{recording, ron_file};
 use serde::de::DeserializeOwned;
 
 const EXTENSION: &str = "ron";
@@ -15,7 +15,7 @@ const EXTENSION: &str = "ron";
 pub struct RustCharacterRon {
     /// The file's contents. A node reads them when the resource is assigned to it.
     #[export(multiline)]
-    text: GString,
+    pub text: GString,
     base: Base<Resource>,
 }
 
@@ -59,8 +59,8 @@ impl IResourceFormatLoader for RustCharacterRonLoader {
         let Some(mut file) = FileAccess::open(&path, ModeFlags::READ) else {
             return Error::ERR_FILE_CANT_OPEN.to_variant();
         };
-        // One byte over the limit is enough for the parser to refuse the file.
-        let length = file.get_length().min(ron_file::MAX_BYTES as u64 + 1);
+        // One byte over the largest limit is enough for the parser to refuse the file.
+        let length = file.get_length().min(recording::MAX_BYTES as u64 + 1);
         let bytes = file.get_buffer(length as i64);
         let text = GString::from(String::from_utf8_lossy(bytes.as_slice()).as_ref());
         Gd::from_init_fn(|base| RustCharacterRon { text, base }).to_variant()

@@ -11,12 +11,14 @@ use anyhow::{Context, Result, ensure};
 use crate::engine::Engine;
 use crate::process::Transcript;
 use crate::workspace::Workspace;
-use crate::{build, export};
+use crate::{build, export, test};
 
 const SCENE: &str = "res://bench/crowd.tscn";
 /// The shooter kit has no GDScript rival, so its scene takes the rounds and prints a table of its own.
 const ENEMIES: &str = "enemies";
 const ENEMIES_SCENE: &str = "res://bench/enemies.tscn";
+const SNAPSHOTS: &str = "snapshots";
+const SNAPSHOTS_SCENE: &str = "res://bench/snapshots.tscn";
 const RUN_LIMIT: Duration = Duration::from_secs(10 * 60);
 /// The scene prints its answer as JSON after this.
 const ANSWER_PREFIX: &str = "RESULT ";
@@ -70,6 +72,7 @@ pub fn run(
     };
     let mut known: Vec<String> = serde_json::from_str(&ask(&[])?)?;
     known.extend(game.is_none().then(|| ENEMIES.to_owned()));
+    known.extend(game.is_none().then(|| SNAPSHOTS.to_owned()));
     for scenario in &scenarios {
         ensure!(
             known.contains(scenario),
@@ -86,6 +89,10 @@ pub fn run(
             let mut godot = engine.headless(&workspace.test_project());
             godot.args([ENEMIES_SCENE, "--", &rounds.to_string()]);
             Transcript::record(godot, RUN_LIMIT, |line| println!("{line}"))?.ensure_clean()?;
+            continue;
+        }
+        if scenario == SNAPSHOTS {
+            print_snapshots(workspace, &engine)?;
             continue;
         }
         let (mut ours, mut plain) = (Vec::new(), Vec::new());
@@ -109,6 +116,22 @@ fn ask_scene(mut godot: Command, arguments: &[&str]) -> Result<String> {
     transcript.ensure_clean_or_show().with_context(|| format!("the run {arguments:?} failed"))?;
     let answer = transcript.lines.iter().find_map(|line| line.strip_prefix(ANSWER_PREFIX));
     Ok(answer.with_context(|| format!("the run {arguments:?} printed no result"))?.to_owned())
+}
+
+fn print_snapshots(workspace: &Workspace, engine: &Engine) -> Result<()> {
+    let mut godot = engine.headless(&workspace.test_project());
+    godot.arg(SNAPSHOTS_SCENE);
+    let figures: Vec<(String, f64)> = serde_json::from_str(&ask_scene(godot, &[])?)?;
+    println!("\n{SNAPSHOTS}: one character on stairs, medians");
+    for (title, figure) in figures {
+        println!("  {title:<28}{figure:>10.1}");
+    }
+    let game = test::network_game(workspace, engine, |line| {
+        if let Some(traffic) = line.strip_prefix("PASS traffic") {
+            println!("  {}", traffic.trim());
+        }
+    })?;
+    game.ensure_clean_or_show()
 }
 
 fn print_table(scenario: &str, ours: &[Run], plain: &[Run]) {

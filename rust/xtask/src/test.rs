@@ -17,6 +17,9 @@ const SUITE_LIMIT: Duration = Duration::from_secs(15 * 60);
 const PHYSICS_ENGINES: [&str; 2] = ["jolt", "godot_physics"];
 /// The scenes in which a script plays a sample.
 const SAMPLES: [(&str, &str); 2] = [("tour", demo::TOUR_SCENE), ("shooter", demo::PLAYTEST_SCENE)];
+const NETWORK: &str = "network";
+const NETWORK_SCENE: &str = "res://network/director.tscn";
+const NETWORK_LIMIT: Duration = Duration::from_secs(5 * 60);
 const PACKAGE: &str = "package";
 
 /// `only` holds words, one of which a test's name must contain. With none, every test runs.
@@ -38,6 +41,13 @@ pub fn run(workspace: &Workspace, only: &[String]) -> Result<ExitCode> {
         suites.push((PACKAGE, first_use::test(workspace, engine)?));
     }
 
+    if only.is_empty() || only.iter().any(|word| NETWORK.contains(word)) {
+        suites.push((
+            NETWORK,
+            Tally::judge(NETWORK, &network_game(workspace, engine, |line| println!("{line}"))?),
+        ));
+    }
+
     println!();
     for (suite, tally) in &suites {
         println!("{suite:>13}: {tally}");
@@ -45,6 +55,13 @@ pub fn run(workspace: &Workspace, only: &[String]) -> Result<ExitCode> {
     let total: Tally = suites.into_iter().map(|(_, tally)| tally).sum();
     println!("{total}");
     Ok(if total.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// A server and two clients on 127.0.0.1. The scene starts them, and they quit when it does.
+pub fn network_game(workspace: &Workspace, engine: &Engine, on_line: impl Fn(&str)) -> Result<Transcript> {
+    let mut godot = engine.headless(&workspace.test_project());
+    godot.arg(NETWORK_SCENE);
+    Transcript::record(godot, NETWORK_LIMIT, on_line)
 }
 
 fn rust_tests(workspace: &Workspace, only: &[String]) -> Result<Tally> {

@@ -6,6 +6,7 @@ const Pilot := preload("pilot.gd")
 const MENU := "res://samples/menu/menu.tscn"
 ## The menu lists the samples of the genres first.
 const GENRE_SAMPLES := 6
+const GHOST := preload("res://addons/rust_character/scenes/third_person.tscn")
 
 const TERRACE_HEIGHT := 1.2
 const TOWER_HEIGHT := 3.6
@@ -50,6 +51,7 @@ func _ready() -> void:
 	await _jump_in_low_gravity()
 	await _visit_the_planet()
 	await _fall_off_the_world()
+	await _race_a_ghost()
 	await _watch_the_npc()
 	await _visit_the_genres()
 	print("%d passed, %d failed" % [_passed, _failed])
@@ -245,6 +247,28 @@ func _fall_off_the_world() -> void:
 		"fell for %.1f s, and was put %.2f m from the start" % [_pilot.seconds_airborne, metres]
 	)
 	_report("Edge", _pilot.seconds_airborne > 1.0 and metres < CLOSE, text)
+
+
+func _race_a_ghost() -> void:
+	await _pilot.start_at(_along("TallStairs", -1.0))
+	var recorder := RustCharacterRecorder.new()
+	_player.add_child(recorder)
+	recorder.record()
+	await _pilot.walk_to(_along("TallStairs", 3.6))
+	await _pilot.hold(&"jump", 1.5)
+	recorder.stop()
+
+	var ghost: RustCharacterController = GHOST.instantiate()
+	ghost.player_controlled = false
+	$Playground.add_child(ghost)
+	ghost.add_collision_exception_with(_player)
+	_player.add_collision_exception_with(ghost)
+	recorder.reparent(ghost)
+	recorder.play()
+	await recorder.finished
+	var miss := ghost.global_position.distance_to(_player.global_position)
+	ghost.queue_free()
+	_report("Ghost", miss < CLOSE, "replayed a climb and a jump to within %.3f m" % miss)
 
 
 func _watch_the_npc() -> void:

@@ -106,7 +106,7 @@ pub struct Running {
     pub fired: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum EndReason {
     Finished,
     /// By input, by a script, or by another action.

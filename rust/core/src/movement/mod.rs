@@ -1,6 +1,7 @@
 //! Moves a body through a level: walking, stairs, jumps, platforms and pushing.
 
 mod air;
+mod between;
 mod coast;
 mod footing;
 mod glide;

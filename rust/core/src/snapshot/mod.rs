@@ -11,10 +11,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::envelope::{Format, MAX_BYTES, Refusal};
 use self::parts::{SavedIntent, SavedJump, SavedMotion, code_in};
+pub(crate) use self::parts::{buttons_of, pressing};
 pub use self::values::{Flags, Number, Vector};
 use crate::actions::StateName::{self, *};
 use crate::actions::{ActionId, Running};
 use crate::character::{Character, Press, Waiting};
+use crate::movement::Motion;
 use crate::settings::LARGEST;
 
 const FORMAT: Format = Format { tag: b'C', version: 1 };
@@ -92,7 +94,7 @@ impl Snapshot {
         let press = if awaits_attack { Press::Attack } else { Press::Dodge };
         let waiting = self.waiting_action.as_ref();
         Character {
-            motion: self.motion.restore(),
+            motion: self.motion(),
             jump,
             staging,
             action: self.action.as_ref().and_then(|(name, elapsed, fired)| {
@@ -110,6 +112,10 @@ impl Snapshot {
             wants_to_move,
             airborne,
         }
+    }
+
+    pub fn motion(&self) -> Motion {
+        self.motion.restore()
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>, Refusal> {

@@ -2,6 +2,9 @@
 
 mod actions;
 mod input_table;
+mod network;
 mod properties;
+mod recordings;
 mod rules;
+mod snapshots;
 mod world;

@@ -25,6 +25,7 @@ impl RustCharacterController {
         while !self.events.is_empty() && announced < MOST_EVENTS {
             let event = self.events.remove(0);
             announced += 1;
+            self.note_cue(event);
             self.animate(event);
             self.emit(event);
         }

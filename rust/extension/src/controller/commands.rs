@@ -16,12 +16,15 @@ impl RustCharacterController {
     /// `kick`. Without a name it uses `attack_clip`. The input rules apply. Returns whether it started now.
     #[func]
     pub fn attack(&mut self, #[opt(default = "")] clip: StringName) -> bool {
-        self.command(|this| this.press_attack(&if clip.is_empty() { this.attack_clip.clone() } else { clip }))
+        let name = if clip.is_empty() { self.attack_clip.clone() } else { clip };
+        self.asked_action = Some(name.clone());
+        self.command(|this| this.press_attack(&name))
     }
 
     /// Presses dodge: a roll along `move_direction`, or straight ahead. Returns whether it started now.
     #[func]
     fn dodge(&mut self) -> bool {
+        self.asked_action = Some(DODGE.into());
         self.command(Self::press_dodge)
     }
 

@@ -8,6 +8,7 @@ mod casts;
 mod changes;
 mod commands;
 mod contacts;
+mod driving;
 mod hull;
 mod inspector;
 mod model;
@@ -32,12 +33,14 @@ use rust_character_core::body::Physics;
 use rust_character_core::character::{Character, Speeds};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
+use rust_character_core::net::Cue;
 use rust_character_core::settings::movement::{MovementPlane, Settings};
 use rust_character_core::with_movement_settings;
 
 pub use self::anchor::Anchor;
 use self::anchor::Sway;
 pub use self::casts::Cast;
+pub use self::driving::Loan;
 use self::parts::Parts;
 use self::player::Player;
 use self::queries::Queries;
@@ -215,6 +218,10 @@ with_movement_settings!(class_with_settings {
         /// What has happened and is yet to be announced.
         events: Events,
         is_announcing: bool,
+        /// What a server has yet to tell onlookers.
+        cues: Option<Vec<Cue>>,
+        /// The action that a script last pressed, for a recorder or a server to repeat.
+        asked_action: Option<StringName>,
         clip_speeds: Speeds,
         parts: Parts,
         player: Player,

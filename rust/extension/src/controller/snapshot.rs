@@ -58,7 +58,12 @@ impl RustCharacterController {
 
 impl RustCharacterController {
     /// Without the intent and the gait's phase, which a server has no say in.
-    pub fn snapshot(&mut self) -> Snapshot {
+    pub fn snapshot_bytes(&mut self) -> Vec<u8> {
+        let snapshot = self.snapshot();
+        self.encode(&snapshot)
+    }
+
+    fn snapshot(&mut self) -> Snapshot {
         self.take_in_changes();
         let mut snapshot = Snapshot::of(&self.character, |id| self.action_name(id).to_string());
         snapshot.speed_modifiers =
@@ -72,7 +77,7 @@ impl RustCharacterController {
     }
 
     /// Empty if it is too large.
-    pub fn encode(&mut self, snapshot: &Snapshot) -> Vec<u8> {
+    fn encode(&mut self, snapshot: &Snapshot) -> Vec<u8> {
         snapshot.to_bytes().unwrap_or_else(|refusal| {
             self.report(format!(
                 "the state was not saved, because {refusal}. Return less from `_save_state`."
@@ -83,12 +88,17 @@ impl RustCharacterController {
 
     pub fn load(&mut self, snapshot: &Snapshot) {
         self.take_in_changes();
+        let before = self.character;
         self.character = self.character_in(snapshot);
         self.events.clear();
         self.place_body();
         self.find_contacts();
         self.load_extras(snapshot);
         if !self.resimulating {
+            self.character
+                .differences_from(&before, self.rules())
+                .into_iter()
+                .for_each(|event| self.note_cue(event));
             self.cut_pose(f32::from(snapshot.gait_phase) / GAIT_PHASE_STEPS);
         }
     }
@@ -121,7 +131,7 @@ impl RustCharacterController {
         Physics { up: self.character.motion.up, hull: self.hull(), ..physics_of(&self.base()) }
     }
 
-    fn find_contacts(&mut self) {
+    pub(super) fn find_contacts(&mut self) {
         let Some(transform) = self.last_transform else { return };
         let physics = &self.body_physics();
         let (motion, heading) = (self.character.motion, self.intent.heading(physics));
@@ -150,10 +160,8 @@ impl RustCharacterController {
 
     /// Shows the character as it is, with no fade from what was shown.
     fn cut_pose(&mut self, gait_phase: f32) {
-        self.sway.cut();
-        self.sway.advance(&self.character.motion);
         self.show_motion(0.0);
-        self.base_mut().reset_physics_interpolation();
+        self.cut();
         let Some(mut animator) = self.parts.animator() else { return };
         let character = self.character;
         let events = character.differences_from(&Character::default(), self.rules());

@@ -59,9 +59,10 @@ impl RustCharacterController {
 
     /// Moves the node, and not the character that it shows.
     pub(super) fn show_body_at(&mut self, position: Vec3) {
-        let Some(transform) = &mut self.last_transform else { return };
-        transform.origin = position.to_engine();
-        let transform = *transform;
-        self.base_mut().set_global_transform(transform);
+        let origin = position.to_engine();
+        if let Some(last) = self.last_transform.filter(|last| last.origin != origin && self.is_in_tree) {
+            let transform = *self.last_transform.insert(Transform3D { origin, ..last });
+            self.base_mut().set_global_transform(transform);
+        }
     }
 }

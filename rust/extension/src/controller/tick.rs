@@ -27,6 +27,10 @@ impl RustCharacterController {
         }
         self.take_in_model_transform();
         self.read_player();
+        self.run_tick(dt);
+    }
+
+    pub(super) fn run_tick(&mut self, dt: f32) {
         if dt > 0.0 {
             // Signals come last, also those that an ability causes.
             let was_announcing = std::mem::replace(&mut self.is_announcing, true);

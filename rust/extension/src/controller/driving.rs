@@ -1,0 +1,156 @@
+//! What a node needs to run a character's ticks in its place: the recorder, and the network.
+
+use glam::Vec3;
+use godot::prelude::*;
+use rust_character_core::events::Event;
+use rust_character_core::intent::{Intent, Order};
+use rust_character_core::net::Cue;
+use rust_character_core::snapshot::Snapshot;
+
+use super::RustCharacterController;
+use super::repertoire::DODGE;
+
+/// How a character was run before a node took it over.
+#[derive(Clone, Copy)]
+pub struct Loan {
+    player_controlled: bool,
+    auto_step: bool,
+}
+
+impl RustCharacterController {
+    pub fn lend(&mut self, keeps_player: bool) -> Loan {
+        let loan = Loan { player_controlled: self.player_controlled, auto_step: self.auto_step };
+        (self.auto_step, self.asked_action) = (false, None);
+        self.set_player_controlled(self.player_controlled && keeps_player);
+        loan
+    }
+
+    pub fn take_back(&mut self, loan: Loan) {
+        self.auto_step = loan.auto_step;
+        self.set_player_controlled(self.player_controlled || loan.player_controlled);
+    }
+
+    /// Runs a tick on what the player and scripts want, as `adjust` leaves it. Returns what they wanted.
+    pub fn lead(&mut self, dt: f32, adjust: impl FnOnce(Intent) -> Intent) -> Order {
+        self.take_in_changes();
+        self.read_player();
+        let own_aim = self.intent.aim_direction;
+        let intent =
+            Intent { aim_direction: self.toward_lock_target().unwrap_or(own_aim), ..self.held_intent() };
+        let action = self.asked_action.take().map(|name| name.to_string());
+        let adjusted = adjust(intent);
+        self.hold(adjusted);
+        self.run_from_true_position(dt);
+        if self.intent.aim_direction == adjusted.aim_direction {
+            self.intent.aim_direction = own_aim;
+        }
+        Order { intent, action }
+    }
+
+    /// Runs a tick on an order from elsewhere.
+    pub fn obey(&mut self, order: &Order, dt: f32) {
+        self.take_in_changes();
+        self.hold(order.intent);
+        match order.action.as_deref() {
+            Some(DODGE) => _ = self.press_dodge(),
+            Some(name) => _ = self.press_attack(&name.into()),
+            None => {}
+        }
+        self.run_from_true_position(dt);
+    }
+
+    pub fn let_go_of_intent(&mut self) {
+        self.hold(Intent::default());
+    }
+
+    /// The actions that an owner may ask a server for.
+    pub fn offered_actions(&self) -> impl Iterator<Item = String> {
+        let listed = self.actions.iter_shared().flatten().map(|action| action.bind().title().to_string());
+        [DODGE.to_owned(), self.attack_clip.to_string()].into_iter().chain(listed)
+    }
+
+    /// Loads a server's state and lets `replay` bring it to the present, unseen. Then it shows and signals what
+    /// turned out differently. Returns how far that moved the character.
+    pub fn rewind(&mut self, snapshot: &Snapshot, replay: impl FnOnce(&mut Self)) -> Vec3 {
+        self.take_in_changes();
+        let (intent, asked, before) =
+            (self.held_intent(), self.asked_action.take(), self.character.motion.position);
+        self.switch_resimulating(true);
+        self.load(snapshot);
+        replay(self);
+        self.hold(intent);
+        self.asked_action = asked;
+        self.events = self.switch_resimulating(false);
+        let correction = self.character.motion.position - before;
+        self.announce();
+        correction
+    }
+
+    pub fn show_off_by(&mut self, offset: Vec3) {
+        self.take_in_changes();
+        self.show_body_at(self.character.motion.position + offset);
+    }
+
+    /// Tells the camera and the renderer not to show the way to here.
+    pub fn cut(&mut self) {
+        self.sway.cut();
+        self.base_mut().reset_physics_interpolation();
+    }
+
+    /// Takes on a state that it does not simulate.
+    pub fn mirror(&mut self, snapshot: &Snapshot) {
+        self.take_in_changes();
+        let (shown, was_on_floor) = (self.character.motion, self.base().is_on_floor());
+        self.character = self.character_in(snapshot);
+        if self.character.motion.ground.is_some() != was_on_floor {
+            self.place_body();
+            self.find_contacts();
+        }
+        (self.character.motion.position, self.character.motion.facing) = (shown.position, shown.facing);
+        self.place_body();
+        self.load_extras(snapshot);
+    }
+
+    /// Shows it `share` of the way between two states that are `seconds` apart, and plays `cues`.
+    pub fn show_between(&mut self, states: [&Snapshot; 2], share: f32, seconds: f32, cues: Vec<Cue>) {
+        self.take_in_changes();
+        let [from, to] = states.map(Snapshot::motion);
+        let has_teleported = to.has_teleported_from(&from, seconds);
+        let turn_rate =
+            self.character.motion.pass_between(&from, &to, if has_teleported { 1.0 } else { share });
+        self.place_body();
+        if has_teleported {
+            self.cut();
+        }
+        self.sway.advance(&self.character.motion);
+        self.show_motion(turn_rate / seconds);
+        for Cue { mut event, action } in cues {
+            let own_id = action.and_then(|name| self.action_named(&name));
+            if event.action_mut().is_none_or(|id| own_id.map(|own_id| *id = own_id).is_some()) {
+                self.events.push(event);
+            }
+        }
+        self.announce();
+    }
+
+    /// Starts or stops noting events for `take_cues`.
+    pub fn keep_cues(&mut self, keeps: bool) {
+        self.cues = keeps.then(Vec::new);
+    }
+
+    pub fn take_cues(&mut self) -> Vec<Cue> {
+        self.cues.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    pub(super) fn note_cue(&mut self, mut event: Event) {
+        if let Some(cues) = &mut self.cues {
+            let action = event.action_mut().map(|id| self.repertoire.showings[id.0].name.to_string());
+            cues.push(Cue { event, action });
+        }
+    }
+
+    fn run_from_true_position(&mut self, dt: f32) {
+        self.show_body_at(self.character.motion.position);
+        self.run_tick(dt);
+    }
+}

@@ -1,0 +1,74 @@
+//! The character on the server: it runs the owner's commands, and tells everyone the result.
+
+use godot::prelude::*;
+use rust_character_core::intent::Order;
+use rust_character_core::net::{self, Command, Cue, Inbox, STATE_RATE, State};
+
+use super::{CUES, Link, SERVER, STATE, interval};
+use crate::controller::RustCharacterController;
+
+#[derive(Default)]
+pub struct Server {
+    owner: i32,
+    inbox: Inbox,
+    subscribers: Vec<i32>,
+    cues: Vec<(u32, Cue)>,
+    tick: u32,
+}
+
+impl Server {
+    pub fn handed_to(self, owner: i32) -> Self {
+        Self { owner, inbox: Inbox::default(), ..self }
+    }
+
+    pub fn subscribe(&mut self, peer: i32) {
+        if peer == self.owner {
+            self.inbox.restart();
+        }
+        if !self.subscribers.contains(&peer) {
+            self.subscribers.push(peer);
+        }
+    }
+
+    pub fn receive(&mut self, sender: i32, packet: &[u8]) {
+        if sender == self.owner {
+            self.inbox.receive(packet);
+        }
+    }
+
+    pub fn tick(&mut self, character: &mut Gd<RustCharacterController>, link: &mut Link, dt: f32) {
+        self.tick += 1;
+        let mut character = character.bind_mut();
+        if self.owner != SERVER {
+            for command in self.inbox.advance() {
+                run(&mut character, command, dt);
+            }
+        }
+        self.cues.extend(character.take_cues().into_iter().map(|cue| (self.tick, cue)));
+        if self.tick.is_multiple_of(interval(STATE_RATE)) {
+            self.broadcast(&mut character, link);
+        }
+    }
+
+    fn broadcast(&mut self, character: &mut RustCharacterController, link: &mut Link) {
+        let cues = std::mem::take(&mut self.cues);
+        let Some(api) = link.node.get_multiplayer().filter(|_| !self.subscribers.is_empty()) else { return };
+        let connected = api.get_peers();
+        self.subscribers.retain(|peer| connected.contains(*peer));
+        let snapshot = character.snapshot_bytes();
+        let state = net::encode(&State { tick: self.tick, confirmed: self.inbox.confirmed(), snapshot });
+        let cues = (!cues.is_empty()).then(|| net::encode(&cues));
+        for &peer in &self.subscribers {
+            link.send(peer, STATE, &state);
+            if let Some(cues) = cues.as_ref().filter(|_| peer != self.owner) {
+                link.send(peer, CUES, cues);
+            }
+        }
+    }
+}
+
+/// The owner replays its commands in the same way.
+pub fn run(character: &mut RustCharacterController, command: Command, dt: f32) {
+    let action = command.action.and_then(|place| character.offered_actions().nth(place.into()));
+    character.obey(&Order { intent: command.intent(), action }, dt);
+}

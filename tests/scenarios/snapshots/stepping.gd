@@ -1,0 +1,87 @@
+extends CharacterScenario
+## Ticks on demand.
+
+
+func test_steps_in_one_frame_match_physics_ticks() -> void:
+	_add_level()
+	var ticked := _add_runner()
+	ticked.auto_step = true
+	var stepped := _add_runner()
+	await frames(90)
+	check_equal(stepped.position, Vector3.ZERO, "position before any step")
+	for tick in 90:
+		stepped.step(FRAME)
+	check_near(stepped.position.distance_to(ticked.position), 0.0, 0.005, "metres apart")
+
+
+func test_any_delta_at_any_time_scale() -> void:
+	_add_level()
+	for time_scale: float in [1.0, 0.0, 0.1]:
+		Engine.time_scale = time_scale
+		await frames(2)
+		for rate: int in [20, 60, 240]:
+			# In its first frame, too, for which the engine has no gravity.
+			var body := _add_runner()
+			var what := " at %d Hz and a time scale of %s" % [rate, time_scale]
+			for tick in 3 * rate:
+				body.step(1.0 / rate)
+			check_near(body.position.y, 0.4, 0.01, "height on the stairs" + what)
+			check_near(body.position.z, 4.7, 0.01, "distance to the wall" + what)
+			check(body.is_on_floor(), "on the floor" + what)
+			body.jump_held = true
+			var highest := 0.0
+			for tick in 2 * rate:
+				body.step(1.0 / rate)
+				highest = maxf(highest, body.position.y - 0.4)
+			check_near(highest, body.jump_height, 0.02, "jump" + what)
+			check(body.is_on_floor(), "landed" + what)
+
+
+func test_a_step_signals_and_a_resimulation_does_not() -> void:
+	add_ground()
+	await spawn_player()
+	player.auto_step = false
+	var changes := record(player.state_changed)
+	var start := player.save_state()
+	Input.action_press(&"move_forward")
+	player.step(FRAME)
+	check_equal(changes, [[&"idle", &"move"]], "changes in a step, which reads the input")
+
+	player.resimulating = true
+	player.load_state(start)
+	var shown := model.transform
+	player.move_direction = Vector3.RIGHT
+	player.jump_held = true
+	for tick in 10:
+		player.step(FRAME)
+	check(player.position.x > 0.0 and player.position.y > 0.3, "it follows the script's intent")
+	check_equal([animator.current_state(), model.transform], [&"move", shown], "what is shown")
+	player.resimulating = false
+	check_equal(animator.current_state(), &"jump", "what is shown afterwards")
+	check_equal(changes.size(), 1, "changes")
+
+
+func test_a_bad_step_does_nothing() -> void:
+	var body := _add_runner()
+	for delta: float in [NAN, -1.0, INF]:
+		body.step(delta)
+	check_one_warning(["step", "delta"])
+	body.state_changed.connect(func(..._states: Array) -> void: body.step(FRAME))
+	body.step(FRAME)
+	check_one_warning(["step", "handler"])
+	check(body.position.length() < 0.01, "it took one step")
+
+
+func _add_level() -> void:
+	add_ground()
+	add_box(Vector3(-3, 0, 1), Vector3(3, 0.2, 6))
+	add_box(Vector3(-3, 0, 1.4), Vector3(3, 0.4, 6))
+	add_box(Vector3(-3, 0, 5), Vector3(3, 4, 6))
+
+
+func _add_runner() -> RustCharacterController:
+	var body := add_body()
+	body.auto_step = false
+	body.move_direction = AHEAD
+	body.sprint_held = true
+	return body

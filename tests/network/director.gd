@@ -1,10 +1,10 @@
 extends Node
-## Plays a game on a server and two clients, over relays that delay and lose packets.
+## Plays a game on a host and two clients, over relays that delay and lose packets.
+
+enum { SERVER, FIRST, SECOND }
 
 const Cast := preload("cast.gd")
 const Relay := preload("relay.gd")
-enum { SERVER, FIRST, SECOND }
-
 const CLIENTS: Array[int] = [FIRST, SECOND]
 const ROUNDS := 4
 const ROUND_TICKS := 150
@@ -15,8 +15,8 @@ const CREDIT_TICKS := 20
 const MOST_BYTES_A_SECOND := 3000
 
 var _cast := Cast.new()
-## Each client's peer id.
-var _ids: Dictionary[int, int] = {}
+## Each one's peer id.
+var _ids: Dictionary[int, int] = {SERVER: 1}
 var _passed := 0
 var _failed := 0
 
@@ -51,25 +51,27 @@ func _join_late() -> void:
 		_cast.run(30)
 
 
-## Both sprint over the stairs and the slope with the view always turning, which is the most to send.
+## All sprint over the stairs and the slope. The view always turns, which is the most to send.
 func _play() -> void:
 	var is_prompt := true
 	var longest_stride := 0.0
 	var highest := 0.0
 	for relay in _cast.relays:
 		relay.bytes = [0, 0]
-	_hold_on_both([&"move_forward", &"sprint"], true)
+	_hold_on_all([&"move_forward", &"sprint"], true)
 	for tick in ROUNDS * ROUND_TICKS:
 		var beat := tick % ROUND_TICKS
 		var before: Vector3 = _seen(SECOND, FIRST).position
+		_cast.order(SERVER, &"turn_view", 0.004)
 		_cast.order(FIRST, &"turn_view", 0.008)
 		_cast.order(SECOND, &"turn_view", -0.008)
 		if beat in [0, 15]:
-			_hold_on_both([&"jump"], beat == 0)
+			_hold_on_all([&"jump"], beat == 0)
 		if beat in [ATTACK_TICK, ATTACK_TICK + 1]:
 			_cast.order(FIRST, &"hold", &"attack", beat == ATTACK_TICK)
 		if beat == ATTACK_TICK:
-			_cast.order(SECOND, &"tell", _ids[SECOND], &"attack")
+			for peer: int in [SERVER, SECOND]:
+				_cast.order(peer, &"tell", _ids[peer], &"attack")
 		_cast.run()
 		for peer in CLIENTS:
 			var own := _seen(peer, peer)
@@ -78,7 +80,7 @@ func _play() -> void:
 		longest_stride = maxf(longest_stride, before.distance_to(_seen(SECOND, FIRST).position))
 		if _seen(SERVER, FIRST).is_on_floor:
 			highest = maxf(highest, _seen(SERVER, FIRST).position.y)
-	_hold_on_both([&"move_forward", &"sprint"], false)
+	_hold_on_all([&"move_forward", &"sprint"], false)
 	_report("response", is_prompt, "each jump and attack began on the tick of its press")
 	_report("level", highest > 0.55, "it climbed to %.2f m" % highest)
 	var steps: int = _seen(SECOND, FIRST).steps
@@ -91,9 +93,9 @@ func _rest() -> void:
 	_cast.run(60)
 	var counts := func() -> Array:
 		var found := []
-		for peer: int in [SERVER, FIRST, SECOND]:
-			for client in CLIENTS:
-				var seen := _seen(peer, client)
+		for peer in _ids:
+			for steerer in _ids:
+				var seen := _seen(peer, steerer)
 				found += [seen.jumps, seen.shown_jumps, seen.attacks, seen.shown_attacks]
 		return found
 	var is_once := _cast.run_until(func() -> bool: return counts.call().min() >= ROUNDS)
@@ -163,14 +165,14 @@ func _join(client: int) -> bool:
 	_cast.relays.append(Relay.new(_cast.reports[SERVER].port, client))
 	_cast.order(client, &"join", _cast.relays[-1].port())
 	var players := func() -> Dictionary: return _cast.reports[SERVER].players
-	if not _cast.run_until(func() -> bool: return players.call().size() == client):
+	if not _cast.run_until(func() -> bool: return players.call().size() == client + 1):
 		return false
 	_ids[client] = players.call().keys().back()
 	return _cast.run_until(func() -> bool: return _seen(client, client).get("is_on_floor", false))
 
 
-func _hold_on_both(actions: Array[StringName], is_held: bool) -> void:
-	for peer in CLIENTS:
+func _hold_on_all(actions: Array[StringName], is_held: bool) -> void:
+	for peer in _ids:
 		for action in actions:
 			_cast.order(peer, &"hold", action, is_held)
 
@@ -183,14 +185,14 @@ func _seen(peer: int, client: int) -> Dictionary:
 func _report_traffic(seconds: float) -> void:
 	var relay := _cast.relays[0]
 	var up := relay.bytes[Relay.UP] / seconds
-	var down := relay.bytes[Relay.DOWN] / seconds / CLIENTS.size()
+	var down := relay.bytes[Relay.DOWN] / seconds / _ids.size()
 	var text := "%d bytes a second up and %d down for each character, headers included" % [up, down]
 	_report("traffic", maxf(up, down) <= MOST_BYTES_A_SECOND and relay.dropped > 0, text)
 
 
 func _report_agreement(title: String) -> void:
 	var worst := 0.0
-	for client in CLIENTS:
+	for client in _ids:
 		for pair: Array in [[SERVER, FIRST], [SERVER, SECOND], [FIRST, SECOND]]:
 			var place: Vector3 = _seen(pair[0], client).position
 			worst = maxf(worst, place.distance_to(_seen(pair[1], client).position))

@@ -49,6 +49,7 @@ func host() -> void:
 	_port = _enet.host.get_local_port()
 	multiplayer.multiplayer_peer = _enet
 	multiplayer.peer_disconnected.connect(func(id: int) -> void: _player(id).queue_free())
+	_spawner.spawn(1)
 
 
 func join(port: int) -> void:

@@ -1,13 +1,14 @@
 extends RefCounted
 ## Carries one client's UDP packets to the server and back on 127.0.0.1, late and with some lost.
 
+enum { UP, DOWN }
+
 const LOOPBACK := "127.0.0.1"
 ## Each way, so a round trip of 100 ms.
 const DELAY_TICKS := 3
 ## Of IPv4 and UDP.
 const HEADER_BYTES := 28
 const BUFFER_BYTES := 1 << 20
-enum { UP, DOWN }
 
 var loss := 0.05
 ## By direction, lost packets included.

@@ -2,10 +2,9 @@
 
 use arrayvec::ArrayVec;
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 /// Another body in the physics world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BodyId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +39,7 @@ pub struct Slide {
 }
 
 /// Where a body that can carry the character is now.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
     pub origin: Vec3,
     pub rotation: Quat,

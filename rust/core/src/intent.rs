@@ -1,12 +1,10 @@
 //! What a player, a script or a replay wants a character to do.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::body::Physics;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Intent {
     /// In world space. Its length, up to 1, is the share of the top speed.
     pub move_direction: Vec3,

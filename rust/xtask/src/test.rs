@@ -1,4 +1,4 @@
-//! `cargo xtask test`: the Rust tests, the test scene on both physics engines, the samples and the archive.
+//! `cargo xtask test`: the Rust tests, both physics engines, the samples, the archive and a network game.
 
 use std::process::ExitCode;
 use std::thread;
@@ -40,12 +40,9 @@ pub fn run(workspace: &Workspace, only: &[String]) -> Result<ExitCode> {
     if is_wanted(PACKAGE) {
         suites.push((PACKAGE, first_use::test(workspace, engine)?));
     }
-
-    if only.is_empty() || only.iter().any(|word| NETWORK.contains(word)) {
-        suites.push((
-            NETWORK,
-            Tally::judge(NETWORK, &network_game(workspace, engine, |line| println!("{line}"))?),
-        ));
+    if is_wanted(NETWORK) {
+        let game = network_game(workspace, engine, |line| println!("{line}"))?;
+        suites.push((NETWORK, Tally::judge(NETWORK, &game)));
     }
 
     println!();

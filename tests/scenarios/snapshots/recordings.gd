@@ -34,6 +34,7 @@ func test_a_ghost_repeats_the_players_run_from_a_file() -> void:
 	Engine.physics_ticks_per_second = 25
 	check_equal(recorder.play(), OK, "playing")
 	await recorder.finished
+	await frame_drawn
 	check(end.length() > 2.0, "it went somewhere")
 	check_near(player.position.distance_to(end), 0.0, 0.001, "metres from the player's end")
 	check_equal([actions.size(), ghost_actions], [2, actions], "actions")

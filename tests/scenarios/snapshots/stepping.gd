@@ -6,12 +6,15 @@ func test_steps_in_one_frame_match_physics_ticks() -> void:
 	_add_level()
 	var ticked := _add_runner()
 	ticked.auto_step = true
+	# A player takes none of the shortcuts that a crowd does.
+	ticked.input_enabled = false
+	ticked.player_controlled = true
 	var stepped := _add_runner()
 	await frames(90)
 	check_equal(stepped.position, Vector3.ZERO, "position before any step")
 	for tick in 90:
 		stepped.step(FRAME)
-	check_near(stepped.position.distance_to(ticked.position), 0.0, 0.005, "metres apart")
+	check_near(stepped.position.distance_to(ticked.position), 0.0, 0.001, "metres apart")
 
 
 func test_any_delta_at_any_time_scale() -> void:

@@ -5,7 +5,6 @@ mod differences;
 mod presses;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 pub use self::presses::Press;
 pub(crate) use self::presses::Waiting;
@@ -72,7 +71,7 @@ pub struct Tick<'a> {
     pub dt: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Character {
     pub motion: Motion,
     pub jump: Jump,

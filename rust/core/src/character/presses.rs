@@ -1,7 +1,6 @@
 //! Applies the input table.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::{Character, Rules, Tick};
 use crate::actions::{ActionId, EndReason, Input, Meaning, StateName};
@@ -9,14 +8,14 @@ use crate::events::{Event, Events};
 use crate::intent::Intent;
 
 /// A press that asks for an action.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Press {
     Attack(ActionId),
     Dodge(ActionId),
 }
 
 /// The buffered presses, each with the seconds that it has waited in the air.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Waiting {
     pub(crate) jump: Option<f32>,
     pub(crate) action: Option<(Press, f32)>,

@@ -4,7 +4,6 @@
 //! steep angle, so that rule drops it off every stair. Here the surface beyond the contact decides.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
 
 use super::probe::{Probe, SLACK};
 use crate::body::{Body, Contact, Contacts};
@@ -18,7 +17,7 @@ pub const SAME_SURFACE: f32 = 0.9986;
 /// How far a body is let slip to see whether it is wedged, in metres.
 const WEDGE_TEST: f32 = 0.05;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
     /// How far above the collider's bottom the surface is. More than 0 on an edge or a slope.
     pub level: f32,

@@ -1,12 +1,10 @@
 //! Jumping, with coyote time and a short hop.
 
-use serde::{Deserialize, Serialize};
-
 use super::Motion;
 use crate::body::Physics;
 use crate::settings::movement::Settings;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Jump {
     /// Seconds for which a jump still works off the ground.
     pub(crate) grace: f32,

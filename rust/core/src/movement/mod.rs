@@ -15,7 +15,6 @@ mod step;
 mod walk;
 
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 pub use self::coast::{Coasting, NEARLY_LEVEL, Thrift};
 pub use self::footing::Ground;
@@ -31,7 +30,7 @@ pub const TELEPORT_DISTANCE: f32 = 1.0;
 /// Slower than this upward, in m/s, is rounding and not a launch.
 pub(crate) const LEAST_LAUNCH_SPEED: f32 = 0.01;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Motion {
     pub position: Vec3,
     /// Relative to the floor while on one.
@@ -46,7 +45,6 @@ pub struct Motion {
     pub glide: f32,
     /// The angle that its floor turned it by in the last tick.
     pub floor_turn: f32,
-    #[serde(skip)]
     pub coasting: Coasting,
     pub(crate) platform: Option<Platform>,
     /// The velocity taken along from a platform, which steering in the air does not use up.

@@ -4,7 +4,6 @@
 //! outward. Here the rider follows the floor's change of placement.
 
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
 use super::probe::{Probe, SLACK};
 use super::{Coasting, Motion, TELEPORT_DISTANCE};
@@ -17,7 +16,7 @@ const TUMBLING: f32 = 2.5;
 const TOUCHING: f32 = 4.0 * SLACK;
 const SUNKEN: f32 = 0.5;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Platform {
     body: BodyId,
     placement: Placement,

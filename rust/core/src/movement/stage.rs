@@ -24,7 +24,7 @@ pub enum Stage {
     Land,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Staging {
     pub stage: Stage,
     /// How hard it last landed, from 0 to 1.

@@ -11,6 +11,10 @@ const PULL: f64 = 0.02;
 const MOST_PULL: f64 = 0.25;
 /// A clock that is further behind than this many ticks jumps.
 const MOST_LAG: f64 = 30.0;
+/// Cues that had to be resent play this much faster until they have caught up. All at once, a landing would
+/// hide its jump. Only those that are more than `STALE` ticks late are rushed through.
+const CATCH_UP: f64 = 2.0;
+const STALE: f64 = 180.0;
 
 pub struct Timeline<T> {
     /// Each with its tick on the server, in order.
@@ -19,14 +23,15 @@ pub struct Timeline<T> {
     /// The first state already holds what happened up to its tick.
     first_tick: Option<u32>,
     clock: f64,
+    cue_clock: f64,
     delay: f64,
 }
 
 impl<T> Timeline<T> {
     /// `interval` is the ticks between two states.
     pub fn new(interval: u32) -> Self {
-        let (states, cues, first_tick, clock) = Default::default();
-        Self { states, cues, first_tick, clock, delay: DELAY * f64::from(interval) }
+        let (states, cues, first_tick, clock, cue_clock) = Default::default();
+        Self { states, cues, first_tick, clock, cue_clock, delay: DELAY * f64::from(interval) }
     }
 
     pub fn add_state(&mut self, tick: u32, state: T) {
@@ -41,6 +46,9 @@ impl<T> Timeline<T> {
     }
 
     pub fn add_cues(&mut self, cues: Vec<(u32, Cue)>) {
+        if let (true, Some((tick, _))) = (self.cues.is_empty(), cues.first()) {
+            self.cue_clock = f64::from(*tick);
+        }
         self.cues.extend(cues);
     }
 
@@ -55,7 +63,8 @@ impl<T> Timeline<T> {
         while self.states.get(1).is_some_and(|(tick, _)| f64::from(*tick) < self.clock) {
             self.states.pop_front();
         }
-        let due = self.cues.iter().take_while(|(tick, _)| f64::from(*tick) <= self.clock).count();
+        self.cue_clock = (self.cue_clock + CATCH_UP).clamp(self.clock - STALE, self.clock);
+        let due = self.cues.iter().take_while(|(tick, _)| f64::from(*tick) <= self.cue_clock).count();
         self.cues.drain(..due).filter(|(tick, _)| *tick > first_tick).map(|(_, cue)| cue).collect()
     }
 

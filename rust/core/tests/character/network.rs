@@ -39,6 +39,19 @@ fn an_owner_whose_clock_runs_fast_gains_neither_time_nor_delay() {
     assert!(run == 2000 && prediction.unconfirmed.len() < 12, "{run}, {}", prediction.unconfirmed.len());
 }
 
+#[test]
+fn cues_that_arrive_late_and_together_stay_apart() {
+    let (mut timeline, mut played) = (Timeline::new(4), Vec::new());
+    for tick in 1..200 {
+        timeline.add_state(tick, ());
+        if tick == 100 {
+            timeline.add_cues([20, 60].map(|tick| (tick, Cue { event: Event::Jumped, action: None })).into());
+        }
+        played.extend(timeline.advance().iter().map(|_| tick));
+    }
+    assert_eq!(played, [100, 119]);
+}
+
 proptest! {
     #![proptest_config(seeded())]
 

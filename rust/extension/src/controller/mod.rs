@@ -233,6 +233,8 @@ with_movement_settings!(class_with_settings {
         thrift: Thrift,
         cruising: Option<Cruising>,
         ticks: u32,
+        /// The tick before which it takes no shortcuts.
+        exact_until: u32,
         has_entered: bool,
         /// The physics frame in which it last entered the tree.
         entry_frame: u64,

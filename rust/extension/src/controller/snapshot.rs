@@ -15,6 +15,8 @@ use crate::ability::RustCharacterAbility as Ability;
 use crate::convert::ToEngine;
 use crate::hooks::ask;
 
+/// A tick's shortcuts depend on what came before the save, so both sides of it do without for this many ticks.
+const EXACT_TICKS: u32 = 120;
 const GAIT_PHASE_STEPS: f32 = 256.0;
 /// A character that is loaded dead has been so for this many seconds, which is past the end of its fall.
 const TIME_DEAD: f32 = 30.0;
@@ -26,6 +28,11 @@ impl RustCharacterController {
     #[func]
     pub fn save_state(&mut self) -> PackedByteArray {
         let mut snapshot = self.snapshot();
+        self.exact_until = self.ticks.saturating_add(EXACT_TICKS);
+        if self.is_in_tree && self.character.motion.coasting.step().is_some() {
+            // Shortcuts leave the engine's contacts behind, and a load will find the present ones.
+            self.find_contacts();
+        }
         let phase = self.parts.animator().map_or(0.0, |animator| animator.bind().gait_phase());
         (snapshot.intent, snapshot.gait_phase) =
             (self.held_intent().into(), (phase * GAIT_PHASE_STEPS) as u8);
@@ -91,6 +98,7 @@ impl RustCharacterController {
         let before = self.character;
         self.character = self.character_in(snapshot);
         self.events.clear();
+        self.exact_until = self.ticks.saturating_add(EXACT_TICKS);
         self.place_body();
         self.find_contacts();
         self.load_extras(snapshot);

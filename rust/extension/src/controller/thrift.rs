@@ -37,7 +37,7 @@ impl RustCharacterController {
 
 impl RustCharacterController {
     pub(super) fn choose_thrift(&self, physics: &Physics) -> Thrift {
-        if self.player_controlled || !self.auto_step {
+        if self.player_controlled || !self.auto_step || self.ticks < self.exact_until {
             return Thrift::None;
         }
         if self.parts.hooks.is_some() {

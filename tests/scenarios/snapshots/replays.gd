@@ -20,7 +20,7 @@ func test_in_physics_ticks() -> void:
 func test_saves_far_apart() -> void:
 	var body := await _add_body_on_level(true)
 	var misses: Array[float] = []
-	for snapshot in 200:
+	for snapshot in SNAPSHOTS:
 		for tick in 122 + snapshot % 11:
 			if tick % 12 == 0:
 				await _step(body, _choose_intent(body))

@@ -29,8 +29,12 @@ impl RustCharacterController {
     pub fn save_state(&mut self) -> PackedByteArray {
         let mut snapshot = self.snapshot();
         self.exact_until = self.ticks.saturating_add(EXACT_TICKS);
-        if self.is_in_tree && self.character.motion.coasting.step().is_some() {
-            // Shortcuts leave the engine's contacts behind, and a load will find the present ones.
+        // The next move depends on the engine's floor normal. Shortcuts leave that behind, and on an edge it
+        // depends on how the body came there, so both sides of the save go on from the one that a load finds.
+        let motion = &self.character.motion;
+        if self.is_in_tree
+            && (motion.coasting.step().is_some() || motion.ground.is_some_and(|ground| ground.on_edge))
+        {
             self.find_contacts();
         }
         let phase = self.parts.animator().map_or(0.0, |animator| animator.bind().gait_phase());

@@ -12,7 +12,7 @@ func take(plugin: EditorPlugin, file: String) -> void:
 	ProjectSettings.set_setting("physics/common/physics_interpolation", true)
 	var player := await make_character(add_model())
 	await select(player.get_node("Animator"))
-	controls("FoldableContainer", EditorInterface.get_inspector())[0].folded = false
+	controls("FoldableContainer", EditorInterface.get_inspector())[0].expand()
 	EditorInterface.set_main_screen_editor("3D")
 	plugin.hide_bottom_panel()
 	await settle(30)

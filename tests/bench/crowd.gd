@@ -4,6 +4,7 @@ extends Node3D
 
 const Level := preload("level.gd")
 const PlainCharacter := preload("plain_character.gd")
+const Stamina := preload("stamina.gd")
 const MODEL := preload("res://addons/rust_character/character/character.glb")
 const PLAYER := preload("res://addons/rust_character/scenes/third_person.tscn")
 const RIGS: Array[String] = ["mixamo", "unreal", "centimetres", "z_up", "minimal"]
@@ -36,6 +37,7 @@ const SCENARIOS := {
 	"tree": {"animator": {"always_run_tree": true}},
 	"rigs": {"other_rigs": true},
 	"calls": {"calls": true},
+	"abilities": {"abilities": true},
 	"player": {"count": 1, "reach": 10.0, "frames": 6000, "player": true},
 }
 
@@ -113,9 +115,10 @@ func _addon_character() -> CharacterBody3D:
 		return player
 	var character := RustCharacterController.new()
 	character.player_controlled = false
-	character.set(&"lod_enabled", _scenario["lod"])
+	character.lod_enabled = _scenario["lod"]
+	if _scenario.has("abilities"):
+		character.add_child(Stamina.new())
 	var animator := RustCharacterAnimator.new()
-	animator.lod_enabled = _scenario["lod"]
 	animator.look_at_point(LOOKED_AT)
 	for property: String in _scenario["animator"]:
 		animator.set(property, _scenario["animator"][property])

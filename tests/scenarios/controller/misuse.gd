@@ -2,7 +2,7 @@ extends CharacterScenario
 ## Calls every method of every node with random arguments, in a random order. Warnings are the right
 ## answer to many of them; an error or a panic never is.
 
-## They write files, or open sockets.
+## They write files.
 const LEFT_OUT: Array[String] = ["save_profile", "save_preset", "save_recording", "save"]
 const WORDS: Array[String] = ["", "slash", "dodge", "walk", "air", "jump", "crouched", "Hips", "?/:%"]
 const NUMBERS: Array[float] = [0.0, 1.0, -1.0, 0.3, 2.0, 1e-30, 9000.0, 1e30, NAN, INF]
@@ -37,10 +37,11 @@ func _rounds():
 
 func _add_other_nodes():
 	var nodes = []
-	for type in ClassDB.get_inheriters_from_class(&"Node"):
+	var manifest = ConfigFile.new()
+	manifest.load("res://addons/rust_character/rust_character.gdextension")
+	for type in manifest.get_section_keys("icons"):
 		var is_extra = not type.trim_prefix("RustCharacter") in ["Controller", "Animator", "Camera"]
-		var is_public = ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
-		if is_public and is_extra and _random.randf() < 0.4 and ClassDB.can_instantiate(type):
+		if is_extra and ClassDB.is_parent_class(type, &"Node") and _random.randf() < 0.4:
 			nodes.append(ClassDB.instantiate(type))
 			player.add_child(nodes[-1])
 	return nodes
@@ -56,7 +57,10 @@ func _misuse(node, nodes):
 	var arguments = method.args.map(func(argument): return _any(argument, nodes))
 	# The engine itself refuses a wrong type.
 	if not arguments.any(func(argument): return argument is Callable):
+		var title = "%s.%s%s" % [node.get_class(), method.name, arguments]
 		node.callv(method.name, arguments)
+		check(errors.is_empty(), "%s, or the frame before: %s" % [title, errors])
+		errors.clear()
 
 
 func _rearrange():

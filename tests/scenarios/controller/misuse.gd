@@ -4,7 +4,9 @@ extends CharacterScenario
 
 ## They write files.
 const LEFT_OUT: Array[String] = ["save_profile", "save_preset", "save_recording", "save"]
-const WORDS: Array[String] = ["", "slash", "dodge", "walk", "air", "jump", "crouched", "Hips", "?/:%"]
+const WORDS: Array[String] = [
+	"", "slash", "dodge", "walk", "air", "jump", "crouched", "Hips", "?/:%"
+]
 const NUMBERS: Array[float] = [0.0, 1.0, -1.0, 0.3, 2.0, 1e-30, 9000.0, 1e30, NAN, INF]
 
 var _random := RandomNumberGenerator.new()

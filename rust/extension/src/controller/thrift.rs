@@ -31,7 +31,8 @@ impl RustCharacterController {
     #[func]
     fn get_position_delta(&self) -> Vector3 {
         let coasted = self.character.motion.coasting.step();
-        coasted.map_or_else(|| self.base().get_position_delta(), |(step, _)| step.to_engine())
+        let slid = || if self.is_in_tree { self.base().get_position_delta() } else { Vector3::ZERO };
+        coasted.map_or_else(slid, |(step, _)| step.to_engine())
     }
 }
 

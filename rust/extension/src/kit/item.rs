@@ -41,9 +41,11 @@ with_item_settings!(class_with_settings {
         pub(super) use_look_ik: bool,
         /// A child at the end of the barrel, through which it aims. If empty, it aims through its origin.
         #[export]
+        #[var(get)]
         muzzle: Option<Gd<Node3D>>,
         /// A child on which the left hand stays while `use_look_ik` is on.
         #[export]
+        #[var(get)]
         off_hand_grip: Option<Gd<Node3D>>,
 
         /// The uses in its magazine.
@@ -65,6 +67,16 @@ with_item_settings!(class_with_settings {
     }
 
     impl {
+        #[func]
+        fn get_muzzle(&self) -> Option<Gd<Node3D>> {
+            crate::discovery::alive(&self.muzzle)
+        }
+
+        #[func]
+        fn get_off_hand_grip(&self) -> Option<Gd<Node3D>> {
+            crate::discovery::alive(&self.off_hand_grip)
+        }
+
         /// Whether it may be used now. Asked before each use or cast. Without this method it always may.
         #[func(virtual, gd_self)]
         fn can_use(_this: Gd<Self>) -> bool {

@@ -13,8 +13,10 @@ const REACH := 40.0
 const SPAWN_HEIGHT := 0.45
 const PATROL_METRES := 10.0
 const FRAMES_PER_DECISION := 60
-const WARM_UP_FRAMES := 90
-const TIMED_FRAMES := 180
+const WARM_UP_FRAMES := 96
+## The two crowds take turns this long, so that a change in the machine's speed hits both alike.
+const TURN_FRAMES := 12
+const TURNS_PER_ROUND := 15
 ## Radians in each tick, which takes the player round the middle of the level.
 const PLAYER_CURVE := 0.004
 
@@ -26,7 +28,6 @@ const NOISES := 500
 
 var _random := RandomNumberGenerator.new()
 var _level: Level
-var _hunting := 0
 
 
 func _ready() -> void:
@@ -35,19 +36,7 @@ func _ready() -> void:
 	_level = Level.new(REACH, Level.Ground.FLAT, _random)
 	add_child(_level)
 	_add_navigation()
-	var costs := [[], []]
-	var added := []
-	for index in rounds:
-		for turn in 2:
-			var side := (index + turn) % 2
-			costs[side].append(await _time_crowd(side == 1))
-		added.append(100.0 * (costs[1][index] / costs[0][index] - 1.0))
-	print("\nenemies: %d characters, median of %d rounds" % [COUNT, rounds])
-	print("  wandering          %6.1f µs a character a frame" % _median(costs[0]))
-	print("  with the kit       %6.1f µs, %d of them hunting" % [_median(costs[1]), _hunting])
-	print(
-		"  added              %6.0f %% (%.0f to %.0f)" % [_median(added), added.min(), added.max()]
-	)
+	await _time_crowds(rounds)
 	for count in LISTENER_COUNTS:
 		_time_noises(count, rounds)
 	get_tree().quit()
@@ -64,39 +53,69 @@ func _add_navigation() -> void:
 	add_child(region)
 
 
-func _time_crowd(has_kit: bool) -> float:
+func _time_crowds(rounds: int) -> void:
+	var crowds := [_add_crowd(false), _add_crowd(true)]
+	for crowd: Node in crowds:
+		await _run(crowd, WARM_UP_FRAMES)
+	var plain := []
+	var with_kit := []
+	var added := []
+	for turn in rounds * TURNS_PER_ROUND:
+		plain.append(await _run(crowds[0], TURN_FRAMES))
+		with_kit.append(await _run(crowds[1], TURN_FRAMES))
+		added.append(100.0 * (with_kit[turn] / plain[turn] - 1.0))
+	var senses: Array[Node] = crowds[1].find_children("Perception", "", true, false)
+	var hunting := senses.filter(func(one: Node) -> bool: return one.is_alarmed()).size()
+	print("\nenemies: %d characters, median of %d turns" % [COUNT, added.size()])
+	print("  wandering     %6.1f µs a character a frame" % _median(plain))
+	print("  with the kit  %6.1f µs, %d of them hunting at the end" % [_median(with_kit), hunting])
+	print("  added         %6.0f %%" % _median(added))
+	for crowd: Node in crowds:
+		crowd.free()
+
+
+## Its last child is the player. Each crowd collides with the level and with itself.
+func _add_crowd(has_kit: bool) -> Node:
 	var crowd := Node3D.new()
-	add_child(crowd)
 	_random.seed = 2
 	for index in COUNT:
 		crowd.add_child(_make_enemy(has_kit))
-	var enemies := crowd.get_children()
 	var player: RustCharacterController = PLAYER.instantiate()
 	player.player_controlled = false
 	player.sprint_held = true
 	player.get_node("Camera").free()
 	player.get_node("Health").max_health = 1e9
+	if not has_kit:
+		player.remove_from_group(&"player")
+		player.get_node("Footsteps").run_loudness = 0.0
 	crowd.add_child(player)
+	for body: CharacterBody3D in crowd.get_children():
+		body.collision_layer = 2 if has_kit else 4
+		body.collision_mask = body.collision_layer | 1
+		body.disable_mode = CollisionObject3D.DISABLE_MODE_KEEP_ACTIVE
+	crowd.process_mode = PROCESS_MODE_DISABLED
+	crowd.set_meta(&"frame", 0)
+	add_child(crowd)
+	return crowd
 
-	var started := 0
-	for frame in WARM_UP_FRAMES + TIMED_FRAMES:
-		if frame == WARM_UP_FRAMES:
-			started = Time.get_ticks_usec()
-		await get_tree().physics_frame
-		player.move_direction = Vector3.BACK.rotated(Vector3.UP, frame * PLAYER_CURVE)
-		for index in range(
-			frame % FRAMES_PER_DECISION, 0 if has_kit else COUNT, FRAMES_PER_DECISION
-		):
-			enemies[index].move_direction = _random_way()
+
+## Returns the microseconds for each character in each frame.
+func _run(crowd: Node, frames: int) -> float:
+	var bodies := crowd.get_children()
+	var wanderers := 0 if bodies[0].has_node("Brain") else COUNT
+	var first: int = crowd.get_meta(&"frame")
+	crowd.set_meta(&"frame", first + frames)
+	crowd.process_mode = PROCESS_MODE_INHERIT
+	await get_tree().process_frame
+	var started := Time.get_ticks_usec()
+	for frame in range(first, first + frames):
+		bodies[-1].move_direction = Vector3.BACK.rotated(Vector3.UP, frame * PLAYER_CURVE)
+		for index in range(frame % FRAMES_PER_DECISION, wanderers, FRAMES_PER_DECISION):
+			bodies[index].move_direction = _random_way()
+		await get_tree().process_frame
 	var usec := Time.get_ticks_usec() - started
-	if has_kit:
-		_hunting = (
-			enemies
-			. filter(func(one: Node) -> bool: return one.get_node("Perception").is_alarmed())
-			. size()
-		)
-	crowd.free()
-	return float(usec) / TIMED_FRAMES / COUNT
+	crowd.process_mode = PROCESS_MODE_DISABLED
+	return float(usec) / frames / COUNT
 
 
 func _make_enemy(has_kit: bool) -> Node:

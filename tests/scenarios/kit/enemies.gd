@@ -189,6 +189,17 @@ func test_it_dies_and_revives_and_leaves_the_dead_alone() -> void:
 	check(await reaches(&"idle"), "it leaves the body")
 
 
+func test_nothing_is_noticed_while_paused() -> void:
+	add_level()
+	add_enemy()
+	add_hero(Vector3(0, 0, 4))
+	get_tree().paused = true
+	await wait(1.0)
+	check_equal(perception.awareness, 0.0, "awareness")
+	get_tree().paused = false
+	check(await reaches(&"chasing", 1.0), "it goes on afterwards")
+
+
 func test_anything_may_be_freed_at_any_moment() -> void:
 	add_level()
 	for part: String in [".", "Health", "Equipment", "Equipment/Rifle", "Animator", "Model"]:

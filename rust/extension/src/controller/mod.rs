@@ -328,7 +328,7 @@ with_movement_settings!(class_with_settings {
         }
 
         #[func]
-        fn get_move_direction(&self) -> Vector3 {
+        pub fn get_move_direction(&self) -> Vector3 {
             self.intent.move_direction.to_engine()
         }
 

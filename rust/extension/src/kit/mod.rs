@@ -4,6 +4,7 @@
 
 mod brain;
 mod brain_state;
+mod clock;
 mod equipment;
 mod footsteps;
 mod health;
@@ -13,11 +14,8 @@ mod navigation;
 mod navigator;
 mod perception;
 
-use std::cell::Cell;
-
 use godot::classes::{CollisionObject3D, Engine, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
-use rust_character_core::kit::Metronome;
 use rust_character_core::kit::saves::Saved;
 
 use crate::controller::RustCharacterController;
@@ -54,11 +52,6 @@ const NO_CHARACTER: &str =
 
 fn is_in_game() -> bool {
     !Engine::singleton().is_editor_hint()
-}
-
-fn next_metronome() -> Metronome {
-    thread_local!(static SERIAL: Cell<u32> = const { Cell::new(0) });
-    Metronome::new(SERIAL.replace(SERIAL.get().wrapping_add(1)))
 }
 
 /// Empty if it is too large.

@@ -6,12 +6,12 @@ use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use rust_character_core::actions::StateName;
-use rust_character_core::kit::Metronome;
 use rust_character_core::kit::grid::Grid;
 use rust_character_core::kit::route::{Progress, Route, avoid};
 
+use super::clock::{self, Beating};
 use super::navigation::Map;
-use super::{NO_CHARACTER, character_of, next_metronome};
+use super::{NO_CHARACTER, character_of};
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
@@ -23,6 +23,8 @@ const STEER_INTERVAL: f32 = 0.067;
 const MESH_PATIENCE: f32 = 5.0;
 /// A region joins the map a tick or two after it enters the tree.
 const REGION_PATIENCE: f32 = 0.2;
+/// A steady course is the cheapest to move and to pose, so it is not corrected by less than this many radians.
+const LEAST_CORRECTION: f32 = 0.05;
 const CROWD_CELL_METRES: f32 = 4.0;
 
 thread_local! {
@@ -63,8 +65,6 @@ pub struct RustCharacterNavigator {
     /// Its entry in `CROWD`, and where that is.
     member: Option<[InstanceId; 2]>,
     place: Option<Vec3>,
-    #[init(val = next_metronome())]
-    metronome: Metronome,
     problems: Problems,
     base: Base<Node>,
 }
@@ -109,18 +109,47 @@ impl RustCharacterNavigator {
 impl INode for RustCharacterNavigator {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PHYSICS_PROCESS => {
-                let dt = self.base().get_physics_process_delta_time() as f32;
-                if let Some(dt) = self.metronome.beat(STEER_INTERVAL, dt) {
-                    self.steer(dt);
-                }
-            }
             NodeNotification::POST_ENTER_TREE => self.enter(),
             NodeNotification::EXIT_TREE => {
+                clock::leave(self.base().instance_id());
                 self.stop();
                 self.stand_at(None);
             }
             _ => {}
+        }
+    }
+}
+
+#[godot_dyn]
+impl Beating for RustCharacterNavigator {
+    fn beat(&mut self, dt: f32) {
+        let Some(mut character) = alive(&self.character) else { return };
+        let feet = character.get_global_position().to_core();
+        let (is_dead, course) = {
+            let character = character.bind();
+            (character.state() == StateName::Dead, character.get_move_direction().to_core())
+        };
+        self.stand_at((!is_dead).then_some(feet));
+        if is_dead && self.is_moving() {
+            return self.fail("died");
+        }
+        if let Some(Trip::Planning { waited }) = self.trip {
+            self.trip = Some(self.plan(&character, waited + dt));
+        }
+        let Some(Trip::Walking(route)) = &mut self.trip else { return };
+        match route.follow(feet, self.arrival_distance, dt) {
+            Progress::Toward(heading) => {
+                let heading = self.bend(heading, feet);
+                if heading.distance(course) > LEAST_CORRECTION {
+                    character.bind_mut().set_move_direction(heading.to_engine());
+                }
+            }
+            Progress::Unreachable => self.fail("unreachable"),
+            Progress::Stuck => self.fail("stuck"),
+            Progress::Arrived => {
+                self.stop();
+                self.signals().arrived().emit();
+            }
         }
     }
 }
@@ -132,38 +161,13 @@ impl RustCharacterNavigator {
             return self.report(NO_CHARACTER);
         };
         self.member = Some([self.base().instance_id(), world.instance_id()]);
-        self.base_mut().set_physics_process(true);
+        clock::join(self.to_gd().into_dyn().upcast(), STEER_INTERVAL);
     }
 
     fn stand_at(&mut self, place: Option<Vec3>) {
         let before = std::mem::replace(&mut self.place, place);
         if let Some(member) = self.member.filter(|_| before != place) {
             CROWD.with_borrow_mut(|crowd| crowd.shift(member, before, place));
-        }
-    }
-
-    fn steer(&mut self, dt: f32) {
-        let Some(mut character) = alive(&self.character) else { return };
-        let (feet, is_dead) =
-            (character.get_global_position().to_core(), character.bind().state() == StateName::Dead);
-        self.stand_at((!is_dead).then_some(feet));
-        if is_dead && self.is_moving() {
-            return self.fail("died");
-        }
-        if let Some(Trip::Planning { waited }) = self.trip {
-            self.trip = Some(self.plan(&character, waited + dt));
-        }
-        let Some(Trip::Walking(route)) = &mut self.trip else { return };
-        match route.follow(feet, self.arrival_distance, dt) {
-            Progress::Toward(heading) => {
-                character.bind_mut().set_move_direction(self.bend(heading, feet).to_engine())
-            }
-            Progress::Unreachable => self.fail("unreachable"),
-            Progress::Stuck => self.fail("stuck"),
-            Progress::Arrived => {
-                self.stop();
-                self.signals().arrived().emit();
-            }
         }
     }
 

@@ -3,19 +3,18 @@
 use std::cell::RefCell;
 
 use glam::Vec3;
+use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use rust_character_core::actions::StateName;
-use rust_character_core::kit::Metronome;
 use rust_character_core::kit::awareness::{Bucket, PerceptionSettings, Stimulus};
 use rust_character_core::kit::grid::Grid;
 use rust_character_core::with_perception_settings;
 
+use super::clock::{self, Beating};
 use super::health::RustCharacterHealth;
-use super::{
-    NO_CHARACTER, character_of, is_clear, is_in_game, next_metronome, part_of, plain_settings, position_of,
-};
+use super::{NO_CHARACTER, character_of, is_clear, is_in_game, part_of, plain_settings, position_of};
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
@@ -26,7 +25,15 @@ use crate::settings::class_with_settings;
 const LOOK_INTERVAL: f32 = 0.1;
 const HEARING_CELL_METRES: f32 = 8.0;
 
+struct Targets {
+    frame: u64,
+    /// The hash of its name, as a name must not outlive the engine.
+    group: u32,
+    places: Vec<(InstanceId, Vector3)>,
+}
+
 thread_local! {
+    static TARGETS: RefCell<Option<Targets>> = const { RefCell::new(None) };
     static LISTENERS: RefCell<Grid<InstanceId>> = const { RefCell::new(Grid::new(HEARING_CELL_METRES)) };
 }
 
@@ -55,8 +62,6 @@ with_perception_settings!(class_with_settings {
         /// Where `LISTENERS` has it, and in which world.
         ears: Option<Vec3>,
         world: Option<InstanceId>,
-        #[init(val = next_metronome())]
-        metronome: Metronome,
         problems: Problems,
     }
 
@@ -156,14 +161,11 @@ plain_settings!(RustCharacterPerception(Node, PerceptionSettings));
 impl INode for RustCharacterPerception {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PHYSICS_PROCESS => {
-                let dt = self.base().get_physics_process_delta_time() as f32;
-                if let Some(dt) = self.metronome.beat(LOOK_INTERVAL, dt) {
-                    self.sense(dt);
-                }
-            }
             NodeNotification::POST_ENTER_TREE if is_in_game() => self.enter(),
-            NodeNotification::EXIT_TREE => self.listen_at(None),
+            NodeNotification::EXIT_TREE => {
+                clock::leave(self.base().instance_id());
+                self.listen_at(None);
+            }
             _ => {}
         }
     }
@@ -173,24 +175,9 @@ impl INode for RustCharacterPerception {
     }
 }
 
-impl RustCharacterPerception {
-    fn enter(&mut self) {
-        self.character = character_of(&self.to_gd().upcast());
-        let Some(character) = self.character.clone() else { return self.report(NO_CHARACTER) };
-        self.world = world_of(&character.clone().upcast());
-        self.listen_at(Some(character.get_global_position().to_core()));
-        self.base_mut().set_physics_process(true);
-        RustCharacterHealth::tell_of_damage(&character, &self.base().callable("_on_damaged"));
-    }
-
-    fn listen_at(&mut self, ears: Option<Vec3>) {
-        if ears != self.ears {
-            let (id, before) = (self.base().instance_id(), std::mem::replace(&mut self.ears, ears));
-            LISTENERS.with_borrow_mut(|grid| grid.shift(id, before, ears));
-        }
-    }
-
-    fn sense(&mut self, dt: f32) {
+#[godot_dyn]
+impl Beating for RustCharacterPerception {
+    fn beat(&mut self, dt: f32) {
         let Some(character) = alive(&self.character) else { return };
         if character.bind().state() == StateName::Dead {
             self.listen_at(None);
@@ -205,14 +192,30 @@ impl RustCharacterPerception {
             None => self.change(|bucket, settings| bucket.drain(settings, dt)),
         }
     }
+}
+
+impl RustCharacterPerception {
+    fn enter(&mut self) {
+        self.character = character_of(&self.to_gd().upcast());
+        let Some(character) = self.character.clone() else { return self.report(NO_CHARACTER) };
+        self.world = world_of(&character.clone().upcast());
+        self.listen_at(Some(character.get_global_position().to_core()));
+        clock::join(self.to_gd().into_dyn().upcast(), LOOK_INTERVAL);
+        RustCharacterHealth::tell_of_damage(&character, &self.base().callable("_on_damaged"));
+    }
+
+    fn listen_at(&mut self, ears: Option<Vec3>) {
+        if ears != self.ears {
+            let (id, before) = (self.base().instance_id(), std::mem::replace(&mut self.ears, ears));
+            LISTENERS.with_borrow_mut(|grid| grid.shift(id, before, ears));
+        }
+    }
 
     /// The target that it sees best, and how fast that fills the bucket.
     fn look(&self, viewer: &Gd<RustCharacterController>, feet: Vector3) -> Option<(f32, Stimulus)> {
         let (settings, is_tracked) = (&self.settings, self.bucket.is_alarmed && self.seen.is_some());
-        let targets = self.base().get_tree().get_nodes_in_group(&self.target_group);
-        let sightings = targets.iter_shared().filter_map(|target| {
-            let position =
-                position_of(&target).filter(|position| position.distance_to(feet) < settings.sight_range)?;
+        let targets = self.targets_near(feet);
+        let sightings = targets.into_iter().filter_map(|(target, position)| {
             let body = target.clone().try_cast::<RustCharacterController>().ok();
             let is_game =
                 body.as_ref().is_none_or(|body| body != viewer && body.bind().state() != StateName::Dead);
@@ -227,6 +230,28 @@ impl RustCharacterPerception {
             is_seen.then(|| (rate, stimulus_from(position, Some(&target))))
         });
         sightings.max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// The group is gathered once in a tick, for all who look for it.
+    fn targets_near(&self, feet: Vector3) -> Vec<(Gd<Node>, Vector3)> {
+        let frame = Engine::singleton().get_physics_frames();
+        TARGETS.with_borrow_mut(|targets| {
+            let group = self.target_group.hash_u32();
+            targets.take_if(|targets| (targets.frame, targets.group) != (frame, group));
+            let targets = targets.get_or_insert_with(|| {
+                let nodes = self.base().get_tree().get_nodes_in_group(&self.target_group);
+                let places = nodes
+                    .iter_shared()
+                    .filter_map(|node| Some((node.instance_id(), position_of(&node)?)))
+                    .collect();
+                Targets { frame, group, places }
+            });
+            let near = targets
+                .places
+                .iter()
+                .filter(|(_, place)| place.distance_to(feet) < self.settings.sight_range);
+            near.filter_map(|&(id, place)| Some((Gd::try_from_instance_id(id).ok()?, place))).collect()
+        })
     }
 
     fn fill(&mut self, amount: f32, stimulus: Stimulus) {

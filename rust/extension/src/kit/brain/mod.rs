@@ -7,16 +7,16 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use rust_character_core::actions::StateName;
-use rust_character_core::kit::Metronome;
 use rust_character_core::kit::brain::{Brain, BrainSettings, Order, Senses, State};
 use rust_character_core::settings::Choice;
 use rust_character_core::with_brain_settings;
 
 use super::brain_state::RustCharacterBrainState;
+use super::clock::{self, Beating};
 use super::equipment::RustCharacterEquipment;
 use super::navigator::RustCharacterNavigator;
 use super::perception::RustCharacterPerception;
-use super::{NO_CHARACTER, cached_part, character_of, is_in_game, next_metronome, plain_settings};
+use super::{NO_CHARACTER, cached_part, character_of, is_in_game, plain_settings};
 use crate::animator::RustCharacterAnimator;
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
@@ -60,8 +60,6 @@ with_brain_settings!(class_with_settings {
         state_name: StringName,
         character: Option<Gd<RustCharacterController>>,
         parts: Parts,
-        #[init(val = next_metronome())]
-        metronome: Metronome,
         problems: Problems,
     }
 
@@ -84,19 +82,14 @@ plain_settings!(RustCharacterBrain(Node, BrainSettings));
 impl INode for RustCharacterBrain {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::PHYSICS_PROCESS => {
-                let dt = self.base().get_physics_process_delta_time() as f32;
-                if let Some(dt) = self.metronome.beat(THINK_INTERVAL, dt) {
-                    self.think(dt);
-                }
-            }
             NodeNotification::POST_ENTER_TREE if is_in_game() => {
                 (self.character, self.parts) = (character_of(&self.to_gd().upcast()), Parts::default());
                 match self.character {
-                    Some(_) => self.base_mut().set_physics_process(true),
+                    Some(_) => clock::join(self.to_gd().into_dyn().upcast(), THINK_INTERVAL),
                     None => self.report(NO_CHARACTER),
                 }
             }
+            NodeNotification::EXIT_TREE => clock::leave(self.base().instance_id()),
             _ => {}
         }
     }
@@ -106,12 +99,16 @@ impl INode for RustCharacterBrain {
     }
 }
 
-impl RustCharacterBrain {
-    fn think(&mut self, dt: f32) {
+#[godot_dyn]
+impl Beating for RustCharacterBrain {
+    fn beat(&mut self, dt: f32) {
         let Some(character) = alive(&self.character) else { return };
-        let is_dead = character.bind().state() == StateName::Dead;
+        let (is_dead, facing) = {
+            let character = character.bind();
+            (character.state() == StateName::Dead, character.get_facing().to_core())
+        };
         self.run_custom_states(is_dead, dt);
-        let senses = Senses { is_dead, ..self.sense(&character) };
+        let senses = Senses { is_dead, facing, ..self.sense(&character) };
         let brain = self.brain.get_or_insert_with(|| Brain::posted_at(senses.position, senses.facing));
         let before = brain.state;
         let patrol = self.patrol.as_slice().iter().map(|offset| offset.to_core());
@@ -122,26 +119,28 @@ impl RustCharacterBrain {
             self.announce();
         }
     }
+}
 
+impl RustCharacterBrain {
     fn sense(&mut self, character: &Gd<RustCharacterController>) -> Senses {
         let parts = &mut self.parts;
         let perception = cached_part(&mut parts.perception, character);
         let navigator = cached_part(&mut parts.navigator, character);
-        let is_busy = alive(&parts.equipment).is_some_and(|equipment| equipment.bind().is_in_use());
+        let is_busy = self.brain.is_some_and(|brain| brain.state == State::Attacking)
+            && alive(&parts.equipment).is_some_and(|equipment| equipment.bind().is_in_use());
         if perception.is_none() || navigator.is_none() {
             self.report("it needs a RustCharacterPerception and a RustCharacterNavigator beside it. Add what is missing.");
         }
         let (bucket, seen) =
-            perception.map(|senses| (senses.bind().bucket, senses.bind().seen)).unwrap_or_default();
+            perception.as_ref().map(Gd::bind).map(|senses| (senses.bucket, senses.seen)).unwrap_or_default();
         Senses {
             position: character.get_global_position().to_core(),
-            facing: character.bind().get_facing().to_core(),
             bucket,
             seen,
-            is_dead: false,
             is_overruled: self.custom.is_some(),
             is_busy,
             is_underway: navigator.is_some_and(|navigator| navigator.bind().is_moving()),
+            ..Senses::default()
         }
     }
 

@@ -55,6 +55,22 @@ func test_it_is_hidden_with_the_character_and_carried_with_no_animator() -> void
 	check_near(rifle.global_position.x, -5.0, 0.01, "where it is")
 
 
+func test_an_unseen_enemy_leaves_no_rifle_at_the_origin() -> void:
+	add_ground()
+	add_box(Vector3(-5, -1, 195), Vector3(5, 0, 205))
+	add_child(Camera3D.new())
+	add_enemy(Vector3(0, 0, 200), false)
+	await wait(0.5)
+	enemy.get_node("Equipment/Unarmed").free()
+	var rifle: Node3D = load(KIT % "rifle").instantiate()
+	enemy.get_node("Equipment").add_child(rifle)
+	await wait(0.2)
+	check(not rifle.visible, "it is hidden until the enemy is first posed")
+	enemy.teleport(Vector3(0, 0, -8))
+	await wait(0.2)
+	check(rifle.visible and rifle.position.distance_to(enemy.position) < 2.0, "in view")
+
+
 func _check_aim(title: String) -> void:
 	animator.lod_enabled = false
 	equipment.aim_at(TARGET)

@@ -105,15 +105,19 @@ impl RustCharacterAnimator {
             node.is_instance_valid() && node.is_inside_tree() && node.get_parent_node_3d().is_none()
         };
         let held = self.held.as_ref().filter(|held| is_carried(&held.node));
-        let Some((held, item)) = held.zip(self.posture.hold.item) else { return };
-        let Some(model) = self.drawn_placement() else { return };
-        let turn = model.basis.get_quaternion() * item.rotation.to_engine();
-        let (mut node, position) = (held.node.clone(), model * item.position.to_engine());
-        if turn.is_finite() && position.is_finite() {
+        let Some(mut node) = held.map(|held| held.node.clone()) else { return };
+        let place = self.drawn_placement().zip(self.posture.hold.item).map(|(model, item)| {
+            (model.basis.get_quaternion() * item.rotation.to_engine(), model * item.position.to_engine())
+        });
+        if let Some((turn, position)) =
+            place.filter(|(turn, position)| turn.is_finite() && position.is_finite())
+        {
             node.set_quaternion(turn.normalized());
             node.set_position(position);
         }
-        let is_shown = self.setup.as_ref().is_some_and(|setup| setup.model.node.is_visible_in_tree());
+        // A character that no camera has seen has not been posed, so its item has no place yet.
+        let is_shown =
+            place.is_some() && self.setup.as_ref().is_some_and(|setup| setup.model.node.is_visible_in_tree());
         if is_shown != node.is_visible() {
             let _scripts_may_run = self.base_mut();
             node.set_visible(is_shown);

@@ -26,7 +26,7 @@ func test_every_sample_runs() -> void:
 
 func _run(source: String) -> bool:
 	var script := GDScript.new()
-	script.source_code = _on_a_free_port(source)
+	script.source_code = source
 	if script.reload() != OK:
 		return false
 	var stage := Node3D.new()
@@ -36,8 +36,6 @@ func _run(source: String) -> bool:
 	for property in script.get_script_property_list():
 		if property.hint == PROPERTY_HINT_NODE_TYPE:
 			host.set(property.name, _part_of_type(property.hint_string, stage))
-		elif property.hint_string == "PackedScene":
-			host.set(property.name, load(THIRD_PERSON))
 	add_child(stage)
 	await wait(0.2)
 	for action: StringName in PLAY.filter(InputMap.has_action):
@@ -47,17 +45,7 @@ func _run(source: String) -> bool:
 			await host.call(method.name)
 			await wait(0.2)
 	stage.free()
-	multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()
 	return true
-
-
-## The suite runs on two physics engines at once, which cannot share a port.
-func _on_a_free_port(source: String) -> String:
-	var socket := PacketPeerUDP.new()
-	socket.bind(0, "127.0.0.1")
-	var port := "PORT := %d" % socket.get_local_port()
-	socket.close()
-	return RegEx.create_from_string("PORT := \\d+").sub(source, port)
 
 
 func _host_for(type: StringName, stage: Node) -> Node:

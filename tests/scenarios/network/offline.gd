@@ -26,6 +26,20 @@ func test_another_peers_character_ignores_this_player_until_handed_over() -> voi
 	check(player.position.z > 1.0, "the new owner steers it")
 
 
+func test_a_character_is_its_own_again_once_the_node_is_gone() -> void:
+	add_ground()
+	for peer: String in ["1", "77"]:
+		var network := RustCharacterNetwork.new()
+		make_player().add_child(network)
+		player.name = peer
+		add_child(player)
+		await wait(0.1)
+		network.free()
+		await tap(&"move_forward", 1.0)
+		check_near(player.position.z, WALK_SPEED, 0.15, "metres walked")
+		player.free()
+
+
 func test_it_needs_a_character() -> void:
 	add_child(RustCharacterNetwork.new())
 	await frames(2)

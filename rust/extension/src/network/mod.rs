@@ -104,7 +104,10 @@ impl INode for RustCharacterNetwork {
             // This comes before a camera of the character's could take the view.
             NodeNotification::ENTER_TREE => self.enter(),
             NodeNotification::POST_ENTER_TREE => self.base_mut().set_physics_process(true),
-            NodeNotification::EXIT_TREE => self.take_role(None),
+            NodeNotification::EXIT_TREE => {
+                self.take_role(None);
+                self.give_character_back();
+            }
             NodeNotification::PHYSICS_PROCESS => self.tick(),
             _ => {}
         }
@@ -161,11 +164,9 @@ impl RustCharacterNetwork {
     }
 
     fn take_role(&mut self, peers: Option<Peers>) {
+        self.give_character_back();
         let Some(mut character) = self.character() else { return };
         let mut character = character.bind_mut();
-        if let Some(loan) = self.loan.take() {
-            character.take_back(loan);
-        }
         let old = self.role.take();
         self.role = peers.map(|Peers { own, owner }| match (own, old) {
             (SERVER, Some(Role::Server(server))) => Role::Server(server.handed_to(owner)),
@@ -178,6 +179,12 @@ impl RustCharacterNetwork {
         // The server's own characters run as they would offline.
         if peers != Some(Peers { own: SERVER, owner: SERVER }) {
             self.loan = Some(character.lend(matches!(self.role, Some(Role::Owner(_)))));
+        }
+    }
+
+    fn give_character_back(&mut self) {
+        if let Some((loan, mut character)) = self.loan.take().zip(self.character()) {
+            character.bind_mut().take_back(loan);
         }
     }
 

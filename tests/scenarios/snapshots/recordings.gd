@@ -55,6 +55,23 @@ func test_a_written_recording_loops() -> void:
 	check(body.auto_step and body.move_direction == Vector3.ZERO, "it is let go")
 
 
+func test_a_recording_begun_by_a_signal_handler_starts_with_the_next_tick() -> void:
+	add_ground()
+	var body := add_body()
+	var recorder := _add_recorder(body)
+	await frames(5)
+	recorder.record()
+	body.jumped.connect(recorder.record, CONNECT_ONE_SHOT)
+	body.move_direction = AHEAD
+	body.jump_held = true
+	await frames(20)
+	recorder.stop()
+	var end := body.position
+	recorder.play()
+	await wait_until(func() -> bool: return not recorder.is_playing(), 1.0)
+	check_near(body.position.distance_to(end), 0.0, 0.001, "metres from the recorded end")
+
+
 func test_a_faulty_recording_is_refused() -> void:
 	var body := add_body()
 	var faults := {

@@ -31,6 +31,8 @@ pub struct RustCharacterRecorder {
     #[export]
     looping: bool,
     job: Option<(Job, Loan)>,
+    /// Tells a job from one that a signal handler has put in its place.
+    jobs_ended: u64,
     has_ticked: bool,
     problems: Problems,
     base: Base<Node>,
@@ -77,6 +79,7 @@ impl RustCharacterRecorder {
     #[func]
     fn stop(&mut self) {
         let (Some((job, loan)), Some(mut character)) = (self.job.take(), self.character()) else { return };
+        self.jobs_ended += 1;
         character.bind_mut().take_back(loan);
         match job {
             Job::Playing(_) => character.bind_mut().let_go_of_intent(),
@@ -134,10 +137,12 @@ impl INode for RustCharacterRecorder {
 impl RustCharacterRecorder {
     /// The character's signals may start or stop a job in the middle of this.
     fn tick(&mut self, mut character: Gd<RustCharacterController>, dt: f32) {
+        let jobs_ended = self.jobs_ended;
         match &mut self.job {
             Some((Job::Recording(_), _)) => {
                 let order = self.with_let_go(|| character.bind_mut().lead(dt, |intent| intent));
-                let Some((Job::Recording(recording), _)) = &mut self.job else { return };
+                let job = self.job.as_mut().filter(|_| self.jobs_ended == jobs_ended);
+                let Some((Job::Recording(recording), _)) = job else { return };
                 recording.add(order, dt);
                 if recording.is_full() {
                     self.stop();
@@ -148,7 +153,7 @@ impl RustCharacterRecorder {
             }
             Some((Job::Playing(replay), _)) => {
                 for (order, dt) in replay.advance(dt) {
-                    if self.is_playing() {
+                    if self.jobs_ended == jobs_ended {
                         self.with_let_go(|| character.bind_mut().obey(&order, dt));
                     }
                 }

@@ -97,12 +97,42 @@ func test_a_combo_can_lead_into_a_roll_and_out_of_it() -> void:
 func test_the_mask_decides_whether_the_legs_play() -> void:
 	var wave := _action({"clip": &"run", "length": 0.6})
 	await _spawn([wave])
-	for mask_and_stride: Array in [[1, 0.4, 2.0], [2, 0.0, 0.05]]:
+	for mask_and_stride: Array in [
+		[RustCharacterAction.MASK_WHOLE_BODY, 0.4, 2.0],
+		[RustCharacterAction.MASK_UPPER_BODY, 0.0, 0.05],
+	]:
 		wave.mask = mask_and_stride[0]
 		player.play_action(&"run")
 		var stride := (await measure_bones(["LeftFoot"], 0.6))[0].size.z
 		check_between(stride, mask_and_stride[1], mask_and_stride[2], "the foot's travel")
 		await wait(0.5)
+
+
+func test_footwork_overrides_or_inherits_the_controllers() -> void:
+	var wave := _action({"name": &"wave", "length": 0.5})
+	await _spawn([wave])
+	player.attack_footwork = RustCharacterAction.FOOTWORK_PLANTED
+	Input.action_press(&"move_forward")
+	var moves := {
+		RustCharacterAction.FOOTWORK_INHERIT: false,
+		RustCharacterAction.FOOTWORK_FREE: true,
+		RustCharacterAction.FOOTWORK_PLANTED: false,
+		RustCharacterAction.FOOTWORK_BY_SPEED: true,
+	}
+	for footwork: int in moves:
+		await wait(0.6)
+		wave.footwork = footwork
+		player.play_action(&"wave")
+		var speed := (await measure_velocity(player, 0.4)).length()
+		check_equal(speed > 1.0, moves[footwork], "moving with footwork %d" % footwork)
+
+
+func test_an_unknown_mask_or_footwork_is_refused() -> void:
+	await _spawn([])
+	for property: String in ["mask", "footwork"]:
+		player.actions = [_action({"clip": &"slash", property: 7})]
+		check(not player.play_action(&"slash"), "it does not start")
+		check_one_warning([property, property.to_upper() + "_"])
 
 
 func test_root_motion_moves_the_body_and_walls_stop_it() -> void:

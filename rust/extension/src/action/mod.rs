@@ -5,24 +5,13 @@ use rust_character_core::actions::{Action, Footwork, TimedEvent};
 use rust_character_core::settings::LARGEST;
 
 use crate::animator::ActionClip;
+use crate::settings::Exported;
 
-#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq)]
-#[godot(via = i32)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Mask {
-    #[default]
     ByFootwork,
     WholeBody,
     UpperBody,
-}
-
-#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq)]
-#[godot(via = i32)]
-pub enum ActionFootwork {
-    #[default]
-    AsAttacks,
-    BySpeed,
-    Planted,
-    Free,
 }
 
 /// A clip with the rules for playing it: a swing with a hit window, a step of a combo, a wave.
@@ -38,13 +27,13 @@ pub struct RustCharacterAction {
     /// A clip of the model, or a role such as `slash`. If empty, nothing is shown and `length` times it.
     #[export]
     pub clip: StringName,
-    /// Which bones play it: 1 is the whole body, 2 the upper body, and 0 the whole body only when planted.
-    #[export]
-    pub mask: Mask,
-    /// Whether it plants the feet: 0 is as the controller's `attack_footwork` says, 1 only from a stand,
-    /// 2 always and 3 never.
-    #[export]
-    footwork: ActionFootwork,
+    /// Which bones play it: one of the `MASK_` constants.
+    #[export(enum = (ByFootwork, WholeBody, UpperBody))]
+    mask: i32,
+    /// Whether it plants the feet: one of the `FOOTWORK_` constants.
+    #[export(enum = (BySpeed, Planted, Free, Inherit))]
+    #[init(val = Self::FOOTWORK_INHERIT)]
+    footwork: i32,
     /// Moves the body by the travel that is in the clip. The feet are then not the player's to steer.
     #[export]
     root_motion: bool,
@@ -78,6 +67,32 @@ pub struct RustCharacterAction {
     base: Base<Resource>,
 }
 
+#[godot_api]
+impl RustCharacterAction {
+    /// The whole body plays it when the feet are planted, and otherwise the upper body.
+    #[constant]
+    const MASK_BY_FOOTWORK: i32 = Mask::ByFootwork as i32;
+    /// The whole body plays it.
+    #[constant]
+    const MASK_WHOLE_BODY: i32 = Mask::WholeBody as i32;
+    /// The upper body plays it, and the legs go on with their gait.
+    #[constant]
+    const MASK_UPPER_BODY: i32 = Mask::UpperBody as i32;
+
+    /// The feet are planted if it starts from a stand. Also a value of the controller's `attack_footwork`.
+    #[constant]
+    const FOOTWORK_BY_SPEED: i32 = Footwork::BySpeed as i32;
+    /// The character neither moves nor turns. Also a value of the controller's `attack_footwork`.
+    #[constant]
+    const FOOTWORK_PLANTED: i32 = Footwork::Planted as i32;
+    /// The character moves as usual. Also a value of the controller's `attack_footwork`.
+    #[constant]
+    const FOOTWORK_FREE: i32 = Footwork::Free as i32;
+    /// As the controller's `attack_footwork` says.
+    #[constant]
+    const FOOTWORK_INHERIT: i32 = 3;
+}
+
 impl RustCharacterAction {
     pub fn of_clip(clip: StringName) -> Gd<Self> {
         let mut action = Self::new_gd();
@@ -87,6 +102,14 @@ impl RustCharacterAction {
 
     pub fn title(&self) -> StringName {
         if self.name.is_empty() { self.clip.clone() } else { self.name.clone() }
+    }
+
+    pub fn mask(&self) -> Mask {
+        match self.mask {
+            Self::MASK_WHOLE_BODY => Mask::WholeBody,
+            Self::MASK_UPPER_BODY => Mask::UpperBody,
+            _ => Mask::ByFootwork,
+        }
     }
 
     /// The core's form of it, in seconds of play.
@@ -103,11 +126,12 @@ impl RustCharacterAction {
         if !(1.0 / LARGEST..=LARGEST).contains(&self.speed) {
             return Err("Set its `speed` above 0.".into());
         }
+        if !(Self::MASK_BY_FOOTWORK..=Self::MASK_UPPER_BODY).contains(&self.mask) {
+            return Err("Set its `mask` to one of the `MASK_` constants.".into());
+        }
         let footwork = match self.footwork {
-            ActionFootwork::AsAttacks => attack_footwork,
-            ActionFootwork::BySpeed => Footwork::BySpeed,
-            ActionFootwork::Planted => Footwork::Planted,
-            ActionFootwork::Free => Footwork::Free,
+            Self::FOOTWORK_INHERIT => attack_footwork,
+            own => Footwork::import(own).ok_or("Set its `footwork` to one of the `FOOTWORK_` constants.")?,
         };
         let length = if self.length > 0.0 { self.length } else { clip.length };
         let mut action = Action::lasting(clip.length / self.speed, footwork);

@@ -102,7 +102,7 @@ impl RustCharacterController {
             speed: source.speed,
         };
         let clip = Some(source.clip.clone()).filter(|clip| !clip.is_empty());
-        Some(self.repertoire.store(action, Showing { name, clip, mask: source.mask, playback }))
+        Some(self.repertoire.store(action, Showing { name, clip, mask: source.mask(), playback }))
     }
 
     /// None if the model lacks the clip, which the animator reports.

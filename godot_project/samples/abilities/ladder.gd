@@ -5,6 +5,8 @@ extends RustCharacterAbility
 const PUSHING := 0.5
 ## After letting go, it cannot take hold again for this long.
 const RELEASE_SECONDS := 0.3
+## An area takes this many physics frames to notice a character that a load has put into it.
+const NOTICE_FRAMES := 3
 
 @export_range(0.0, 10.0, 0.1, "suffix:m/s") var climb_speed := 2.5
 @export_range(0.0, 10.0, 0.1, "suffix:m/s") var leap_speed := 4.0
@@ -13,6 +15,7 @@ const RELEASE_SECONDS := 0.3
 
 var _ladder: Area3D
 var _wait_left := 0.0
+var _noticed_by_frame := 0
 
 
 func _init() -> void:
@@ -22,7 +25,7 @@ func _init() -> void:
 
 
 func _can_start() -> bool:
-	_wait_left -= get_physics_process_delta_time()
+	_wait_left = maxf(_wait_left - get_physics_process_delta_time(), 0.0)
 	for ladder: Area3D in get_tree().get_nodes_in_group(&"ladders"):
 		if ladder.overlaps_body(character):
 			_ladder = ladder
@@ -31,7 +34,7 @@ func _can_start() -> bool:
 
 
 func _tick(_delta: float) -> bool:
-	if not is_instance_valid(_ladder) or not _ladder.overlaps_body(character):
+	if not is_instance_valid(_ladder) or not _is_within_reach():
 		return false
 	var inward := -_ladder.global_basis.z
 	if character.wants_to_jump():
@@ -51,6 +54,24 @@ func _stop() -> void:
 	_wait_left = RELEASE_SECONDS
 	if character.get_action_name() == climb_action:
 		character.stop_action()
+
+
+## Objects are not saved, so the ladder goes by its path.
+func _save_state() -> Variant:
+	var holds_on := active and is_instance_valid(_ladder)
+	return [_ladder.get_path() if holds_on else NodePath(), _wait_left]
+
+
+func _load_state(state: Variant) -> void:
+	var path: NodePath = state[0]
+	_ladder = get_node_or_null(path) as Area3D
+	_wait_left = state[1]
+	if _ladder and not _ladder.overlaps_body(character):
+		_noticed_by_frame = Engine.get_physics_frames() + NOTICE_FRAMES
+
+
+func _is_within_reach() -> bool:
+	return _ladder.overlaps_body(character) or Engine.get_physics_frames() <= _noticed_by_frame
 
 
 func _push() -> float:

@@ -44,6 +44,16 @@ func _vetoes_jump() -> bool:
 	return is_exhausted
 
 
+func _save_state() -> Variant:
+	return [share, is_exhausted]
+
+
+func _load_state(state: Variant) -> void:
+	share = state[0]
+	is_exhausted = state[1]
+	changed.emit(share)
+
+
 func _on_jumped() -> void:
 	if active:
 		_add(-jump_cost)

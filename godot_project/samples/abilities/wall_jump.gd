@@ -49,5 +49,15 @@ func _tick(delta: float) -> bool:
 	return true
 
 
+func _save_state() -> Variant:
+	return [_away, _flight_left] if active else []
+
+
+func _load_state(state: Variant) -> void:
+	if active:
+		_away = state[0]
+		_flight_left = state[1]
+
+
 func _is_pushing() -> bool:
 	return character.move_direction.dot(_away) < -PUSHING

@@ -76,6 +76,50 @@ func test_ladder_down_and_off() -> void:
 	check(not ladder.active and player.velocity.z < -1.0, "it leaps off backwards")
 
 
+func test_stamina_is_saved() -> void:
+	await spawn("platformer", Vector3(0, 0, -35))
+	var stamina := _add_ability("stamina")
+	send_key(KEY_SHIFT, true)
+	await hold_key(KEY_W, 4.5)
+	var saved := player.save_state()
+	var share: float = stamina.get("share")
+	await wait(3.0)
+	var shown := record(Signal(stamina, &"changed"))
+	player.load_state(saved)
+	check_equal([stamina.get("is_exhausted"), shown], [true, [[share]]], "after the load")
+
+
+func test_a_wall_jump_is_saved_in_flight() -> void:
+	add_box(Vector3(-9, 0, 1), Vector3(9, 30, 2))
+	await spawn("platformer", Vector3(0, 12, 0))
+	_add_ability("wall_jump")
+	send_key(KEY_W, true)
+	await wait(0.6)
+	await hold_key(KEY_SPACE, 0.05)
+	var saved := player.save_state()
+	await wait(0.3)
+	var end := player.position
+	player.load_state(saved)
+	await wait(0.3)
+	check_near(player.position.distance_to(end), 0.0, 0.001, "metres from the first flight's end")
+
+
+func test_a_climb_is_saved_and_goes_on_in_another_character() -> void:
+	await _spawn_at_ladder()
+	await hold_key(KEY_W, 1.0)
+	await frames(2)
+	var saved := player.save_state()
+	var height := player.position.y
+	player.free()
+	await spawn("platformer", Vector3(0, 0, -9))
+	_add_ability("wall_jump")
+	var ladder := _add_ability("ladder")
+	player.load_state(saved)
+	await wait(0.5)
+	check(ladder.active, "it holds on")
+	check_near(player.position.y, height, 0.001, "its height")
+
+
 func _spawn_at_ladder() -> RustCharacterAbility:
 	add_box(Vector3(-9, 0, 1), Vector3(9, 4, 19))
 	var area := Area3D.new()
@@ -92,5 +136,6 @@ func _spawn_at_ladder() -> RustCharacterAbility:
 func _add_ability(file: String) -> RustCharacterAbility:
 	var folder := ProjectSettings.globalize_path("res://").path_join(SAMPLES).simplify_path()
 	var ability: RustCharacterAbility = load(folder.path_join(file + ".gd")).new()
+	ability.name = file
 	player.add_child(ability)
 	return ability

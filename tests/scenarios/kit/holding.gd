@@ -31,6 +31,37 @@ func test_any_rig_holds_it_with_or_without_the_clip() -> void:
 		player.free()
 
 
+func test_it_grows_with_the_model_and_is_put_down_at_its_own_size() -> void:
+	add_ground()
+	add_hero()
+	var rifle := equipment.get_held_item()
+	rifle.scale = Vector3.ONE * 0.9
+	for size: float in [2.0, 1.0, 0.5]:
+		model.scale = Vector3.ONE * size
+		await _check_aim("at a scale of %s" % size, size)
+		check_near(rifle.scale.x / size, 0.9, 0.03, "the rifle's share at a scale of %s" % size)
+	rifle.reparent(self)
+	await frames(2)
+	check_near(rifle.scale.x, 0.9, 0.001, "its scale when dropped")
+
+
+func test_a_scale_that_only_converts_units_leaves_it_as_it_is() -> void:
+	add_ground()
+	add_hero()
+	await wait(0.1)
+	model.free()
+	model = load(VARIANTS % "centimetres").instantiate()
+	model.find_child("Skeleton3D").get_parent().scale *= 100.0
+	model.scale *= 0.01
+	var pivot := Node3D.new()
+	pivot.add_child(model)
+	player.add_child(pivot)
+	player.model_node = pivot
+	animator.model_path = animator.get_path_to(model)
+	await _check_aim("in centimetres")
+	check_near(equipment.get_held_item().scale.x, 1.0, 0.03, "the rifle's scale")
+
+
 func test_it_follows_the_cursor() -> void:
 	add_ground()
 	add_hero(Vector3.ZERO, false)
@@ -71,7 +102,7 @@ func test_an_unseen_enemy_leaves_no_rifle_at_the_origin() -> void:
 	check(rifle.visible and rifle.position.distance_to(enemy.position) < 2.0, "in view")
 
 
-func _check_aim(title: String) -> void:
+func _check_aim(title: String, size := 1.0) -> void:
 	animator.lod_enabled = false
 	equipment.aim_at(TARGET)
 	var worst := Vector3.ZERO
@@ -85,8 +116,8 @@ func _check_aim(title: String) -> void:
 				Vector3(_degrees_off(TARGET), _gap("right", "."), _gap("left", "Grip"))
 			)
 	check_between(worst.x, 0.0, 2.0, title + ": degrees off")
-	check_between(worst.y, 0.0, 0.1, title + ": the right wrist from the handle")
-	check_between(worst.z, 0.0, 0.1, title + ": the left wrist from the grip")
+	check_between(worst.y / size, 0.0, 0.1, title + ": the right wrist from the handle")
+	check_between(worst.z / size, 0.0, 0.1, title + ": the left wrist from the grip")
 
 
 func _degrees_off(point: Vector3) -> float:

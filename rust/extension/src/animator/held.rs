@@ -5,18 +5,51 @@ use godot::prelude::*;
 use rust_character_core::animation::{Gesture, HoldStyle};
 
 use super::RustCharacterAnimator;
+use super::setup::Setup;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::all_in;
+
+/// Items are modelled for a character of this many metres.
+const USUAL_HEIGHT: f32 = 1.8;
 
 pub struct Held {
     /// Its parent must be no Node3D, and it must not be interpolated.
     pub node: Gd<Node3D>,
     pub clip: StringName,
     pub aims: bool,
-    /// In the item's axes, in metres.
+    /// In the item's own space.
     pub muzzle: Vector3,
     pub off_hand: Option<Vector3>,
     pub aim: Aim,
+    pub fit: Option<Fit>,
+}
+
+/// How an item was scaled to suit a model.
+#[derive(Clone, Copy)]
+pub struct Fit {
+    model_scale: f32,
+    growth: f32,
+}
+
+impl Fit {
+    /// It follows the model's scale, but only as far as that takes the character away from the usual height. A scale
+    /// that turns centimetres into metres must not shrink it.
+    fn to(setup: &Setup) -> Self {
+        let stature = setup.height() / USUAL_HEIGHT;
+        Self { model_scale: setup.scale, growth: setup.scale.clamp(stature.min(1.0), stature.max(1.0)) }
+    }
+}
+
+impl Held {
+    /// The growth multiplies the item's own scale. Without a fit, it has that scale again.
+    fn refit(&mut self, fit: Option<Fit>) {
+        let [old, new] =
+            [std::mem::replace(&mut self.fit, fit), fit].map(|fit| fit.map_or(1.0, |fit| fit.growth));
+        if old != new && self.node.is_instance_valid() {
+            let scale = self.node.get_scale();
+            self.node.set_scale(scale * new / old);
+        }
+    }
 }
 
 #[derive(Default)]
@@ -31,6 +64,7 @@ pub struct Aim {
 impl RustCharacterAnimator {
     pub fn hold(&mut self, held: Option<Held>) {
         if held.is_some() || self.held.is_some() {
+            self.held.iter_mut().for_each(|old| old.refit(None));
             self.held = held.map(Box::new);
             self.refresh();
             self.take_up_held_item();
@@ -72,11 +106,15 @@ impl RustCharacterAnimator {
 
     fn take_up_held_item(&mut self) {
         let Some(setup) = self.setup.as_ref().filter(|setup| setup.model.is_alive()) else { return };
-        let style = self.held.as_ref().map(|held| HoldStyle {
-            clip: setup.prepared.item_clip(&setup.model, &held.clip),
-            aims: held.aims,
-            muzzle: held.muzzle.to_core() / setup.scale,
-            off_hand: held.off_hand.map(|grip| grip.to_core() / setup.scale),
+        let style = self.held.as_mut().map(|held| {
+            held.refit(Some(Fit::to(setup)));
+            let to_model = held.node.get_scale().to_core() / setup.scale;
+            HoldStyle {
+                clip: setup.prepared.item_clip(&setup.model, &held.clip),
+                aims: held.aims,
+                muzzle: held.muzzle.to_core() * to_model,
+                off_hand: held.off_hand.map(|grip| grip.to_core() * to_model),
+            }
         });
         self.posture.hold.take(style, &setup.prepared.analysis.rig, &setup.prepared.joints.skeleton);
     }
@@ -86,8 +124,9 @@ impl RustCharacterAnimator {
         if !held.node.is_instance_valid() {
             return self.hold(None);
         }
+        let is_rescaled = held.fit.map(|fit| fit.model_scale) != self.setup.as_ref().map(|setup| setup.scale);
         // Another model starts with empty hands.
-        if self.posture.hold.is_idle() {
+        if self.posture.hold.is_idle() || is_rescaled {
             self.take_up_held_item();
         }
         let Some((model, Held { aim, .. })) = self.drawn_placement().zip(self.held.as_deref_mut()) else {
@@ -107,7 +146,9 @@ impl RustCharacterAnimator {
         let held = self.held.as_ref().filter(|held| is_carried(&held.node));
         let Some(mut node) = held.map(|held| held.node.clone()) else { return };
         let place = self.drawn_placement().zip(self.posture.hold.item).map(|(model, item)| {
-            (model.basis.get_quaternion() * item.rotation.to_engine(), model * item.position.to_engine())
+            // gdext panics on a basis that is as small as one for centimetres.
+            let axes = model.basis * model.basis.determinant().abs().cbrt().recip();
+            (axes.get_quaternion() * item.rotation.to_engine(), model * item.position.to_engine())
         });
         if let Some((turn, position)) =
             place.filter(|(turn, position)| turn.is_finite() && position.is_finite())

@@ -69,12 +69,12 @@ with_item_settings!(class_with_settings {
     impl {
         #[func]
         fn get_muzzle(&self) -> Option<Gd<Node3D>> {
-            crate::discovery::alive(&self.muzzle)
+            alive(&self.muzzle)
         }
 
         #[func]
         fn get_off_hand_grip(&self) -> Option<Gd<Node3D>> {
-            crate::discovery::alive(&self.off_hand_grip)
+            alive(&self.off_hand_grip)
         }
 
         /// Whether it may be used now. Asked before each use or cast. Without this method it always may.
@@ -156,9 +156,17 @@ impl RustCharacterItem {
             || children_of_type::<Node3D>(&node.clone().upcast()).next().is_some();
         let [muzzle, off_hand] = [&self.muzzle, &self.off_hand_grip].map(|part| {
             let part = alive(part).filter(|part| part.is_inside_tree() && node.is_inside_tree())?;
-            Some(node.to_local(part.get_global_position()) * node.get_scale())
+            Some(node.to_local(part.get_global_position()))
         });
         let (clip, muzzle) = (self.hold_clip.clone(), muzzle.unwrap_or_default());
-        shows.then(|| Held { node, clip, aims: self.use_look_ik, muzzle, off_hand, aim: Default::default() })
+        shows.then(|| Held {
+            node,
+            clip,
+            aims: self.use_look_ik,
+            muzzle,
+            off_hand,
+            aim: Default::default(),
+            fit: None,
+        })
     }
 }

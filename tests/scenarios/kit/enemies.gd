@@ -189,6 +189,49 @@ func test_it_dies_and_revives_and_leaves_the_dead_alone() -> void:
 	check(await reaches(&"idle"), "it leaves the body")
 
 
+func test_one_who_is_killed_outright_raises_no_alarm() -> void:
+	add_level()
+	add_enemy()
+	add_hero(Vector3(0, 0, -5))
+	var alarms := record(perception.alarmed)
+	await wait(0.2)
+	RustCharacterHealth.of(enemy).damage(100.0, player)
+	check_equal(RustCharacterPerception.make_noise(player.position, 20.0, player), 0, "hearers")
+	check_equal(alarms, [], "alarms")
+
+
+func test_a_rifleman_hits_a_target_that_crouches() -> void:
+	add_level()
+	add_enemy()
+	enemy.get_node("Equipment/Unarmed").free()
+	enemy.get_node("Equipment").add_child(load(KIT % "rifle").instantiate())
+	brain.attack_range = 8.0
+	add_hero(Vector3(0, 0, 4))
+	health.max_health = 1000.0
+	var hits := record(health.damaged)
+	await wait_until(func() -> bool: return not hits.is_empty(), 3.0)
+	player.crouch_held = true
+	await wait(0.4)
+	hits.clear()
+	await wait(1.0)
+	check_between(hits.size(), 8, 10, "hits in a second")
+
+
+func test_a_sprint_that_is_vetoed_is_as_quiet_as_a_walk() -> void:
+	add_level()
+	add_enemy()
+	add_hero(Vector3(-2, 0, -6))
+	var veto := attach(RustCharacterAbility.new(), "func _vetoes_sprint() -> bool: return true")
+	player.add_child(veto)
+	player.sprint_held = true
+	player.move_direction = Vector3.RIGHT
+	await wait(1.0)
+	check_equal(perception.awareness, 0.0, "awareness of a walk")
+	veto.free()
+	await wait(0.8)
+	check(perception.awareness > 0.0, "a sprint is heard")
+
+
 func test_nothing_is_noticed_while_paused() -> void:
 	add_level()
 	add_enemy()

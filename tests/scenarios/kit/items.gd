@@ -56,6 +56,32 @@ func test_a_swing_hurts_each_target_once_inside_its_window() -> void:
 	check_equal(targets[0].health, 85.0, "after an interrupted swing")
 
 
+func test_a_swing_hurts_a_csg_shape() -> void:
+	add_ground()
+	add_hero()
+	var crate := CSGBox3D.new()
+	crate.size = Vector3(1, 4, 0.5)
+	crate.position.z = 1.0
+	crate.use_collision = true
+	crate.add_child(RustCharacterHealth.new())
+	add_child(crate)
+	await wait(0.2)
+	equipment.select(UNARMED)
+	equipment.use_item()
+	await wait(1.0)
+	check_equal(RustCharacterHealth.of(crate).health, 85.0, "its health")
+
+
+func test_shots_start_inside_a_character_of_any_size() -> void:
+	add_ground()
+	for height: float in [0.9, 1.8, 3.6]:
+		var body := add_body(Vector3.ZERO, capsule(0.3, height))
+		equipment = RustCharacterEquipment.new()
+		body.add_child(equipment)
+		await wait(0.1)
+		check_near(equipment.get_aim_origin().y, height * 2.0 / 3.0, 0.01, "the chest's height")
+
+
 func test_the_player_fires_reloads_and_changes_item_by_input() -> void:
 	add_level()
 	add_hero(Vector3.ZERO, false)

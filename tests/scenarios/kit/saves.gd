@@ -41,6 +41,16 @@ func test_a_loaded_enemy_takes_up_the_chase_and_knows_its_post() -> void:
 	check(await wait_until(func() -> bool: return enemy.position.length() < 0.5, 14.0), "its post")
 
 
+func test_a_brain_loads_before_it_enters_the_tree() -> void:
+	add_level()
+	add_enemy()
+	perception.notice(Vector3(8, 0, 0), 0.5, null)
+	var copy: Node = load(KIT % "enemy").instantiate()
+	check_equal(copy.get_node("Brain").load_state(brain.save_state()), OK, "the load")
+	add_child(copy)
+	check_equal(copy.get_node("Perception").awareness, 0.5, "awareness")
+
+
 func test_bad_bytes_change_nothing() -> void:
 	add_level()
 	add_enemy()

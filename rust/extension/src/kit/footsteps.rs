@@ -5,9 +5,14 @@ use godot::classes::{AudioStreamPlayer3D, IAudioStreamPlayer3D};
 use godot::prelude::*;
 
 use super::perception::RustCharacterPerception;
+use super::subscription::Subscription;
 use super::{character_of, part_of};
 use crate::animator::RustCharacterAnimator;
+use crate::controller::RustCharacterController;
 use crate::problems::Problems;
+
+/// Up to this many times its walking speed, a character that wants to sprint still sounds like one that walks.
+const BRISK_WALK: f32 = 1.1;
 
 /// Plays its `stream` at each of a character's steps, and makes the noise that enemies hear.
 ///
@@ -28,6 +33,7 @@ pub struct RustCharacterFootsteps {
     #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "m"))]
     #[init(val = 9.0)]
     run_loudness: f32,
+    subscription: Subscription,
     problems: Problems,
     base: Base<AudioStreamPlayer3D>,
 }
@@ -35,18 +41,13 @@ pub struct RustCharacterFootsteps {
 #[godot_api]
 impl IAudioStreamPlayer3D for RustCharacterFootsteps {
     fn on_notification(&mut self, what: Node3DNotification) {
-        if what != Node3DNotification::POST_ENTER_TREE {
-            return;
-        }
-        let (node, handler) = (self.to_gd().upcast(), self.base().callable("_on_footstep"));
-        match character_of(&node).and_then(|character| part_of::<RustCharacterAnimator>(&character)) {
-            Some(animator) if animator.is_connected("footstep", &handler) => {}
-            Some(mut animator) => _ = animator.connect("footstep", &handler),
-            None => self.problems.report(
-                &node,
-                "it hears no steps. Put it under a RustCharacterController that has a RustCharacterAnimator.",
-            ),
-        }
+        let animator = match what {
+            Node3DNotification::POST_ENTER_TREE => self.find_animator(),
+            Node3DNotification::EXIT_TREE => None,
+            _ => return,
+        };
+        let handler = self.base().callable("_on_footstep");
+        self.subscription.move_to(animator, "footstep", &handler);
     }
 }
 
@@ -57,7 +58,7 @@ impl RustCharacterFootsteps {
         let Some(character) = character_of(&self.to_gd().upcast()) else { return };
         let loudness = match character.bind() {
             character if character.is_crouching() => self.crouch_loudness,
-            character if character.sprint_held => self.run_loudness,
+            character if is_sprinting(&character) => self.run_loudness,
             _ => self.walk_loudness,
         };
         let volume = (loudness / self.run_loudness.max(f32::EPSILON)).clamp(0.0, 1.0);
@@ -68,4 +69,24 @@ impl RustCharacterFootsteps {
         }
         RustCharacterPerception::make_noise(position, loudness, Some(character.upcast()));
     }
+}
+
+impl RustCharacterFootsteps {
+    fn find_animator(&mut self) -> Option<Gd<RustCharacterAnimator>> {
+        let node = self.to_gd().upcast();
+        let animator = character_of(&node).and_then(|character| part_of(&character));
+        if animator.is_none() {
+            self.problems.report(
+                &node,
+                "it hears no steps. Put it under a RustCharacterController that has a RustCharacterAnimator.",
+            );
+        }
+        animator
+    }
+}
+
+/// An ability or an item may refuse the sprint that is asked for.
+fn is_sprinting(character: &RustCharacterController) -> bool {
+    character.sprint_held
+        && character.get_ground_velocity().length() > character.get_walk_speed() * BRISK_WALK
 }

@@ -1,12 +1,17 @@
 //! `RustCharacterHealth`.
 
+use godot::classes::notify::NodeNotification;
 use godot::global::Error;
 use godot::prelude::*;
 use rust_character_core::actions::StateName;
 use rust_character_core::kit::health::Health;
 
+use super::equipment::RustCharacterEquipment;
+use super::perception::RustCharacterPerception;
+use super::subscription::Subscription;
 use super::{character_of, decode, encode, part_of, position_of};
 use crate::controller::RustCharacterController;
+use crate::discovery::{alive, all_in};
 use crate::problems::Problems;
 
 const USUAL_HEALTH: f32 = 100.0;
@@ -29,6 +34,7 @@ pub struct RustCharacterHealth {
     health: PhantomVar<f32>,
     #[init(val = Health::full(USUAL_HEALTH))]
     state: Health,
+    subscription: Subscription,
     problems: Problems,
     base: Base<Node>,
 }
@@ -73,7 +79,8 @@ impl RustCharacterHealth {
             }
         }
         self.announce();
-        self.signals().damaged().emit(lost, attacker.filter(Gd::is_instance_valid).as_ref());
+        self.tell_parts(attacker.clone());
+        self.signals().damaged().emit(lost, alive(&attacker).as_ref());
         if dies {
             self.signals().died().emit();
         }
@@ -90,7 +97,7 @@ impl RustCharacterHealth {
         gained
     }
 
-    /// Restores full health, and brings a dead character back.
+    /// Restores full health, and brings a dead character back. The controller's `revive` also refills health that is gone.
     #[func]
     fn revive(&mut self) {
         self.state = Health::full(self.state.most);
@@ -147,13 +154,48 @@ impl RustCharacterHealth {
         self.state.resize(most);
         self.announce();
     }
+
+    /// A living character with no health could never be hurt again.
+    #[func(rename = _on_state_changed)]
+    fn on_state_changed(&mut self, from: StringName, _to: StringName) {
+        let lives = || self.character().is_some_and(|character| character.bind().state() != StateName::Dead);
+        if self.state.is_dead() && from == StateName::Dead.as_str() && lives() {
+            self.state = Health::full(self.state.most);
+            self.announce();
+        }
+    }
+}
+
+#[godot_api]
+impl INode for RustCharacterHealth {
+    fn on_notification(&mut self, what: NodeNotification) {
+        let source = match what {
+            NodeNotification::POST_ENTER_TREE => self.character(),
+            NodeNotification::EXIT_TREE => None,
+            _ => return,
+        };
+        let handler = self.base().callable("_on_state_changed");
+        self.subscription.move_to(source, "state_changed", &handler);
+    }
 }
 
 impl RustCharacterHealth {
-    /// Connects `handler` to the `damaged` signal of a character's health, if it has any.
-    pub(super) fn tell_of_damage(character: &Gd<RustCharacterController>, handler: &Callable) {
-        let health = part_of::<Self>(character).filter(|health| !health.is_connected("damaged", handler));
-        health.into_iter().for_each(|mut health| _ = health.connect("damaged", handler));
+    /// They are looked for at each hit, so that it does not matter in which order they were added.
+    fn tell_parts(&mut self, attacker: Option<Gd<Node>>) {
+        let Some(character) = self.character() else { return };
+        let parts = all_in::<Node>(&character.clone().upcast());
+        let _let_go = self.base_mut();
+        for part in parts.into_iter().filter(Gd::is_instance_valid) {
+            let is_own = || character_of(&part).as_ref() == Some(&character);
+            match_class! { part.clone(),
+                mut equipment @ RustCharacterEquipment => if is_own() {
+                    equipment.bind_mut().take_hit();
+                },
+                mut perception @ RustCharacterPerception => if is_own() {
+                    perception.bind_mut().take_hit(alive(&attacker));
+                },
+            }
+        }
     }
 
     fn character(&self) -> Option<Gd<RustCharacterController>> {

@@ -8,6 +8,7 @@ use rust_character_core::kit::melee::{MeleeSettings, Swing};
 use rust_character_core::with_melee_settings;
 
 use super::health::RustCharacterHealth;
+use super::subscription::Subscription;
 use super::{NO_CHARACTER, character_of, is_clear, is_in_game, part_of, plain_settings};
 use crate::action::RustCharacterAction;
 use crate::controller::RustCharacterController;
@@ -39,6 +40,8 @@ with_melee_settings!(class_with_settings {
         wall_mask: u32,
 
         character: Option<Gd<RustCharacterController>>,
+        events: Subscription,
+        endings: Subscription,
         window: Option<Swing>,
         problems: Problems,
     }
@@ -95,7 +98,10 @@ impl INode for RustCharacterMelee {
                 self.base_mut().set_physics_process(false)
             }
             NodeNotification::POST_ENTER_TREE if is_in_game() => {
-                self.attach(character_of(&self.to_gd().upcast()))
+                self.attach(character_of(&self.to_gd().upcast()));
+                if self.character.is_none() {
+                    self.report(NO_CHARACTER);
+                }
             }
             NodeNotification::EXIT_TREE => self.attach(None),
             _ => {}
@@ -109,15 +115,10 @@ impl INode for RustCharacterMelee {
 
 impl RustCharacterMelee {
     fn attach(&mut self, character: Option<Gd<RustCharacterController>>) {
-        let old = alive(&self.character);
-        if old.is_none() && character.is_none() && is_in_game() {
-            self.report(NO_CHARACTER);
-        }
-        for (signal, method) in [("action_event", "_on_action_event"), ("action_ended", "_on_action_ended")] {
-            let handler = self.base().callable(method);
-            old.clone().into_iter().for_each(|mut old| old.disconnect(signal, &handler));
-            character.clone().into_iter().for_each(|mut new| _ = new.connect(signal, &handler));
-        }
+        let [on_event, on_end] =
+            ["_on_action_event", "_on_action_ended"].map(|name| self.base().callable(name));
+        self.events.move_to(character.clone(), "action_event", &on_event);
+        self.endings.move_to(character.clone(), "action_ended", &on_end);
         (self.character, self.window) = (character, None);
     }
 
@@ -126,7 +127,8 @@ impl RustCharacterMelee {
         let (attacker, facing) = (character.clone().upcast::<Node3D>(), character.bind().get_facing());
         let (feet, settings) = (attacker.get_global_position(), self.settings);
         for target in self.bodies_in_reach(&attacker) {
-            if !(target.is_instance_valid() && target.is_inside_tree() && attacker.is_instance_valid()) {
+            // A handler of an earlier hit may have ended the swing, or taken either of them away.
+            if !(self.window.is_some() && target.is_instance_valid() && target.is_inside_tree()) {
                 continue;
             }
             let Some(mut health) = part_of::<RustCharacterHealth>(&target) else { continue };
@@ -135,7 +137,7 @@ impl RustCharacterMelee {
             let id = target.instance_id().to_i64() as u64;
             let strikes =
                 |swing: &mut Swing| swing.strikes(id, facing.to_core(), toward.to_core(), &settings);
-            if !(is_clear(&attacker, &target, line, self.wall_mask)
+            if !(is_clear(&character, &target, line, self.wall_mask)
                 && self.window.as_mut().is_some_and(strikes))
             {
                 continue;

@@ -13,12 +13,14 @@ mod melee;
 mod navigation;
 mod navigator;
 mod perception;
+mod subscription;
 
-use godot::classes::{CollisionObject3D, Engine, PhysicsRayQueryParameters3D};
+use godot::classes::{Engine, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use rust_character_core::kit::saves::Saved;
 
 use crate::controller::RustCharacterController;
+use crate::convert::ToEngine;
 use crate::discovery::{alive, children_of_type};
 
 /// Supplies what `class_with_settings` asks of a class.
@@ -94,15 +96,28 @@ fn position_of(node: &Gd<Node>) -> Option<Vector3> {
     node.is_inside_tree().then(|| node.get_global_position())
 }
 
+/// From a character's origin to where its shots start, and where others aim at it. None stands for a usual one.
+fn chest_of(character: Option<Gd<RustCharacterController>>) -> Vector3 {
+    const SHARE_OF_HEIGHT: f32 = 2.0 / 3.0;
+    let present = character.filter(|character| character.is_inside_tree());
+    let hull = present.map(|mut character| character.bind_mut().anchor().hull).unwrap_or_default();
+    hull.sole.to_engine() + Vector3::UP * hull.height * SHARE_OF_HEIGHT
+}
+
 /// Whether nothing on the layers of `mask`, besides the two themselves, is between two points.
-fn is_clear(viewer: &Gd<Node3D>, target: &Gd<Node3D>, [from, to]: [Vector3; 2], mask: u32) -> bool {
+fn is_clear(
+    viewer: &Gd<RustCharacterController>,
+    target: &Gd<Node3D>,
+    [from, to]: [Vector3; 2],
+    mask: u32,
+) -> bool {
     let mut ray = PhysicsRayQueryParameters3D::new_gd();
     ray.set_from(from);
     ray.set_to(to);
     ray.set_collision_mask(mask);
-    let bodies =
-        [viewer, target].into_iter().filter_map(|node| node.clone().try_cast::<CollisionObject3D>().ok());
-    ray.set_exclude(&bodies.map(|body| body.get_rid()).collect());
+    ray.set_exclude(&array![viewer.get_rid()]);
     let space = viewer.get_world_3d().and_then(|world| world.get_direct_space_state());
-    from == to || space.is_some_and(|mut space| space.intersect_ray(&ray).is_empty())
+    let is_target = |collider: Variant| collider == target.to_variant();
+    from == to
+        || space.is_some_and(|mut space| space.intersect_ray(&ray).get("collider").is_none_or(is_target))
 }

@@ -13,7 +13,6 @@ use rust_character_core::kit::grid::Grid;
 use rust_character_core::with_perception_settings;
 
 use super::clock::{self, Beating};
-use super::health::RustCharacterHealth;
 use super::{NO_CHARACTER, character_of, is_clear, is_in_game, part_of, plain_settings, position_of};
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
@@ -92,7 +91,7 @@ with_perception_settings!(class_with_settings {
                 let mut listener = listener.bind_mut();
                 let amount = listener.settings.heard(loudness, ears.distance(stimulus.position));
                 let is_meant = side.as_ref() != Some(&listener.target_group) && (world.is_none() || world == listener.world);
-                if is_meant && amount > 0.0 && listener.ears.is_some() {
+                if is_meant && amount > 0.0 && listener.ears.is_some() && !listener.is_dead() {
                     listener.fill(amount, stimulus);
                     heard += 1;
                 }
@@ -145,13 +144,6 @@ with_perception_settings!(class_with_settings {
         fn get_awareness(&self) -> f32 {
             self.bucket.level
         }
-
-        #[func(rename = _on_damaged)]
-        fn on_damaged(&mut self, _amount: f32, source: Option<Gd<Node>>) {
-            if let Some(position) = source.as_ref().and_then(position_of) {
-                self.notice(position, 1.0, source);
-            }
-        }
     }
 });
 
@@ -179,7 +171,7 @@ impl INode for RustCharacterPerception {
 impl Beating for RustCharacterPerception {
     fn beat(&mut self, dt: f32) {
         let Some(character) = alive(&self.character) else { return };
-        if character.bind().state() == StateName::Dead {
+        if self.is_dead() {
             self.listen_at(None);
             return self.forget();
         }
@@ -201,7 +193,16 @@ impl RustCharacterPerception {
         self.world = world_of(&character.clone().upcast());
         self.listen_at(Some(character.get_global_position().to_core()));
         clock::join(self.to_gd().into_dyn().upcast(), LOOK_INTERVAL);
-        RustCharacterHealth::tell_of_damage(&character, &self.base().callable("_on_damaged"));
+    }
+
+    pub(super) fn take_hit(&mut self, attacker: Option<Gd<Node>>) {
+        if let Some(position) = attacker.as_ref().and_then(position_of) {
+            self.notice(position, 1.0, attacker);
+        }
+    }
+
+    fn is_dead(&self) -> bool {
+        alive(&self.character).is_some_and(|character| character.bind().state() == StateName::Dead)
     }
 
     fn listen_at(&mut self, ears: Option<Vec3>) {
@@ -226,7 +227,7 @@ impl RustCharacterPerception {
             let line = [feet + eyes, position + eyes * settings.visibility(crouches)];
             let is_seen = is_game
                 && world_of(&target) == self.world
-                && is_clear(&viewer.clone().upcast(), &target.clone().cast(), line, self.wall_mask);
+                && is_clear(viewer, &target.clone().cast(), line, self.wall_mask);
             is_seen.then(|| (rate, stimulus_from(position, Some(&target))))
         });
         sightings.max_by(|a, b| a.0.total_cmp(&b.0))
@@ -255,7 +256,7 @@ impl RustCharacterPerception {
     }
 
     fn fill(&mut self, amount: f32, stimulus: Stimulus) {
-        if self.change(|bucket, _| bucket.fill(amount, stimulus)) {
+        if !self.is_dead() && self.change(|bucket, _| bucket.fill(amount, stimulus)) {
             let source = self.get_last_source();
             self.signals().alarmed().emit(stimulus.position.to_engine(), source.as_ref());
         }

@@ -16,7 +16,7 @@ use super::clock::{self, Beating};
 use super::equipment::RustCharacterEquipment;
 use super::navigator::RustCharacterNavigator;
 use super::perception::RustCharacterPerception;
-use super::{NO_CHARACTER, cached_part, character_of, is_in_game, plain_settings};
+use super::{NO_CHARACTER, cached_part, character_of, chest_of, is_in_game, plain_settings};
 use crate::animator::RustCharacterAnimator;
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
@@ -29,8 +29,6 @@ use crate::settings::class_with_settings;
 const THINK_INTERVAL: f32 = 0.1;
 /// A new path is found when the goal has moved by this share of the way there.
 const REPATH_SHARE: f32 = 0.2;
-/// It looks and aims this many metres above a target's feet.
-const CHEST_HEIGHT: f32 = 1.2;
 
 #[derive(Default)]
 struct Parts {
@@ -89,7 +87,7 @@ impl INode for RustCharacterBrain {
                     None => self.report(NO_CHARACTER),
                 }
             }
-            NodeNotification::EXIT_TREE => clock::leave(self.base().instance_id()),
+            NodeNotification::EXIT_TREE => self.leave(),
             _ => {}
         }
     }
@@ -108,6 +106,10 @@ impl Beating for RustCharacterBrain {
             (character.state() == StateName::Dead, character.get_facing().to_core())
         };
         self.run_custom_states(is_dead, dt);
+        // A state may have taken the character out of the tree.
+        if self.character.is_none() {
+            return;
+        }
         let senses = Senses { is_dead, facing, ..self.sense(&character) };
         let brain = self.brain.get_or_insert_with(|| Brain::posted_at(senses.position, senses.facing));
         let before = brain.state;
@@ -122,6 +124,14 @@ impl Beating for RustCharacterBrain {
 }
 
 impl RustCharacterBrain {
+    /// The character is left at rest. If the brain comes back, it sets out again.
+    fn leave(&mut self) {
+        clock::leave(self.base().instance_id());
+        self.carry_out(Order::default(), true);
+        self.brain.iter_mut().for_each(Brain::set_out_again);
+        self.character = None;
+    }
+
     fn sense(&mut self, character: &Gd<RustCharacterController>) -> Senses {
         let parts = &mut self.parts;
         let perception = cached_part(&mut parts.perception, character);
@@ -181,7 +191,7 @@ impl RustCharacterBrain {
     fn carry_out(&mut self, mut order: Order, is_new: bool) {
         let is_overruled =
             self.custom.is_some() && self.brain.is_some_and(|brain| brain.state == State::Custom);
-        let is_wanted = !is_overruled && (is_new || order != self.order || order.runs);
+        let is_wanted = !is_overruled && (is_new || order != self.order || order.runs || order.attacks);
         let Some(mut character) = alive(&self.character).filter(|_| is_wanted) else { return };
         let (feet, last) = (character.get_global_position().to_core(), self.order);
         if let Some(mut navigator) = cached_part(&mut self.parts.navigator, &character) {
@@ -205,7 +215,7 @@ impl RustCharacterBrain {
             .bind_mut()
             .set_aim_direction(order.face.map_or(Vec3::ZERO, |point| point - feet).to_engine());
 
-        let chest = order.look_at.map(|point| (point + Vec3::Y * CHEST_HEIGHT).to_engine());
+        let chest = order.look_at.map(|point| point.to_engine() + chest_of(self.target()));
         if let Some(mut animator) = cached_part(&mut self.parts.animator, &character) {
             match chest {
                 Some(point) => animator.bind_mut().look_at_point(point),
@@ -221,6 +231,11 @@ impl RustCharacterBrain {
         if let Some(mut perception) = perception.filter(|_| order.forgets) {
             perception.bind_mut().forget();
         }
+    }
+
+    /// The character that it last noticed.
+    fn target(&self) -> Option<Gd<RustCharacterController>> {
+        alive(&self.parts.perception)?.bind().get_last_source()?.try_cast().ok()
     }
 
     fn announce(&mut self) {

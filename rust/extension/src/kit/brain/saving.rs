@@ -9,7 +9,7 @@ use super::RustCharacterBrain;
 use crate::convert::ToEngine;
 use crate::discovery::alive;
 use crate::kit::perception::{RustCharacterPerception, stimulus_from};
-use crate::kit::{cached_part, decode, encode};
+use crate::kit::{character_of, decode, encode, part_of};
 
 #[godot_api(secondary)]
 impl RustCharacterBrain {
@@ -57,7 +57,8 @@ impl RustCharacterBrain {
 }
 
 impl RustCharacterBrain {
-    fn perception(&mut self) -> Option<Gd<RustCharacterPerception>> {
-        cached_part(&mut self.parts.perception, &alive(&self.character)?)
+    /// Also outside the tree.
+    fn perception(&self) -> Option<Gd<RustCharacterPerception>> {
+        part_of(&character_of(&self.to_gd().upcast())?)
     }
 }

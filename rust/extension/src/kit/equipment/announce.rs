@@ -17,8 +17,12 @@ impl RustCharacterEquipment {
         if self.shown_ammo.replace(ammo) != Some(ammo) {
             self.signals().ammo_changed().emit(i64::from(ammo.loaded), i64::from(ammo.spare));
         }
+        self.announce_events(item, events);
+    }
+
+    pub(super) fn announce_events(&mut self, item: Option<Gd<RustCharacterItem>>, events: Vec<Event>) {
         for event in events {
-            let item = item.clone().filter(Gd::is_instance_valid);
+            let item = alive(&item);
             match event {
                 Event::Used => item.into_iter().for_each(|item| self.announce_use(&item)),
                 Event::CastStarted(cast) => self.announce_cast(item.as_ref(), &cast),

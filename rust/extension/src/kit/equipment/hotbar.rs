@@ -2,25 +2,27 @@
 
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
+use rust_character_core::kit::equipment::Hands;
 
 use super::RustCharacterEquipment;
 use crate::animator::RustCharacterAnimator;
 use crate::discovery::alive;
-use crate::kit::health::RustCharacterHealth;
 use crate::kit::item::RustCharacterItem;
 use crate::kit::{NO_CHARACTER, cached_part, character_of};
 
 impl RustCharacterEquipment {
     pub(super) fn enter(&mut self) {
         self.character = character_of(&self.to_gd().upcast());
-        let Some(character) = self.character.clone() else { return self.report(NO_CHARACTER) };
-        RustCharacterHealth::tell_of_damage(&character, &self.base().callable("_on_damaged"));
+        if self.character.is_none() {
+            return self.report(NO_CHARACTER);
+        }
         (self.is_stale, self.model_revision) = (true, None);
         self.wake();
     }
 
     pub(super) fn leave(&mut self) {
         self.restrain(None);
+        self.give_attack_back();
         alive(&self.animator).into_iter().for_each(|mut animator| animator.bind_mut().hold(None));
         (self.character, self.animator, self.camera) = (None, None, None);
     }
@@ -43,9 +45,16 @@ impl RustCharacterEquipment {
     }
 
     pub(super) fn take_up(&mut self, item: Option<Gd<RustCharacterItem>>) {
-        self.cancel_cast();
+        // The change is made before any signal, so that a cast that a handler starts belongs to the new item.
+        let (old, mut endings) = (alive(&self.item), Vec::new());
+        self.hands.cancel_cast(&mut endings);
         (self.item, self.shown_ammo) = (item.filter(Gd::is_instance_valid), None);
+        if self.item.is_none() {
+            // With no item nothing counts the last use down.
+            self.hands = Hands::default();
+        }
         self.show_items();
+        self.announce_events(old, endings);
         let item = alive(&self.item);
         self.signals().item_changed().emit(item.as_ref());
         self.announce();

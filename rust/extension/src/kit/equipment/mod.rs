@@ -18,6 +18,7 @@ use crate::animator::RustCharacterAnimator;
 use crate::camera::RustCharacterCamera;
 use crate::controller::RustCharacterController;
 use crate::discovery::{alive, children_of_type};
+use crate::hooks::ask;
 use crate::problems::Problems;
 
 /// A character's hotbar. Put it under a `RustCharacterController`; its `RustCharacterItem` children are the slots.
@@ -33,7 +34,7 @@ pub struct RustCharacterEquipment {
     hide_model_props: bool,
 
     #[export_group(name = "Input Actions", prefix = "input_")]
-    /// The action that uses the held item. If the controller attacks with the same action, it no longer does.
+    /// The action that uses the held item. A controller that attacks with the same action leaves it to this node.
     #[export]
     #[init(val = "attack".into())]
     input_use: StringName,
@@ -117,7 +118,7 @@ impl RustCharacterEquipment {
         let is_locked =
             self.get_held_item().is_some_and(|item| item.bind().rules().0.locks_hotbar) && self.is_in_use();
         let wanted = usize::try_from(slot).ok().and_then(|slot| self.get_items().get(slot));
-        let is_held = wanted.is_some() && wanted == self.item;
+        let is_held = wanted.is_some() && wanted == alive(&self.item);
         let changes = wanted.is_some() && !is_held && !is_locked;
         if changes {
             self.take_up(wanted);
@@ -132,7 +133,7 @@ impl RustCharacterEquipment {
             return false;
         };
         let (hook, let_go) = (StringName::from("_can_use"), self.base_mut());
-        let agrees = !item.has_method(&hook) || crate::hooks::ask(&item, &hook, &[]);
+        let agrees = !item.has_method(&hook) || ask(&item, &hook, &[]);
         drop(let_go);
         agrees && self.command(Hands::trigger)
     }
@@ -177,12 +178,6 @@ impl RustCharacterEquipment {
         self.trigger_held = held;
         self.wake();
     }
-
-    #[func(rename = _on_damaged)]
-    fn on_damaged(&mut self, _amount: f32, _source: Option<Gd<Node>>) {
-        self.hands.take_hit(&mut self.events);
-        self.announce();
-    }
 }
 
 #[godot_api]
@@ -212,6 +207,11 @@ impl RustCharacterEquipment {
         if attacks != self.trigger_held {
             self.set_trigger_held(attacks);
         }
+    }
+
+    pub(super) fn take_hit(&mut self) {
+        self.hands.take_hit(&mut self.events);
+        self.announce();
     }
 
     pub(super) fn start_cast(

@@ -8,6 +8,7 @@ use godot::prelude::*;
 
 use super::RustCharacterEquipment;
 use crate::controller::RustCharacterController;
+use crate::discovery::alive;
 use crate::input::Reader;
 
 /// A press that comes too early is remembered for this many seconds.
@@ -20,6 +21,8 @@ pub struct Player {
     is_pulling: bool,
     press_left: f32,
     ignores_press: bool,
+    /// The controller's `input_attack`, while the equipment has taken it over.
+    taken_action: Option<StringName>,
 }
 
 impl Player {
@@ -31,8 +34,8 @@ impl Player {
 
 impl RustCharacterEquipment {
     pub(super) fn read_player(&mut self, character: &mut Gd<RustCharacterController>, dt: f32) {
-        if character.bind().input_attack == self.input_use {
-            character.bind_mut().input_attack = StringName::default();
+        if !self.input_use.is_empty() && character.bind().input_attack == self.input_use {
+            self.player.taken_action = Some(std::mem::take(&mut character.bind_mut().input_attack));
         }
         if !character.bind().input_enabled {
             return self.player.ignore_pending_press();
@@ -63,13 +66,17 @@ impl RustCharacterEquipment {
         }
     }
 
-    fn next_slot(&self) -> usize {
-        let items = self.get_items();
-        self.held_slot().map_or(0, |slot| (slot + 1) % items.len())
+    pub(super) fn give_attack_back(&mut self) {
+        if let Some((action, mut character)) = self.player.taken_action.take().zip(alive(&self.character))
+            && character.bind().input_attack.is_empty()
+        {
+            character.bind_mut().input_attack = action;
+        }
     }
 
-    pub(super) fn held_slot(&self) -> Option<usize> {
-        self.get_items().iter_shared().position(|item| Some(item) == self.item)
+    fn next_slot(&self) -> usize {
+        let (items, held) = (self.get_items(), alive(&self.item));
+        items.iter_shared().position(|item| Some(item) == held).map_or(0, |slot| (slot + 1) % items.len())
     }
 
     fn is_click_on_gui(&self) -> bool {

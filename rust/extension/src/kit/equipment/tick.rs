@@ -6,10 +6,8 @@ use rust_character_core::actions::StateName;
 use super::RustCharacterEquipment;
 use crate::controller::RustCharacterController;
 use crate::discovery::alive;
-use crate::kit::cached_part;
+use crate::kit::{cached_part, chest_of};
 
-/// Shots start this many metres above the feet: standing, and crouched.
-const SHOT_HEIGHTS: [f32; 2] = [1.2, 0.8];
 /// A barrel cannot point at what is nearer than its own end, so the aim point is at least this many metres away.
 const NEAREST_AIM: f32 = 1.5;
 /// With nothing to aim at, the aim point is this many metres ahead.
@@ -23,10 +21,8 @@ impl RustCharacterEquipment {
     /// depend on the pose.
     #[func]
     fn get_aim_origin(&self) -> Vector3 {
-        alive(&self.character).map_or(Vector3::ZERO, |character| {
-            character.get_global_position()
-                + Vector3::UP * SHOT_HEIGHTS[usize::from(character.bind().is_crouching())]
-        })
+        alive(&self.character)
+            .map_or(Vector3::ZERO, |character| character.get_global_position() + chest_of(Some(character)))
     }
 
     /// What it aims at: the point given to `aim_at`, or else the camera rig's aim point, or else straight ahead.
@@ -55,6 +51,10 @@ impl RustCharacterEquipment {
         let Some(mut character) = alive(&self.character) else { return };
         self.hide_props();
         self.advance(&character, dt);
+        // A signal's handler may have taken the character out of the tree.
+        if self.character.is_none() {
+            return;
+        }
         let is_player = character.bind().player_controlled;
         if is_player {
             self.read_player(&mut character, dt);
@@ -99,7 +99,7 @@ impl RustCharacterEquipment {
         let state = character.bind().state();
         let flinches = matches!(state, StateName::Flinch | StateName::CrouchFlinch);
         if !std::mem::replace(&mut self.is_flinching, flinches) && flinches {
-            self.on_damaged(0.0, None);
+            self.take_hit();
         }
         if !self.is_able() {
             self.cancel_cast();

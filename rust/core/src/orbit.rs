@@ -34,18 +34,12 @@ pub struct Orbit {
 
 impl Orbit {
     pub fn looking_along(direction: Vec3, up: Vec3, settings: &CameraSettings) -> Self {
-        let horizon = turn::between(Vec3::Y, up, direction);
-        let framing = framing_of(settings, false);
-        let mut orbit = Self {
-            horizon,
-            yaw: settings.initial_yaw,
-            pitch: settings.initial_pitch,
-            pulled_in: 0.0,
-            framing,
-        };
-        if settings.mode.looks_with_mouse() {
-            orbit.yaw = orbit.yaw_toward(direction);
-        }
+        let direction = direction.normalize_or(Vec3::NEG_Z);
+        let horizon = turn::between(Vec3::Y, up.normalize_or(Vec3::Y), direction);
+        let mut orbit = Self { horizon, framing: framing_of(settings, false), ..Self::default() };
+        let yaw =
+            if settings.mode.looks_with_mouse() { orbit.yaw_toward(direction) } else { settings.initial_yaw };
+        orbit.point(yaw, settings.initial_pitch, settings);
         orbit
     }
 
@@ -55,7 +49,8 @@ impl Orbit {
 
     /// Swings round to look along `direction`, unless that is straight up or down.
     pub fn track(&mut self, direction: Vec3, dt: f32) {
-        if (self.horizon.inverse() * direction).with_y(0.0).length() < LEAST_TRACKED_DISTANCE {
+        let distance = (self.horizon.inverse() * direction).with_y(0.0).length();
+        if !(LEAST_TRACKED_DISTANCE..f32::INFINITY).contains(&distance) {
             return;
         }
         let error = (self.yaw_toward(direction) - self.yaw + PI).rem_euclid(TAU) - PI;
@@ -73,14 +68,20 @@ impl Orbit {
 
     /// Turns by radians to the right and down.
     pub fn turn(&mut self, by: Vec2, settings: &CameraSettings) {
-        self.yaw = (self.yaw - by.x) % TAU;
-        let pitch = (self.pitch - by.y).min(settings.max_pitch).max(settings.min_pitch);
-        self.pitch = pitch.clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
+        self.point(self.yaw - by.x, self.pitch - by.y, settings);
+    }
+
+    /// Takes these angles, as far as the settings allow. NaN is ignored, as it would stay for good.
+    pub fn point(&mut self, yaw: f32, pitch: f32, settings: &CameraSettings) {
+        if yaw.is_finite() && pitch.is_finite() {
+            let pitch = pitch.min(settings.max_pitch).max(settings.min_pitch);
+            (self.yaw, self.pitch) = (yaw % TAU, pitch.clamp(-STEEPEST_PITCH, STEEPEST_PITCH));
+        }
     }
 
     pub fn level_with(&mut self, up: Vec3, dt: f32) {
         let (own_up, ahead) = (self.horizon * Vec3::Y, self.rotation() * Vec3::NEG_Z);
-        let next_up = turn::toward(own_up, up, ahead, ROLL_SPEED * dt);
+        let next_up = turn::toward(own_up, up.normalize_or(own_up), ahead, ROLL_SPEED * dt.max(0.0));
         self.horizon = (turn::between(own_up, next_up, ahead) * self.horizon).normalize();
     }
 
@@ -126,9 +127,9 @@ fn framing_of(settings: &CameraSettings, aiming: bool) -> Vec2 {
     }
 }
 
-/// The share of a gap that an ease lasting `time` closes in `dt`.
+/// The share of a gap that an ease lasting `time` closes in `dt`. None, if time runs backwards.
 pub fn closed_in(dt: f32, time: f32) -> f32 {
-    1.0 - (-EASE_DECAYS * dt / time.max(f32::EPSILON)).exp()
+    1.0 - (-EASE_DECAYS * dt.max(0.0) / time.max(f32::EPSILON)).exp()
 }
 
 /// The distance after zooming out by `steps`.
@@ -166,6 +167,24 @@ mod tests {
     fn looking_down_does_not_slow_the_stick() {
         let straight_down = Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2);
         assert!(stick_direction(Vec2::NEG_Y, straight_down, Vec3::Y).abs_diff_eq(Vec3::NEG_Z, 1e-5));
+    }
+
+    #[test]
+    fn no_number_leaves_it_without_a_view() {
+        let settings = CameraSettings { ease_out_time: 0.0, ..CameraSettings::default() };
+        let numbers = [0.0, 1.0, -1.0, 1e-30, f32::MAX, f32::INFINITY, f32::NEG_INFINITY, f32::NAN];
+        for (a, b) in numbers.into_iter().flat_map(|a| numbers.map(|b| (a, b))) {
+            let (vector, dt) = (Vec3::new(a, b, a), b);
+            let upside_down = Orbit::looking_along(Vec3::X, Vec3::NEG_Y, &settings);
+            for mut orbit in [upside_down, Orbit::looking_along(vector, vector, &settings)] {
+                orbit.look(Vec2::new(a, b), &settings);
+                orbit.track(vector, dt);
+                orbit.level_with(vector, dt);
+                orbit.reframe(&settings, true, dt);
+                let arm = orbit.arm() * orbit.reach(0.5, &settings, dt);
+                assert!(arm.is_finite() && orbit.rotation().is_normalized(), "{a} {b}: {orbit:?}");
+            }
+        }
     }
 
     #[test]

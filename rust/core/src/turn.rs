@@ -2,12 +2,15 @@
 
 use glam::{Quat, Vec3};
 
+/// Directions are opposite when they are within this many radians of it.
+const TIE_ANGLE: f32 = 1e-3;
+
 /// The shortest rotation between two unit vectors. Opposite ones turn about `tie_axis`.
 /// Unlike `Quat::from_rotation_arc`, it keeps the tiny angles of a slow walk round a planet.
 pub fn between(from: Vec3, to: Vec3, tie_axis: Vec3) -> Quat {
     let normal = from.cross(to);
     let cosine = from.dot(to);
-    let is_tie = cosine < 0.0 && normal.length() < 1e-3;
+    let is_tie = cosine < 0.0 && normal.length() < TIE_ANGLE;
     let axis = if is_tie { tie_axis.reject_from_normalized(from) } else { normal };
     Quat::from_axis_angle(axis.normalize_or(from.any_orthonormal_vector()), normal.length().atan2(cosine))
 }

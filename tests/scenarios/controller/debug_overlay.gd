@@ -41,5 +41,15 @@ func test_hidden_it_shows_nothing() -> void:
 	check(not label.visible, "the text hides")
 
 
+func test_on_a_character_that_is_moved_before_its_first_step() -> void:
+	await wait(0.5)
+	var body := add_body()
+	body.auto_step = false
+	overlay.reparent(body)
+	body.position.x = 5.0
+	await frames(2)
+	check("state: " in overlay.text, overlay.text)
+
+
 func _drawn() -> AABB:
 	return overlay.get_child(1, true).get_aabb()

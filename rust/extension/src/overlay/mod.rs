@@ -77,7 +77,13 @@ impl RustCharacterDebugOverlay {
 
     fn draw(&mut self) {
         let is_shown = self.base().is_visible_in_tree();
-        let Some((mut character, (label, lines))) = self.character().zip(self.parts.as_mut()) else { return };
+        let Some(mut character) = self.character() else { return };
+        let anchor = {
+            // The character may reset its interpolation, which notifies this node.
+            let _let_go = self.base_mut();
+            character.bind_mut().anchor()
+        };
+        let Some((label, lines)) = &mut self.parts else { return };
         let casts = character.bind_mut().take_casts(is_shown);
         if !is_shown {
             self.casts.clear();
@@ -86,7 +92,6 @@ impl RustCharacterDebugOverlay {
         self.casts.push_front(casts);
         self.casts.truncate(TICKS_SHOWN);
 
-        let anchor = character.bind_mut().anchor();
         let feet = character.get_global_position() + anchor.hull.sole.to_engine();
         let floor = character.bind().ground().map(|ground| ground.normal.to_engine());
         let own = [

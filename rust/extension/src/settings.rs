@@ -4,6 +4,7 @@ use godot::obj::EngineBitfield;
 use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 use rust_character_core::actions::Footwork;
 use rust_character_core::settings::camera::CameraMode;
+use rust_character_core::settings::device::Device;
 use rust_character_core::settings::movement::MovementPlane;
 use rust_character_core::settings::{Choice, Limits, Value};
 
@@ -43,7 +44,7 @@ macro_rules! exported_by_index {
 }
 
 exported_as_is!(bool, f32, i32);
-exported_by_index!(CameraMode, Footwork, MovementPlane);
+exported_by_index!(CameraMode, Device, Footwork, MovementPlane);
 
 pub type Engine<T> = <T as Exported>::Engine;
 
@@ -96,6 +97,8 @@ macro_rules! class_with_settings {
             $($fields)*
             #[init(val = Self::initial_settings(base.to_init_gd()))]
             settings: $settings,
+            /// Each is reported once, as a script may give it another bad value in every frame.
+            refused_settings: std::collections::BTreeSet<&'static str>,
             base: Base<$base>,
             $(
                 $(#[export_group(name = $group)])?
@@ -118,7 +121,10 @@ macro_rules! class_with_settings {
                 fn [<set_ $name>](&mut self, value: $crate::settings::Engine<$type>) {
                     match $crate::settings::checked(stringify!($name), value, $settings::limits(stringify!($name))) {
                         Ok(value) => self.settings.$name = value,
-                        Err(problem) => self.report(format!("{problem} It keeps its old value.")),
+                        Err(problem) if self.refused_settings.insert(stringify!($name)) => {
+                            self.report(format!("{problem} It keeps its old value."))
+                        }
+                        Err(_) => {}
                     }
                 }
             )+

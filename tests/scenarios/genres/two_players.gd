@@ -1,9 +1,9 @@
 extends "genre_scenario.gd"
 ## Players who share a screen and an Input Map.
 
-const KEYBOARD := 1
-const FIRST_PAD := 2
-const SECOND_PAD := 3
+const KEYBOARD := RustCharacterController.INPUT_DEVICE_KEYBOARD_AND_MOUSE
+const FIRST_PAD := RustCharacterController.INPUT_DEVICE_GAMEPAD_1
+const SECOND_PAD := RustCharacterController.INPUT_DEVICE_GAMEPAD_2
 
 
 func test_each_hears_only_its_own_device() -> void:
@@ -33,6 +33,17 @@ func test_rebinding_reaches_a_player_with_a_device() -> void:
 	await frames(2)
 	check_equal((await velocity_with(KEY_D)).x, 0.0, "speed with the old key")
 	check_equal((await velocity_with(KEY_L)).x, 3.5, "speed with the new one")
+
+
+func test_a_new_dead_zone_reaches_a_player_with_a_device() -> void:
+	_join("side_view", FIRST_PAD, self)
+	await wait(0.2)
+	InputMap.action_set_deadzone(&"move_right", 0.8)
+	await frames(2)
+	tilt_stick(JOY_AXIS_LEFT_X, 0.5)
+	await wait(0.2)
+	check_equal(player.velocity.x, 0.0, "speed inside the dead zone")
+	tilt_stick(JOY_AXIS_LEFT_X, 0.0)
 
 
 func test_twin_stick_players_aim_through_a_shared_camera() -> void:

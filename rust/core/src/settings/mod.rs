@@ -2,6 +2,7 @@
 //! with defaults, limits and a RON form from it, and the extension makes inspector properties.
 
 pub mod camera;
+pub mod device;
 pub mod movement;
 
 /// No setting may be larger than this, which keeps every product of settings finite.

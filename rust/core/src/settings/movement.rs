@@ -30,7 +30,8 @@ macro_rules! with_movement_settings {
             turn_speed: f32 = 10.0, 0.0 to 30.0 "rad/s";
             /// Turns the whole body, with its -Z ahead, and not just the model.
             turn_body: bool = false;
-            /// Keeps it to a plane, for a side view, by setting the body's axis lock.
+            /// Keeps it to a plane, for a side view, by setting the body's axis lock. One of the
+            /// `MOVEMENT_PLANE_` constants.
             movement_plane: MovementPlane = MovementPlane::Free;
             /// The share of its height that the collider keeps while crouched.
             crouch_height: f32 = 0.65, 0.1 to 1.0 "";
@@ -73,7 +74,7 @@ macro_rules! with_movement_settings {
             step_catch_up: f32 = 1.5, 0.01 to 10.0 "m/s";
 
             ["Combat"]
-            /// Whether an attack plants the feet, leaves them free, or plants them only when standing still.
+            /// Whether an attack plants the feet: one of the `FOOTWORK_` constants.
             attack_footwork: Footwork = Footwork::BySpeed;
             /// How long a hit keeps it in the `flinch` state.
             flinch_time: f32 = 0.3, 0.0 to 2.0 "s";

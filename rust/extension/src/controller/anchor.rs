@@ -4,11 +4,11 @@ use glam::Vec3;
 use godot::prelude::*;
 use rust_character_core::body::Hull;
 use rust_character_core::movement::Motion;
+use rust_character_core::settings::device::Device;
 
 use super::RustCharacterController;
 use crate::convert::ToCore;
 use crate::discovery::{alive, model_of};
-use crate::input::Device;
 
 /// What moves a camera besides the body, at the last two ticks, so that it can be drawn between them.
 #[derive(Clone, Copy, Default)]
@@ -90,7 +90,7 @@ impl RustCharacterController {
             toward_lock_target: self.toward_lock_target(),
             model: self.parts.model.as_ref().map(|model| model.node.instance_id_unchecked()),
             movement_camera: alive(&self.movement_camera).map(|camera| camera.instance_id()),
-            device: self.input_device,
+            device: self.device,
             is_player: self.player_controlled,
             takes_input: self.player_controlled && self.input_enabled,
         }

@@ -6,6 +6,7 @@ mod announce;
 mod body;
 mod casts;
 mod changes;
+mod choices;
 mod commands;
 mod contacts;
 mod driving;
@@ -34,6 +35,8 @@ use rust_character_core::character::{Character, Speeds};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
 use rust_character_core::net::Cue;
+use rust_character_core::settings::Value;
+use rust_character_core::settings::device::Device;
 use rust_character_core::settings::movement::{MovementPlane, Settings};
 use rust_character_core::with_movement_settings;
 
@@ -52,9 +55,8 @@ use crate::animator::RustCharacterAnimator;
 use crate::camera::RustCharacterCamera;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
-use crate::input::Device;
 use crate::problems::Problems;
-use crate::settings::class_with_settings;
+use crate::settings::{Exported, checked, class_with_settings};
 use rust_character_core::movement::Thrift;
 
 const DEFAULT_ATTACK: &str = "slash";
@@ -86,9 +88,10 @@ with_movement_settings!(class_with_settings {
         #[init(val = true)]
         pub auto_step: bool,
         /// The device that this player uses, so that several can share a screen and one Input Map.
-        /// 0 is any, 1 the keyboard and mouse, and 2 to 5 the gamepads.
+        /// One of the `INPUT_DEVICE_` constants.
         #[export]
-        pub input_device: Device,
+        #[var(get, set, hint = ENUM, hint_string = Device::CHOICES.join(",").as_str())]
+        input_device: PhantomVar<i32>,
         /// How far away `interact` reaches, in metres.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
         #[init(val = 3.0)]
@@ -225,6 +228,7 @@ with_movement_settings!(class_with_settings {
         clip_speeds: Speeds,
         parts: Parts,
         player: Player,
+        pub device: Device,
         queries: Option<Queries>,
         /// The body's transform as the last tick left it.
         last_transform: Option<Transform3D>,
@@ -274,6 +278,19 @@ with_movement_settings!(class_with_settings {
         fn set_input_enabled(&mut self, enabled: bool) {
             self.input_enabled = enabled;
             self.release_player();
+        }
+
+        #[func]
+        fn get_input_device(&self) -> i32 {
+            self.device.export()
+        }
+
+        #[func]
+        fn set_input_device(&mut self, device: i32) {
+            match checked("input_device", device, Default::default()) {
+                Ok(device) => self.device = device,
+                Err(problem) => self.report(format!("{problem} It keeps its old value.")),
+            }
         }
 
         // gdext's own getters panic on a node that has been freed.

@@ -76,7 +76,7 @@ impl RustCharacterController {
             drop(let_go);
             self.player.tap = Some(tap);
         }
-        self.player.reader.device = self.input_device;
+        self.player.reader.device = self.device;
         let stick = self.read_stick();
         self.intent.move_direction = self.stick_to_world(stick);
         self.read_aim();
@@ -102,7 +102,7 @@ impl RustCharacterController {
 
     /// Scripts may read the actions before the first tick would add them.
     pub(super) fn add_default_bindings(&mut self) {
-        self.player.reader.device = self.input_device;
+        self.player.reader.device = self.device;
         let directions = [&self.input_forward, &self.input_back, &self.input_left, &self.input_right];
         let held = [&self.input_sprint, &self.input_crouch];
         for action in directions.into_iter().chain(held).chain(&self.pressed_actions()) {

@@ -2,28 +2,7 @@
 
 use godot::classes::{InputEvent, InputMap};
 use godot::prelude::*;
-
-#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq, Debug)]
-#[godot(via = i32)]
-pub enum Device {
-    #[default]
-    Any,
-    KeyboardAndMouse,
-    Gamepad1,
-    Gamepad2,
-    Gamepad3,
-    Gamepad4,
-}
-
-impl Device {
-    pub fn has_mouse(self) -> bool {
-        self.gamepad().is_none()
-    }
-
-    fn gamepad(self) -> Option<i32> {
-        Some(self as i32 - Self::Gamepad1 as i32).filter(|index| *index >= 0)
-    }
-}
+use rust_character_core::settings::device::Device;
 
 /// Copies of actions that hold one device's bindings, kept in the Input Map.
 #[derive(Default)]
@@ -33,8 +12,9 @@ struct DeviceAction {
     action: StringName,
     device: Device,
     copy: StringName,
-    /// The bindings that the copy was made from.
-    source: Array<Gd<InputEvent>>,
+    /// What the copy was made from.
+    bindings: Array<Gd<InputEvent>>,
+    dead_zone: f32,
 }
 
 impl DeviceActions {
@@ -44,9 +24,10 @@ impl DeviceActions {
             return action.clone();
         }
         let mut map = InputMap::singleton();
-        let bindings = map.action_get_events(action);
+        let (bindings, dead_zone) = (map.action_get_events(action), map.action_get_deadzone(action));
         if let Some(known) = self.0.iter().find(|known| known.action == *action && known.device == device)
-            && known.source == bindings
+            && known.bindings == bindings
+            && known.dead_zone == dead_zone
             && map.has_action(&known.copy)
         {
             return known.copy.clone();
@@ -55,9 +36,9 @@ impl DeviceActions {
         if map.has_action(&copy) {
             map.action_erase_events(&copy);
         } else {
-            let dead_zone = map.action_get_deadzone(action);
-            map.add_action_ex(&copy).deadzone(dead_zone).done();
+            map.add_action(&copy);
         }
+        map.action_set_deadzone(&copy, dead_zone);
         for binding in bindings.iter_shared() {
             let is_gamepad =
                 binding.is_class("InputEventJoypadButton") || binding.is_class("InputEventJoypadMotion");
@@ -68,7 +49,7 @@ impl DeviceActions {
             }
         }
         self.0.retain(|known| known.copy != copy);
-        self.0.push(DeviceAction { action: action.clone(), device, copy: copy.clone(), source: bindings });
+        self.0.push(DeviceAction { action: action.clone(), device, copy: copy.clone(), bindings, dead_zone });
         copy
     }
 }

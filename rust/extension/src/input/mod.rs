@@ -7,8 +7,8 @@ mod tap;
 use glam::Vec2;
 use godot::classes::{Input, InputEvent, InputMap};
 use godot::prelude::*;
+use rust_character_core::settings::device::Device;
 
-pub use self::device::Device;
 use self::device::DeviceActions;
 pub use self::tap::{Listener, RustCharacterInputTap, listen};
 

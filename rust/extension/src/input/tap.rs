@@ -39,7 +39,7 @@ impl INode for RustCharacterInputTap {
             is_contained || viewport.try_cast::<Window>().is_ok()
         });
         self.window = self.base().get_window().filter(|_| gets_events);
-        let callback = self.base().callable("on_window_input");
+        let callback = self.base().callable("_on_window_input");
         if let Some(window) = &mut self.window {
             window.connect("window_input", &callback);
         }
@@ -47,7 +47,7 @@ impl INode for RustCharacterInputTap {
 
     fn exit_tree(&mut self) {
         if let Some(mut window) = self.window.take() {
-            window.disconnect("window_input", &self.base().callable("on_window_input"));
+            window.disconnect("window_input", &self.base().callable("_on_window_input"));
         }
     }
 
@@ -63,7 +63,7 @@ impl INode for RustCharacterInputTap {
 #[godot_api]
 impl RustCharacterInputTap {
     #[func]
-    fn on_window_input(&mut self, event: Gd<InputEvent>) {
+    fn _on_window_input(&mut self, event: Gd<InputEvent>) {
         if let Some(listener) = &mut self.listener {
             listener.dyn_bind_mut().event_arrived(&event);
         }

@@ -40,7 +40,7 @@ impl RustCharacterEquipment {
         if !character.bind().input_enabled {
             return self.player.ignore_pending_press();
         }
-        self.player.reader.device = character.bind().input_device;
+        self.player.reader.device = character.bind().device;
         let reader = &mut self.player.reader;
         let slot = self.input_slots.iter_shared().position(|action| reader.is_just_pressed(&action));
         let [cycles, reloads, presses] = [&self.input_next, &self.input_reload, &self.input_use]

@@ -8,7 +8,7 @@ func test_properties_hide_when_they_do_not_apply() -> void:
 	for case: Array in [
 		[player, "player_controlled", false, "input_jump"],
 		[player, "dodge_distance", 0.0, "dodge_time"],
-		[player.get_node("Camera"), "mode", 1, "distance"],
+		[player.get_node("Camera"), "mode", RustCharacterCamera.MODE_FIRST_PERSON, "distance"],
 		[player.get_node("Animator"), "look_ik", false, "look_yaw_limit"],
 	]:
 		await select(case[0])

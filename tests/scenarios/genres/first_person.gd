@@ -86,6 +86,17 @@ func test_use_reaches_what_is_in_sight_and_near() -> void:
 	check_equal(player.interact(), null, "through a wall")
 
 
+func test_a_usable_area_is_found_behind_a_trigger() -> void:
+	var areas: Array[Area3D] = [Area3D.new(), Area3D.new()]
+	for index in areas.size():
+		areas[index].add_child(box_collider(Vector3(4, 4, 0.2)))
+		areas[index].position.z = -1.0 - index
+		add_child(areas[index])
+	make_usable(areas[1])
+	await spawn("first_person")
+	check_equal(player.get_interaction_target(), areas[1], "the target")
+
+
 func test_a_use_that_wants_arguments_is_reported() -> void:
 	make_usable(add_box(Vector3(-1, 0, -2), Vector3(1, 2, -3)), "_user: Node").name = "Door"
 	await spawn("first_person")

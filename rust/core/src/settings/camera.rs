@@ -13,7 +13,7 @@ macro_rules! with_camera_settings {
     ($then:ident $extra:tt) => {
         $then! { $extra
             ["Framing"]
-            /// The kind of view. `RustCharacterController.apply_preset` sets this and all that goes with it.
+            /// The kind of view: one of the `MODE_` constants. `RustCharacterController.apply_preset` sets this and all that goes with it.
             mode: CameraMode = CameraMode::ThirdPerson;
             /// The height above the feet of the point that the camera orbits.
             camera_height: f32 = 1.5, 0.0 to 4.0 "m";
@@ -49,7 +49,7 @@ macro_rules! with_camera_settings {
             invert_y: bool = false;
             /// The height above the feet of the plane on which the isometric view follows the cursor.
             aim_height: f32 = 1.2, 0.0 to 3.0 "m";
-            /// Captures the mouse at the start and on a click, and frees it on Esc. Turn it off to set
+            /// Captures the mouse at the start and on a click, and frees it on Esc and in a pause. Turn it off to set
             /// `Input.mouse_mode` yourself: the mouse then turns the camera whenever it is captured.
             capture_mouse: bool = true;
 

@@ -1,7 +1,7 @@
 //! Where the player points.
 
 use glam::Vec3;
-use godot::classes::{Camera3D, CollisionObject3D, PhysicsRayQueryParameters3D};
+use godot::classes::{Area3D, Camera3D, CollisionObject3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use rust_character_core::orbit::{on_plane, stick_direction};
 use rust_character_core::settings::camera::CameraMode;
@@ -23,7 +23,7 @@ impl RustCharacterCamera {
     pub fn get_aim_point(&self) -> Vector3 {
         let (Some(target), Some(last)) = (self.followed_node(), self.last) else { return Vector3::ZERO };
         if self.settings.mode.looks_with_mouse() {
-            let hit = self.look_ahead(FAR_AIM, false).and_then(|hit| hit.get("position")?.try_to().ok());
+            let hit = self.ray_ahead(FAR_AIM).and_then(|ray| self.cast(&ray)?.get("position")?.try_to().ok());
             return hit.or_else(|| Some(self.line_of_sight(FAR_AIM)?.1)).unwrap_or_default();
         }
         let feet = target.get_global_position().to_core();
@@ -56,11 +56,17 @@ impl RustCharacterCamera {
 
     /// The node with a `use` method in the line of sight. An area without one hides nothing.
     pub fn usable_within(&self, distance: f32) -> Option<Gd<Node>> {
-        [true, false].into_iter().find_map(|with_areas| {
-            let collider =
-                self.look_ahead(distance, with_areas)?.get("collider")?.try_to::<Gd<Node>>().ok()?;
-            collider.has_method("use").then_some(collider)
-        })
+        let mut ray = self.ray_ahead(distance)?;
+        ray.set_collide_with_areas(true);
+        loop {
+            let collider = self.cast(&ray)?.get("collider")?.try_to::<Gd<Node>>().ok()?;
+            if collider.has_method("use") {
+                return Some(collider);
+            }
+            let mut passed = ray.get_exclude();
+            passed.push(collider.try_cast::<Area3D>().ok()?.get_rid());
+            ray.set_exclude(&passed);
+        }
     }
 
     /// The camera that the player looks through, which on a shared screen is not this rig's.
@@ -85,14 +91,17 @@ impl RustCharacterCamera {
         Some((start, start + ahead * distance))
     }
 
-    fn look_ahead(&self, distance: f32, with_areas: bool) -> Option<VarDictionary> {
+    fn ray_ahead(&self, distance: f32) -> Option<Gd<PhysicsRayQueryParameters3D>> {
         let (start, end) =
             self.line_of_sight(distance).filter(|(start, end)| start != end && end.is_finite())?;
         let mut ray = PhysicsRayQueryParameters3D::create(start, end)?;
-        ray.set_collide_with_areas(with_areas);
         if let Ok(body) = self.followed_node()?.try_cast::<CollisionObject3D>() {
             ray.set_exclude(&array![body.get_rid()]);
         }
-        Some(self.base().get_world_3d()?.get_direct_space_state()?.intersect_ray(&ray))
+        Some(ray)
+    }
+
+    fn cast(&self, ray: &Gd<PhysicsRayQueryParameters3D>) -> Option<VarDictionary> {
+        Some(self.base().get_world_3d()?.get_direct_space_state()?.intersect_ray(ray))
     }
 }

@@ -23,7 +23,8 @@ pub struct Arm {
     spheres: [Gd<SphereShape3D>; 2],
     overlap: Gd<PhysicsShapeQueryParameters3D>,
     radius: f32,
-    excluded: Option<InstanceId>,
+    /// The body that it follows.
+    excluded: Option<Rid>,
     /// With physics on its own thread, the arm can only cast on physics ticks.
     casts_on_ticks: bool,
 }
@@ -65,11 +66,16 @@ impl Arm {
             self.spheres[1].set_radius(radius * SQUEEZED_SHARE);
             self.overlap.set_shape(&self.spheres[0]);
         }
-        if self.excluded.replace(target.instance_id()) != Some(target.instance_id())
-            && let Ok(body) = target.clone().try_cast::<CollisionObject3D>()
-        {
-            self.spring.add_excluded_object(body.get_rid());
-            self.overlap.set_exclude(&array![body.get_rid()]);
+        let body = target.clone().try_cast::<CollisionObject3D>().ok().map(|body| body.get_rid());
+        let former = std::mem::replace(&mut self.excluded, body);
+        if former != body {
+            if let Some(former) = former {
+                self.spring.remove_excluded_object(former);
+            }
+            if let Some(body) = body {
+                self.spring.add_excluded_object(body);
+            }
+            self.overlap.set_exclude(&body.into_iter().collect());
         }
     }
 
@@ -89,6 +95,10 @@ impl Arm {
             Basis::from_quaternion(Quat::from_rotation_arc(Vec3::Z, direction).normalize().to_engine());
         let placement = Transform3D::new(basis, start.to_engine());
         self.spring.set_global_transform(placement);
+        // The engine casts from the transform that it works out through the arm's parents.
+        if !self.spring.get_global_transform().is_finite() {
+            return 1.0;
+        }
         self.spring.set_length(arm.length());
         let is_squeezed = !self.casts_on_ticks && self.overlaps_at(placement);
         self.spring.set_shape(&self.spheres[usize::from(is_squeezed)]);

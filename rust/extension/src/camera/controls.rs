@@ -1,17 +1,13 @@
 //! What the mouse, the right stick and the camera's actions do in each mode.
 
 use glam::Vec2;
-use godot::classes::display_server::Feature;
-use godot::classes::input::MouseMode;
-use godot::classes::{
-    DisplayServer, Input, InputEvent, InputEventMouse, InputEventMouseButton, InputEventMouseMotion,
-};
+use godot::classes::{Input, InputEvent, InputEventMouse, InputEventMouseButton, InputEventMouseMotion};
 use godot::global::MouseButton;
 use godot::prelude::*;
 use rust_character_core::orbit::zoomed;
 use rust_character_core::settings::camera::CameraMode;
 
-use super::RustCharacterCamera;
+use super::{RustCharacterCamera, mouse};
 use crate::controller::Anchor;
 use crate::input::{self, Listener, Reader};
 
@@ -37,8 +33,6 @@ pub struct Controls {
     is_live: bool,
     /// The view is one that captures the mouse, and has done so.
     wants_mouse: bool,
-    /// This camera is the one that captured the mouse.
-    holds_mouse: bool,
     holds_aim: bool,
     holds_swap: bool,
     /// Where the cursor was in the window when a drag hid it.
@@ -46,32 +40,13 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn release(&mut self) {
-        (self.is_live, self.wants_mouse) = (false, false);
-        self.end_drag();
-        if self.holds_mouse {
-            self.hold_mouse(false);
-        }
-    }
-
-    fn hold_mouse(&mut self, held: bool) {
-        self.holds_mouse = held;
-        Input::singleton().set_mouse_mode(if held { MouseMode::CAPTURED } else { MouseMode::VISIBLE });
-    }
-
-    fn is_mouse_captured(&self) -> bool {
-        // A headless display has no mouse mode, yet a game's tests send it mouse events.
-        let has_mouse = DisplayServer::singleton().has_feature(Feature::MOUSE);
-        if has_mouse { Input::singleton().get_mouse_mode() == MouseMode::CAPTURED } else { self.holds_mouse }
-    }
-
     fn awaits_click(&self) -> bool {
-        self.wants_mouse && !self.is_mouse_captured()
+        self.wants_mouse && !mouse::is_captured()
     }
 
     fn end_drag(&mut self) {
         if let Some(start) = self.drag_start.take() {
-            self.hold_mouse(false);
+            mouse::free();
             Input::singleton().warp_mouse(start);
         }
     }
@@ -83,21 +58,30 @@ impl RustCharacterCamera {
         self.controls.awaits_click()
     }
 
+    pub(super) fn release_controls(&mut self) {
+        (self.controls.is_live, self.controls.wants_mouse) = (false, false);
+        self.controls.end_drag();
+        mouse::give_back(self.base().instance_id());
+    }
+
     /// Takes the mouse when the player gains control of a view that needs it, and gives it back afterwards.
     pub(super) fn direct_input(&mut self, anchor: &Anchor) {
-        let controls = &mut self.controls;
         if !anchor.takes_input {
-            self.aiming &= !std::mem::take(&mut controls.holds_aim);
-            return controls.release();
+            self.aiming &= !std::mem::take(&mut self.controls.holds_aim);
+            return self.release_controls();
         }
+        let rig = self.base().instance_id();
+        let controls = &mut self.controls;
         (controls.is_live, controls.reader.device) = (true, anchor.device);
         if self.settings.mode != CameraMode::Isometric {
             controls.end_drag();
         }
         let wants_mouse =
             self.settings.capture_mouse && self.settings.mode.looks_with_mouse() && anchor.device.has_mouse();
-        if std::mem::replace(&mut controls.wants_mouse, wants_mouse) != wants_mouse {
-            controls.hold_mouse(wants_mouse);
+        match (std::mem::replace(&mut controls.wants_mouse, wants_mouse), wants_mouse) {
+            (false, true) => mouse::capture(rig),
+            (true, false) => mouse::give_back(rig),
+            _ => {}
         }
         if !std::mem::replace(&mut controls.is_listening, true) {
             let listener = self.to_gd().into_dyn().upcast();
@@ -137,8 +121,8 @@ impl RustCharacterCamera {
         }
         if mode == CameraMode::Isometric {
             // An action that is added by its first press misses that press.
-            controls.reader.resolve(&self.input_drag_turn);
-            controls.reader.resolve(&self.input_drag_pan);
+            controls.reader.resolve(&self.input_camera_turn);
+            controls.reader.resolve(&self.input_camera_pan);
         }
         let zoom = f32::from(controls.reader.is_held(&self.input_zoom_out))
             - f32::from(controls.reader.is_held(&self.input_zoom_in));
@@ -167,13 +151,13 @@ impl RustCharacterCamera {
         let pixels = motion.get_screen_relative();
         let turn = Vec2::new(pixels.x, pixels.y) * self.settings.mouse_sensitivity;
         if self.settings.mode.looks_with_mouse() {
-            if self.controls.is_mouse_captured() {
+            if mouse::is_captured() {
                 self.orbit.look(turn, &self.settings);
             }
         } else if self.controls.drag_start.is_some() {
             self.orbit.look(turn, &self.settings);
         } else if let Some(viewport) = self.base().get_viewport() {
-            if self.controls.reader.is_held(&self.input_drag_pan) {
+            if self.controls.reader.is_held(&self.input_camera_pan) {
                 let dragged = self.pan - pixels * PAN_PER_PIXEL * self.settings.distance;
                 self.pan = dragged.limit_length(Some(self.settings.max_pan));
             }
@@ -187,7 +171,7 @@ impl RustCharacterCamera {
         let cursor = event.clone().try_cast::<InputEventMouse>().map(|click| click.get_position());
         let cursor = cursor.unwrap_or_else(|_| viewport.get_mouse_position());
         self.controls.drag_start = Some(viewport.get_screen_transform() * cursor);
-        self.controls.hold_mouse(true);
+        mouse::capture(self.base().instance_id());
     }
 }
 
@@ -199,15 +183,12 @@ impl Listener for RustCharacterCamera {
         if !self.controls.is_live || !self.controls.reader.device.has_mouse() {
             return;
         }
-        if self.controls.drag_start.is_some() && !self.controls.reader.is_held(&self.input_drag_turn) {
+        if self.controls.drag_start.is_some() && !self.controls.reader.is_held(&self.input_camera_turn) {
             self.controls.end_drag();
-        }
-        if !self.base().can_process() {
-            return;
         }
         if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>() {
             self.mouse_moved(&motion);
-        } else if self.controls.is_mouse_captured() {
+        } else if mouse::is_captured() {
             self.zoom_by_wheel(event);
         }
     }
@@ -220,19 +201,19 @@ impl Listener for RustCharacterCamera {
         if matches!(button, Ok(MouseButton::LEFT | MouseButton::RIGHT | MouseButton::MIDDLE))
             && self.awaits_click()
         {
-            self.controls.hold_mouse(true);
+            mouse::capture(self.base().instance_id());
             return true;
         }
         if self.controls.wants_mouse && self.controls.reader.is_pressed_by(&self.input_free_mouse, event) {
-            self.controls.hold_mouse(false);
+            mouse::free();
         }
         if self.settings.mode == CameraMode::Isometric
             && self.controls.reader.device.has_mouse()
-            && self.controls.reader.is_pressed_by(&self.input_drag_turn, event)
+            && self.controls.reader.is_pressed_by(&self.input_camera_turn, event)
         {
             self.start_drag(event);
         }
-        if !self.controls.is_mouse_captured() {
+        if !mouse::is_captured() {
             self.zoom_by_wheel(event);
         }
         false

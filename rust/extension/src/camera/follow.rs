@@ -17,6 +17,7 @@ use crate::discovery::alive;
 #[derive(Clone, Copy)]
 pub struct LastFrame {
     pub anchor: Anchor,
+    target: InstanceId,
     mode: CameraMode,
     turned: f64,
     /// The share of the standing height that the view is at.
@@ -33,22 +34,34 @@ impl RustCharacterCamera {
                 self.read_actions(dt);
             }
             self.last = Some(self.place(target, anchor, dt));
+            (self.chosen_yaw, self.chosen_pitch) = (None, None);
         }
-        let takes_view = anchor.is_player && !std::mem::replace(&mut self.has_view, anchor.is_player);
-        self.has_view = anchor.is_player;
-        if let Some(mut camera) = self.get_camera().filter(|_| takes_view && anchor.movement_camera.is_none())
-        {
+        let had_view = std::mem::replace(&mut self.has_view, anchor.is_player);
+        let takes_view = anchor.is_player && !had_view && anchor.movement_camera.is_none();
+        if let Some(mut camera) = self.get_camera().filter(|_| takes_view) {
+            // A script on the camera is notified, and may ask this node for something.
+            let _let_go = self.base_mut();
             camera.make_current();
         }
     }
 
     pub(super) fn followed_node(&self) -> Option<Gd<Node3D>> {
         alive(&self.target)
+            .filter(|target| !self.carries(target))
             .or_else(|| self.base().get_parent()?.try_cast().ok())
-            .filter(|target| target.is_inside_tree())
+            .filter(|target| target.is_inside_tree() && self.base().is_inside_tree())
+    }
+
+    fn carries(&self, node: &Gd<Node3D>) -> bool {
+        node.instance_id() == self.base().instance_id() || self.base().is_ancestor_of(node)
     }
 
     pub(super) fn followed(&mut self) -> Option<(Gd<Node3D>, Anchor)> {
+        if alive(&self.target).is_some_and(|target| self.carries(&target)) {
+            self.report(
+                "its `target` is itself or a node under it, so it follows its parent. Choose the character.",
+            );
+        }
         let target = self.followed_node()?;
         // The character may reset its interpolation, which notifies this node.
         let _let_go = self.base_mut();
@@ -69,10 +82,10 @@ impl RustCharacterCamera {
         } else {
             (target.get_global_transform(), 1.0)
         };
-        let frame = self.steer_orbit(anchor, between_ticks, dt);
+        let frame = self.steer_orbit(target.instance_id(), anchor, between_ticks, dt);
         let height = self.settings.camera_height * frame.stature + anchor.sway.glide_at(between_ticks);
         let feet = drawn.origin.to_core() + anchor.hull.sole;
-        if feet.is_finite() {
+        if (feet + anchor.up * height).is_finite() {
             self.cast_arm(&target, &anchor, feet, height, dt);
         }
         self.veil_model(anchor.model.filter(|_| self.settings.mode == CameraMode::FirstPerson));
@@ -90,15 +103,24 @@ impl RustCharacterCamera {
         self.veil = veil;
     }
 
-    fn steer_orbit(&mut self, anchor: Anchor, between_ticks: f32, dt: f32) -> LastFrame {
+    fn steer_orbit(&mut self, target: InstanceId, anchor: Anchor, between_ticks: f32, dt: f32) -> LastFrame {
         let (mode, hull) = (self.settings.mode, anchor.hull);
-        let stature = hull.height / hull.standing_height.max(f32::EPSILON);
-        let mut frame = LastFrame { anchor, mode, turned: anchor.sway.turned_at(between_ticks), stature };
-        let Some(last) = self.last.filter(|last| last.mode == mode) else {
+        let stature = Some(hull.height / hull.standing_height)
+            .filter(|share| (0.0..1.0).contains(share))
+            .unwrap_or(1.0);
+        let mut frame =
+            LastFrame { anchor, target, mode, turned: anchor.sway.turned_at(between_ticks), stature };
+        let is_same_view = |last: &LastFrame| {
+            last.mode == mode && (last.target == target || mode != CameraMode::FirstPerson)
+        };
+        let Some(last) = self.last.filter(is_same_view) else {
             self.orbit = Orbit::looking_along(anchor.facing, anchor.up, &self.settings);
-            if self.last.is_none() {
-                self.apply_chosen_angles();
-            }
+            let Orbit { yaw, pitch, .. } = self.orbit;
+            self.orbit.point(
+                self.chosen_yaw.unwrap_or(yaw),
+                self.chosen_pitch.unwrap_or(pitch),
+                &self.settings,
+            );
             return frame;
         };
         if last.anchor.sway.teleports != anchor.sway.teleports {
@@ -128,8 +150,10 @@ impl RustCharacterCamera {
         let mut rig = self.base_mut();
         let mut arm = kept.unwrap_or_else(|| Arm::under(&mut rig));
         arm.prepare(target, mask, settings.collision_radius, anchor.hull);
-        let pivot = arm.raise_pivot(feet, anchor.up, height, anchor.hull);
         let basis = Basis::from_quaternion(orbit.rotation().to_engine());
+        // The arm is placed through this node's transform, which a script may have spoilt.
+        rig.set_global_transform(Transform3D::new(basis, feet.to_engine()));
+        let pivot = arm.raise_pivot(feet, anchor.up, height, anchor.hull);
         rig.set_global_transform(Transform3D::new(basis, pivot.to_engine()));
         let open = orbit.arm() + stick_direction(pan, orbit.rotation(), anchor.up);
         let reach = orbit.reach(arm.free_share(pivot, open), &settings, dt);

@@ -12,7 +12,7 @@ impl RustCharacterCamera {
             "aim_zoom" | "aim_shoulder_offset" | "input_aim" | "input_swap_shoulder" => mode == ThirdPerson,
             "distance" | "min_distance" | "max_distance" | "shoulder_offset" => mode != FirstPerson,
             "input_zoom_in" | "input_zoom_out" => mode != FirstPerson,
-            "pan" | "max_pan" | "input_drag_turn" | "input_drag_pan" => mode == Isometric,
+            "pan" | "max_pan" | "input_camera_turn" | "input_camera_pan" => mode == Isometric,
             "initial_yaw" | "aim_height" => !mode.looks_with_mouse(),
             "stick_sensitivity" | "capture_mouse" => mode.looks_with_mouse(),
             "mouse_sensitivity" | "invert_y" => mode != SideView,

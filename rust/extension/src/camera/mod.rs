@@ -5,6 +5,7 @@ mod arm;
 mod controls;
 mod follow;
 mod inspector;
+mod mouse;
 mod veil;
 
 use godot::classes::node::PhysicsInterpolationMode;
@@ -30,7 +31,8 @@ with_camera_settings!(class_with_settings {
     /// Put it under the character. It uses the SpringArm3D and the Camera3D below it, and makes them when the
     /// game runs if there are none. Add your own Camera3D as a child to set its lens.
     pub struct RustCharacterCamera(Node3D, CameraSettings) {
-        /// The node to follow. Its parent if empty.
+        /// The node to follow. Its parent if empty. A character that is not its parent aims and interacts through it
+        /// only if it is that character's `camera_node`.
         #[export]
         #[var(get)]
         target: Option<Gd<Node3D>>,
@@ -78,11 +80,11 @@ with_camera_settings!(class_with_settings {
         /// The action that is held to turn an isometric view with the mouse.
         #[export]
         #[init(val = "camera_turn".into())]
-        input_drag_turn: StringName,
+        input_camera_turn: StringName,
         /// The action that is held to pan an isometric view with the mouse.
         #[export]
         #[init(val = "camera_pan".into())]
-        input_drag_pan: StringName,
+        input_camera_pan: StringName,
         /// The action that frees the mouse.
         #[export]
         #[init(val = "ui_cancel".into())]
@@ -99,8 +101,9 @@ with_camera_settings!(class_with_settings {
         aiming: bool,
 
         orbit: Orbit,
-        /// The yaw and the pitch that a script set before the first frame.
-        chosen_angles: [Option<f32>; 2],
+        /// The angles that a script has set since the last frame. They outlast a start or a change of mode.
+        chosen_yaw: Option<f32>,
+        chosen_pitch: Option<f32>,
         arm: Option<Arm>,
         controls: Controls,
         veil: Option<Veil>,
@@ -112,6 +115,19 @@ with_camera_settings!(class_with_settings {
     }
 
     impl {
+        /// It orbits the character, which faces the way it goes.
+        #[constant]
+        const MODE_THIRD_PERSON: i32 = 0;
+        /// It is at the eyes, and the character faces along it.
+        #[constant]
+        const MODE_FIRST_PERSON: i32 = 1;
+        /// It looks from above, and the character faces the cursor or the right stick.
+        #[constant]
+        const MODE_ISOMETRIC: i32 = 2;
+        /// It looks from the side, and does not turn.
+        #[constant]
+        const MODE_SIDE_VIEW: i32 = 3;
+
         /// The Camera3D that it moves. Null until it has followed a player.
         #[func]
         pub fn get_camera(&self) -> Option<Gd<Camera3D>> {
@@ -130,7 +146,10 @@ with_camera_settings!(class_with_settings {
 
         #[func]
         fn set_yaw(&mut self, radians: f32) {
-            self.set_angle(0, radians);
+            if self.accepts_angle("yaw", radians) {
+                self.chosen_yaw = Some(radians);
+                self.orbit.point(radians, self.orbit.pitch, &self.settings);
+            }
         }
 
         #[func]
@@ -140,7 +159,10 @@ with_camera_settings!(class_with_settings {
 
         #[func]
         fn set_pitch(&mut self, radians: f32) {
-            self.set_angle(1, radians);
+            if self.accepts_angle("pitch", radians) {
+                self.chosen_pitch = Some(radians);
+                self.orbit.point(self.orbit.yaw, radians, &self.settings);
+            }
         }
     }
 });
@@ -154,8 +176,9 @@ impl INode3D for RustCharacterCamera {
                 self.frame(dt as f32);
             }
             Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),
+            Node3DNotification::PAUSED => self.release_controls(),
             Node3DNotification::EXIT_TREE => {
-                self.controls.release();
+                self.release_controls();
                 self.veil = None;
             }
             _ => {}
@@ -175,6 +198,10 @@ impl RustCharacterCamera {
             // It is placed on each drawn frame, which is already smooth.
             node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
             node.set_process(true);
+            drop(node);
+            if let Some(target) = self.followed_node() {
+                veil::lift_copy(&self.to_gd().upcast(), &target.upcast());
+            }
         }
         self.has_view = false;
         // A script's `_ready` expects the viewport to have its camera.
@@ -188,30 +215,20 @@ impl RustCharacterCamera {
     /// Takes a preset's settings, and its first angles.
     pub fn adopt(&mut self, settings: CameraSettings) {
         (self.settings, self.aiming) = (settings, false);
-        self.orbit.pitch = settings.initial_pitch;
+        (self.chosen_yaw, self.chosen_pitch) = (None, None);
         if !settings.mode.looks_with_mouse() {
             (self.orbit.yaw, self.pan) = (settings.initial_yaw, Vector2::ZERO);
         }
+        self.orbit.point(self.orbit.yaw, settings.initial_pitch, &settings);
     }
 
-    fn set_angle(&mut self, index: usize, radians: f32) {
+    fn accepts_angle(&mut self, name: &str, radians: f32) -> bool {
         if !radians.is_finite() {
-            return self.report(
-                "`yaw` or `pitch` was given NaN or infinity, which it ignored. Look for a division by zero.",
-            );
+            self.report(format!(
+                "`{name}` was given NaN or infinity, which it ignored. Look for a division by zero."
+            ));
         }
-        if self.last.is_some() {
-            self.chosen_angles = [None; 2];
-        }
-        self.chosen_angles[index] = Some(radians);
-        self.apply_chosen_angles();
-    }
-
-    fn apply_chosen_angles(&mut self) {
-        let [yaw, pitch] = self.chosen_angles;
-        (self.orbit.yaw, self.orbit.pitch) =
-            (yaw.unwrap_or(self.orbit.yaw), pitch.unwrap_or(self.orbit.pitch));
-        self.orbit.turn(glam::Vec2::ZERO, &self.settings);
+        radians.is_finite()
     }
 
     fn initial_settings(_: Gd<Node3D>) -> CameraSettings {

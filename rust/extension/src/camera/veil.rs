@@ -8,12 +8,15 @@ use godot::classes::node::InternalMode;
 use godot::classes::{Camera3D, GeometryInstance3D, MeshInstance3D};
 use godot::prelude::*;
 
-use crate::discovery::all_in;
+use crate::discovery::{all_in, first_in};
 
 /// Each first-person view borrows one of the render layers 17 to 20.
 const SPARE_LAYERS: u32 = 0xF << 16;
 /// Meshes in this group, such as a held gun, stay in view.
 const SHOWN_GROUP: &str = "shown_in_first_person";
+/// Metadata, which a duplicate inherits along with the changed masks: a hidden mesh's own layers, and the layer
+/// that was taken from a camera.
+const OWN_LAYERS: &str = "_rust_character_own_layers";
 static LAYERS_IN_USE: AtomicU32 = AtomicU32::new(0);
 
 /// It lifts when it is dropped.
@@ -35,6 +38,7 @@ impl Veil {
         LAYERS_IN_USE.fetch_or(layer, Ordering::Relaxed);
         let mask = camera.get_cull_mask();
         camera.set_cull_mask(mask & !layer);
+        camera.set_meta(OWN_LAYERS, &(mask & layer).to_variant());
 
         let is_stale = Arc::new(AtomicBool::new(true));
         let flag = is_stale.clone();
@@ -65,32 +69,60 @@ impl Veil {
 impl Drop for Veil {
     fn drop(&mut self) {
         if self.camera.is_instance_valid() {
-            let mask = self.camera.get_cull_mask();
-            self.camera.set_cull_mask(mask | self.layer);
+            restore_camera(&mut self.camera);
         }
         self.watch.0.disconnect(&self.watch.1);
         LAYERS_IN_USE.fetch_and(!self.layer, Ordering::Relaxed);
     }
 }
 
+/// Undoes what a veil left in a copy of a first-person character, made by `duplicate` or by saving a scene.
+pub fn lift_copy(rig: &Gd<Node>, character: &Gd<Node>) {
+    if let Some(mut camera) = first_in::<Camera3D>(rig).filter(|camera| camera.has_meta(OWN_LAYERS)) {
+        restore_camera(&mut camera);
+        all_in::<GeometryInstance3D>(character).iter_mut().for_each(|mesh| restore_mesh(mesh));
+    }
+}
+
+fn restore_camera(camera: &mut Camera3D) {
+    let mask = camera.get_cull_mask() | take_own_layers(camera).unwrap_or_default();
+    camera.set_cull_mask(mask);
+}
+
+fn restore_mesh(mesh: &mut GeometryInstance3D) {
+    if let Some(layers) = take_own_layers(mesh) {
+        mesh.set_layer_mask(layers);
+    }
+}
+
+fn take_own_layers(node: &mut Node) -> Option<u32> {
+    let layers = node.has_meta(OWN_LAYERS).then(|| node.get_meta(OWN_LAYERS))?;
+    node.remove_meta(OWN_LAYERS);
+    layers.try_to().ok()
+}
+
 struct Hidden {
     mesh: Gd<GeometryInstance3D>,
-    own_layers: u32,
     shadow: Option<Gd<MeshInstance3D>>,
 }
 
 impl Hidden {
     fn on_layer(mut mesh: Gd<GeometryInstance3D>, layer: u32) -> Self {
-        let (own_layers, shadow) = (mesh.get_layer_mask(), mesh.clone().try_cast().ok().and_then(add_shadow));
+        let shadow = mesh.clone().try_cast().ok().and_then(add_shadow);
+        // It has its mark already if it is a copy, or is hidden from a second camera.
+        if !mesh.has_meta(OWN_LAYERS) {
+            let own_layers = mesh.get_layer_mask();
+            mesh.set_meta(OWN_LAYERS, &own_layers.to_variant());
+        }
         mesh.set_layer_mask(layer);
-        Self { mesh, own_layers, shadow }
+        Self { mesh, shadow }
     }
 }
 
 impl Drop for Hidden {
     fn drop(&mut self) {
         if self.mesh.is_instance_valid() {
-            self.mesh.set_layer_mask(self.own_layers);
+            restore_mesh(&mut self.mesh);
         }
         if let Some(mut shadow) = self.shadow.take().filter(Gd::is_instance_valid) {
             shadow.queue_free();

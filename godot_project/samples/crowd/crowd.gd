@@ -81,7 +81,7 @@ func _show_frame_time() -> void:
 func _apply_lod(walker: RustCharacterController) -> void:
 	var animator: RustCharacterAnimator = walker.get_node("Animator")
 	animator.lod_enabled = _lod.button_pressed
-	walker.set(&"lod_enabled", _lod.button_pressed)
+	walker.lod_enabled = _lod.button_pressed
 
 
 func _on_lod_toggled(_is_on: bool) -> void:

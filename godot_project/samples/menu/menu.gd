@@ -29,15 +29,13 @@ const SAMPLES: Array[Array] = [
 
 func _ready() -> void:
 	for sample in SAMPLES:
-		var path := "res://samples/%s.tscn" % sample[1]
-		if ResourceLoader.exists(path):
-			var button := Button.new()
-			button.text = sample[0]
-			button.alignment = HORIZONTAL_ALIGNMENT_LEFT
-			button.pressed.connect(_open.bind(path))
-			button.mouse_entered.connect(button.grab_focus)
-			button.focus_entered.connect(_summary.set_text.bind(sample[2]))
-			_list.add_child(button)
+		var button := Button.new()
+		button.text = sample[0]
+		button.alignment = HORIZONTAL_ALIGNMENT_LEFT
+		button.pressed.connect(_open.bind("res://samples/%s.tscn" % sample[1]))
+		button.mouse_entered.connect(button.grab_focus)
+		button.focus_entered.connect(_summary.set_text.bind(sample[2]))
+		_list.add_child(button)
 	var first: Button = _list.get_child(0)
 	first.grab_focus()
 

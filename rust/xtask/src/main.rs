@@ -31,7 +31,7 @@ use crate::workspace::Workspace;
 enum Task {
     /// Build the library into the addon, and import the sample and test projects
     Build,
-    /// Run the playground; with no display, play its scripted tour
+    /// Open the menu of samples; with no display, play a scripted tour
     Demo {
         /// Watch the scripted tour instead of playing
         #[arg(long)]

@@ -71,6 +71,17 @@ func test_first_person_looks_the_way_of_a_new_target() -> void:
 	check_along(view(), Vector3.RIGHT, "the view")
 
 
+func test_a_duplicate_takes_the_view_only_as_a_player() -> void:
+	await spawn("third_person")
+	for is_player: bool in [false, true]:
+		var twin: RustCharacterController = player.duplicate()
+		twin.player_controlled = is_player
+		add_child(twin)
+		await frames(2)
+		var owner_of_view := twin if is_player else player
+		check(owner_of_view.is_ancestor_of(get_viewport().get_camera_3d()), "the view's owner")
+
+
 func test_a_duplicate_of_a_first_person_player_is_seen() -> void:
 	await spawn("first_person")
 	var twin: RustCharacterController = player.duplicate()

@@ -21,7 +21,7 @@ use self::arm::Arm;
 use self::controls::Controls;
 use self::follow::LastFrame;
 use self::veil::Veil;
-use crate::discovery::alive;
+use crate::discovery::{alive, first_in};
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
 
@@ -174,6 +174,12 @@ impl INode3D for RustCharacterCamera {
             Node3DNotification::PROCESS if self.has_entered => {
                 let dt = self.base().get_process_delta_time();
                 self.frame(dt as f32);
+            }
+            Node3DNotification::ENTER_TREE if !self.has_entered && !Engine::singleton().is_editor_hint() => {
+                // A duplicate's camera is current like the original's. Only a player's may take the view.
+                if let Some(mut camera) = first_in::<Camera3D>(&self.to_gd().upcast()) {
+                    camera.clear_current();
+                }
             }
             Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),
             Node3DNotification::PAUSED => self.release_controls(),

@@ -19,6 +19,7 @@ mod recorder;
 mod ron_resource;
 mod services;
 mod settings;
+mod stale;
 
 use godot::prelude::*;
 

@@ -12,7 +12,7 @@ const SPINE_SHARE: f32 = 0.4;
 const NECK_SHARE: f32 = 0.5;
 
 /// How far the character looks from straight ahead, either way, in radians.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct LookLimits {
     pub yaw: f32,
     pub pitch: f32,

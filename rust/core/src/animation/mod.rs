@@ -51,7 +51,7 @@ pub use hold::{Gesture, HoldStyle};
 pub use layer::{ActionPlayback, Layer, Slot};
 pub use look::LookLimits;
 pub use playback::{Playback, State};
-pub use posture::{Posture, PostureInput};
+pub use posture::{Posture, PostureInput, Surroundings};
 pub use profile::{Facing, JumpTimes, Positive, Profile};
 pub use rig::{Rig, Side};
 pub use roles::{ACTION_ROLES, BONE_ROLES, BoneRole, CROUCHED, ClipRole, Pace, STANDING};

@@ -34,6 +34,12 @@ pub struct PostureInput<'a> {
     pub speed: f32,
     /// Towards the character's left, in metres per second squared.
     pub turning: f32,
+    pub surroundings: &'a Surroundings,
+}
+
+/// What the character looks at and stands on.
+#[derive(Default)]
+pub struct Surroundings {
     /// In model space.
     pub look_target: Option<Vec3>,
     pub look_limits: LookLimits,
@@ -88,13 +94,9 @@ impl Posture {
         self.lean = ease(self.lean, lean * striding, LEAN_SHARPNESS, dt);
         let squats = input.stance.squats[usize::from(playback.gait.rate > 0.0)] && is_on_ground;
         self.squat = move_toward(self.squat, squats.into(), dt / Playback::STANCE_FADE);
-        self.footing.advance(
-            rig,
-            if is_on_ground { input.ground } else { Default::default() },
-            input.speed,
-            dt,
-        );
-        self.look.advance(rig, input.look_target.filter(|_| state != State::Death), input.look_limits, dt);
+        let Surroundings { look_target, look_limits, ground } = *input.surroundings;
+        self.footing.advance(rig, if is_on_ground { ground } else { Default::default() }, input.speed, dt);
+        self.look.advance(rig, look_target.filter(|_| state != State::Death), look_limits, dt);
         self.hold.advance(rig, playback, dt);
         self.spring_back(dt);
     }

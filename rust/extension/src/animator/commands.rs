@@ -1,30 +1,16 @@
 //! The methods that a controller or a script calls. None of them emits a signal or runs a script.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use glam::{Vec2, Vec3};
 use godot::global::Error;
 use godot::prelude::*;
 use rust_character_core::animation::{ActionPlayback, State};
 
-use super::{RustCharacterAnimator, report};
+use super::{Feed, RustCharacterAnimator, report};
 use crate::convert::ToEngine;
 
 const ATTACK: ActionPlayback = ActionPlayback { upper_body: false, fade_in: 0.1, fade_out: 0.2, speed: 1.0 };
 /// The cosine of the angle from straight ahead within which a hit comes from the front.
 const FRONTAL: f32 = 0.5;
-
-/// Where a controller leaves each tick's movement. Borrowing the node for it would cost two system calls.
-pub type Feed = Rc<Cell<Option<Movement>>>;
-
-pub struct Movement {
-    /// In the facing frame, in metres per second.
-    pub velocity: Vec2,
-    pub turn_rate: f32,
-    /// Posed in every frame, whatever `lod_enabled` says.
-    pub is_full_quality: bool,
-}
 
 pub struct ActionClip {
     /// In seconds.
@@ -56,18 +42,20 @@ impl RustCharacterAnimator {
     #[func]
     pub fn set_ground_velocity(&mut self, velocity: Vector3) {
         let velocity = Vec2::new(velocity.x, velocity.z);
-        self.velocity = if velocity.length().is_finite() {
+        let velocity = if velocity.length().is_finite() {
             velocity
         } else {
             self.report("it was given a speed that is not a finite number, and stands still. Check for a division by zero.");
             Vec2::ZERO
         };
+        self.live.borrow_mut().movement.velocity = velocity;
     }
 
     /// Sets how fast the character is turning to its left, so that it leans into the turn.
     #[func]
     pub fn set_turn_rate(&mut self, radians_per_second: f32) {
-        self.turn_rate = if radians_per_second.is_finite() { radians_per_second } else { 0.0 };
+        self.live.borrow_mut().movement.turn_rate =
+            if radians_per_second.is_finite() { radians_per_second } else { 0.0 };
     }
 
     /// Changes to the idle and gaits of `standing`, `crouched`, or a stance from the profile.
@@ -75,9 +63,9 @@ impl RustCharacterAnimator {
     pub fn set_stance(&mut self, name: StringName) {
         if self.stance != name {
             self.refresh();
-            match self.setup.as_mut().map(|setup| setup.choose_stance(&name)) {
-                Some(Err(problem)) => self.report(problem),
-                _ => self.stance = name,
+            match self.setup.as_ref().map_or(Ok(0), |setup| setup.find_stance(&name)) {
+                Ok(index) => (self.stance, self.live.borrow_mut().stance) = (name, index),
+                Err(problem) => self.report(problem),
             }
         }
     }
@@ -85,43 +73,43 @@ impl RustCharacterAnimator {
     /// Starts the jump, also in mid-air. The fall follows by itself.
     #[func]
     pub fn jump(&mut self) {
-        self.playback.jump();
+        self.live.borrow_mut().playback.jump();
     }
 
     /// Starts to fall, as after walking off a ledge.
     #[func]
     pub fn fall(&mut self) {
-        self.playback.fall();
+        self.live.borrow_mut().playback.fall();
     }
 
     /// Plays the landing, if the character is jumping or falling.
     #[func]
     pub fn land(&mut self) {
-        self.playback.land();
+        self.live.borrow_mut().playback.land();
     }
 
     /// Ends the landing. After a small drop, call it in place of `land`.
     #[func]
     pub fn back_to_moving(&mut self) {
-        self.playback.back_to_moving();
+        self.live.borrow_mut().playback.back_to_moving();
     }
 
     /// Plays the death. Nothing else plays until `revive`.
     #[func]
     pub fn die(&mut self) {
-        self.playback.die();
+        self.live.borrow_mut().playback.die();
     }
 
     /// Brings a dead character back to `move`.
     #[func]
     pub fn revive(&mut self) {
-        self.playback.revive();
+        self.live.borrow_mut().playback.revive();
     }
 
     /// One of `move`, `jump`, `fall`, `land` and `death`. It is right at once after a call that changes it.
     #[func]
     pub fn current_state(&self) -> StringName {
-        self.playback.state().name().into()
+        self.live.borrow().playback.state().name().into()
     }
 
     /// Plays any clip of the model, or the best one for `slash`, `punch`, `kick` or `attack`: on the upper body if
@@ -136,7 +124,7 @@ impl RustCharacterAnimator {
     /// Whether an attack or another action is playing.
     #[func]
     pub fn is_attacking(&self) -> bool {
-        self.playback.is_acting()
+        self.live.borrow().playback.is_acting()
     }
 
     /// Reacts to a hit from the front, and interrupts any attack.
@@ -168,7 +156,7 @@ impl RustCharacterAnimator {
     #[func]
     pub fn get_setup_report(&mut self) -> VarDictionary {
         self.refresh();
-        report::describe(self.setup.as_ref(), &self.setup_problems)
+        report::describe(self.setup.as_deref(), &self.setup_problems)
     }
 
     /// Writes what was found in the model to a `.ron` file, to edit and then assign to `profile`.
@@ -188,22 +176,16 @@ impl RustCharacterAnimator {
         }
         if let Some((index, action)) = self.find_action(clip) {
             self.catch_up();
-            self.playback.play_action(index, action.length, playback);
+            self.live.borrow_mut().playback.play_action(index, action.length, playback);
         }
     }
 
     pub fn feed(&self) -> Feed {
-        self.feed.clone()
-    }
-
-    pub(super) fn take_feed(&mut self) {
-        if let Some(Movement { velocity, turn_rate, is_full_quality }) = self.feed.take() {
-            (self.velocity, self.turn_rate, self.is_full_quality) = (velocity, turn_rate, is_full_quality);
-        }
+        self.live.borrow().feed.clone()
     }
 
     pub fn stop_action(&mut self) {
-        self.playback.stop_action();
+        self.live.borrow_mut().playback.stop_action();
     }
 
     pub fn action_clip(&mut self, clip: &StringName) -> Option<ActionClip> {
@@ -230,7 +212,8 @@ impl RustCharacterAnimator {
 
     fn react(&mut self, towards_attacker: Option<Vector3>) {
         self.refresh();
-        let Some(setup) = self.setup.as_ref().filter(|_| self.playback.state() != State::Death) else {
+        let Some(setup) = self.setup.as_ref().filter(|_| self.live.borrow().playback.state() != State::Death)
+        else {
             return;
         };
         let forward = setup.prepared.analysis.rig.forward();
@@ -240,9 +223,9 @@ impl RustCharacterAnimator {
             .hit_reaction()
             .filter(|_| direction.is_none_or(|direction| direction.dot(forward) > FRONTAL));
         if direction.is_some() || reaction.is_none() {
-            self.posture.flinch(direction.unwrap_or(forward));
+            self.live.borrow_mut().posture.flinch(direction.unwrap_or(forward));
         }
-        self.playback.take_hit(reaction);
+        self.live.borrow_mut().playback.take_hit(reaction);
     }
 
     pub(super) fn report(&mut self, problem: impl Into<String>) {

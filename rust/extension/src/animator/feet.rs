@@ -132,15 +132,27 @@ impl<'a> Probe<'a> {
 }
 
 impl RustCharacterAnimator {
+    pub(super) fn await_footfall(&mut self, side: Side) {
+        self.step = Some(side);
+        self.feel_ground_next_tick();
+    }
+
+    /// The internal tick is ours alone, whatever a script does with `set_physics_process`.
+    pub(super) fn feel_ground_next_tick(&mut self) {
+        if !self.base().is_physics_processing_internal() {
+            self.base_mut().set_physics_process_internal(true);
+        }
+    }
+
     pub(super) fn feel_ground(&mut self) {
         self.ground = Default::default();
         let (step, places_feet) = (self.step.take(), self.places_feet());
-        let setup = self.setup.as_ref().filter(|_| places_feet || step.is_some());
+        let setup = self.setup.as_deref().filter(|_| places_feet || step.is_some());
         let Some(mut probe) = setup.and_then(|setup| Probe::new(setup, &mut self.feelers)) else {
             return self.base_mut().set_physics_process_internal(false);
         };
         if places_feet {
-            self.ground = probe.ground_under(self.posture.foot_contacts());
+            self.ground = probe.ground_under(self.live.borrow().posture.foot_contacts());
         }
         if let Some(side) = step {
             let (position, collider) = probe.footfall(side);

@@ -21,6 +21,7 @@ impl IAnimationTree for RustCharacterAnimator {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
             NodeNotification::POST_ENTER_TREE => self.enter(),
+            NodeNotification::EXIT_TREE => self.wake(),
             NodeNotification::PROCESS if self.is_in_editor => self.check_in_editor(),
             NodeNotification::PROCESS => {
                 let dt = self.base().get_process_delta_time() as f32;
@@ -85,10 +86,8 @@ impl RustCharacterAnimator {
     }
 
     fn draw_frame(&mut self, dt: f32) {
-        // A model that leaves the tree makes the set-up stale.
-        let setup =
-            self.setup.as_ref().filter(|setup| !self.stale.get() && setup.model.node.is_instance_valid());
-        let placement = setup.map(|setup| setup.model.node.get_global_transform());
+        let setup = self.setup.as_ref();
+        let placement = setup.and_then(|setup| setup.placement_unless(&self.stale));
         if setup.zip(placement).is_none_or(|(setup, placement)| setup.is_rescaled(&placement)) {
             if placement.is_some() {
                 self.stale.set();

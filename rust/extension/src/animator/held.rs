@@ -66,6 +66,7 @@ impl RustCharacterAnimator {
         if held.is_some() || self.held.is_some() {
             self.held.iter_mut().for_each(|old| old.refit(None));
             self.held = held.map(Box::new);
+            self.wake();
             self.refresh();
             self.take_up_held_item();
         }
@@ -84,7 +85,7 @@ impl RustCharacterAnimator {
         else {
             return;
         };
-        self.posture.hold.play(setup.prepared.item_clip(&setup.model, clip).map(|clip| {
+        self.live.borrow_mut().posture.hold.play(setup.prepared.item_clip(&setup.model, clip).map(|clip| {
             let (seconds, elapsed) = cast.unwrap_or((clip.length, 0.0));
             Gesture { clip, seconds, elapsed, frees_hands: cast.is_some() }
         }));
@@ -116,7 +117,11 @@ impl RustCharacterAnimator {
                 off_hand: held.off_hand.map(|grip| grip.to_core() * to_model),
             }
         });
-        self.posture.hold.take(style, &setup.prepared.analysis.rig, &setup.prepared.joints.skeleton);
+        self.live.borrow_mut().posture.hold.take(
+            style,
+            &setup.prepared.analysis.rig,
+            &setup.prepared.joints.skeleton,
+        );
     }
 
     pub(super) fn aim_held_item(&mut self) {
@@ -126,7 +131,7 @@ impl RustCharacterAnimator {
         }
         let is_rescaled = held.fit.map(|fit| fit.model_scale) != self.setup.as_ref().map(|setup| setup.scale);
         // Another model starts with empty hands.
-        if self.posture.hold.is_idle() || is_rescaled {
+        if self.live.borrow().posture.hold.is_idle() || is_rescaled {
             self.take_up_held_item();
         }
         let Some((model, Held { aim, .. })) = self.drawn_placement().zip(self.held.as_deref_mut()) else {
@@ -135,7 +140,8 @@ impl RustCharacterAnimator {
         if let Some(before) = aim.last_drawn_at.replace(model.origin).filter(|_| aim.moves_along) {
             aim.target = aim.target.map(|target| target + model.origin - before);
         }
-        self.posture.hold.target = aim.target.map(|target| (model.affine_inverse() * target).to_core());
+        self.live.borrow_mut().posture.hold.target =
+            aim.target.map(|target| (model.affine_inverse() * target).to_core());
     }
 
     pub(super) fn place_held_item(&mut self) {
@@ -145,7 +151,7 @@ impl RustCharacterAnimator {
         };
         let held = self.held.as_ref().filter(|held| is_carried(&held.node));
         let Some(mut node) = held.map(|held| held.node.clone()) else { return };
-        let place = self.drawn_placement().zip(self.posture.hold.item).map(|(model, item)| {
+        let place = self.drawn_placement().zip(self.live.borrow().posture.hold.item).map(|(model, item)| {
             // gdext panics on a basis that is as small as one for centimetres.
             let axes = model.basis * model.basis.determinant().abs().cbrt().recip();
             (axes.get_quaternion() * item.rotation.to_engine(), model * item.position.to_engine())

@@ -56,7 +56,7 @@ impl RustCharacterAnimator {
     pub fn can_play(&mut self, name: &StringName) -> bool {
         self.stale.set();
         self.refresh();
-        self.setup.as_ref().is_none_or(|Setup { prepared, .. }| {
+        self.setup.as_deref().is_none_or(|Setup { prepared, .. }| {
             prepared.analysis.resolve(&prepared.clips, &name.to_string()).is_some()
         })
     }
@@ -64,7 +64,7 @@ impl RustCharacterAnimator {
     pub fn findings(&mut self) -> Option<Findings> {
         self.stale.set();
         self.refresh();
-        let Setup { prepared, scale, .. } = self.setup.as_ref()?;
+        let Setup { prepared, scale, .. } = self.setup.as_deref()?;
         let (analysis, joints) = (&prepared.analysis, &prepared.joints.skeleton.joints);
         let clip_role = |name: String| Role {
             found: analysis.roles.get(&name).map(|&clip| prepared.clips[clip].name.clone()),
@@ -107,6 +107,6 @@ impl RustCharacterAnimator {
     /// What plays now, and with what weight.
     pub fn clip_weights(&self) -> Vec<(String, f32)> {
         let Some(setup) = &self.setup else { return Vec::new() };
-        self.playback.weights(setup.stances(), &setup.prepared.clips)
+        self.live.borrow().playback.weights(setup.stances(), &setup.prepared.clips)
     }
 }

@@ -29,22 +29,24 @@ pub fn add(skipped: Skipped) {
         // A script may kill every tween, and so leave the last frame's list behind.
         if ROUND.replace(detail::round()) != detail::round() {
             list.clear();
-            schedule(skipped.model.get_tree());
+            schedule(skipped.model.get_tree(), look);
         }
         list.push(skipped);
     });
 }
 
 /// The newest tween is the last thing to run before the engine sends transforms to the renderer.
-fn schedule(mut tree: Gd<SceneTree>) {
+pub fn schedule(mut tree: Gd<SceneTree>, look: fn()) {
     let mut tween = tree.create_tween();
     tween.set_pause_mode(TweenPauseMode::PROCESS);
     tween.set_ignore_time_scale();
-    tween.tween_callback(&Callable::from_fn("last_look", |_| look()));
+    tween.tween_callback(&Callable::from_fn("last_look", move |_| {
+        detail::forget_cameras();
+        look();
+    }));
 }
 
 fn look() {
-    detail::forget_cameras();
     let mut list = SKIPPED.take();
     for Skipped { animator, model, height, sight } in list.drain(..) {
         if model.is_instance_valid()

@@ -3,6 +3,7 @@
 mod bone_setters;
 mod clips;
 mod commands;
+mod dozing;
 mod feet;
 mod frame;
 mod graph;
@@ -10,6 +11,7 @@ mod held;
 mod inspector;
 mod joints;
 mod last_look;
+mod live;
 mod model;
 mod overrides;
 mod parameter;
@@ -24,19 +26,21 @@ mod state_machine;
 mod stated_speed;
 mod writer;
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use glam::Vec2;
 use godot::classes::AnimationTree;
 use godot::prelude::*;
 pub use rust_character_core::animation::ActionPlayback;
-use rust_character_core::animation::{Ground, Playback, Posture, Profile, STANDING, Side};
+use rust_character_core::animation::{Ground, Profile, STANDING, Side};
 use rust_character_core::detail::Pacer;
 
-pub use self::commands::{ActionClip, Feed, Movement};
+pub use self::commands::ActionClip;
 pub use self::held::Held;
 pub use self::inspector::Casting;
-use self::model::Stale;
+use self::live::Live;
+pub use self::live::{Feed, Movement};
 use self::overrides::ModelFacing;
 pub use self::prepared::clear_cache;
 use self::setup::Setup;
@@ -44,6 +48,7 @@ use self::stage::Stage;
 pub use self::stated_speed::RustCharacterSpeedImporter;
 use crate::problems::Problems;
 use crate::ron_resource::RustCharacterRon;
+use crate::stale::Stale;
 
 static ANIMATORS_MADE: AtomicU32 = AtomicU32::new(0);
 
@@ -67,12 +72,14 @@ pub struct RustCharacterAnimator {
     /// Poses the character less often when it is small on screen, and not at all while no camera can see it or its
     /// shadow. Events and attacks are not affected. Turn it off if a script reads the bones of an unseen character.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     lod_enabled: bool,
     /// Runs the engine's graph in every frame, in place of the shared tables that give the same pose several times
     /// faster. Turn it on if you edit `tree_root`. The graph also runs by itself for clips with method, audio or
     /// property tracks, and once a script reads its parameters or connects to its signals.
     #[export]
+    #[var(set)]
     always_run_tree: bool,
 
     #[export_group(name = "Inverse Kinematics")]
@@ -133,8 +140,10 @@ pub struct RustCharacterAnimator {
     #[var(set)]
     jump_landing_time: f32,
 
-    is_full_quality: bool,
-    feed: Feed,
+    live: Rc<RefCell<Live>>,
+    is_dozing: bool,
+    /// Whether a script needs the node's turn in each frame.
+    has_scripted_turn: bool,
     #[init(val = Pacer::new(ANIMATORS_MADE.fetch_add(1, Ordering::Relaxed)))]
     pacer: Pacer,
     /// Whether a script or the Remote tab has shown an interest in the tree.
@@ -143,11 +152,6 @@ pub struct RustCharacterAnimator {
     frames_to_review: u32,
     #[init(val = "footstep".into())]
     footstep_signal: StringName,
-    playback: Playback,
-    /// In the facing frame, in metres per second.
-    velocity: Vec2,
-    turn_rate: f32,
-    posture: Posture,
     held: Option<Box<Held>>,
     /// By its id, since the node may be freed.
     looked_at_node: Option<InstanceId>,
@@ -162,8 +166,9 @@ pub struct RustCharacterAnimator {
     /// The last profile that was read without an error.
     saved_profile: Profile,
     profile_problem: Option<String>,
-    setup: Option<Setup>,
+    setup: Option<Rc<Setup>>,
     stage: Option<Stage>,
+    /// Set when the set-up may have changed.
     stale: Stale,
     revision: u32,
     staged_revision: u32,
@@ -215,6 +220,18 @@ accessors! {
             });
             self.profile = profile;
             self.stale.set();
+        }
+
+        #[func]
+        fn set_lod_enabled(&mut self, enabled: bool) {
+            self.lod_enabled = enabled;
+            self.wake();
+        }
+
+        #[func]
+        fn set_always_run_tree(&mut self, always: bool) {
+            self.always_run_tree = always;
+            self.wake();
         }
 
         #[func]

@@ -1,12 +1,10 @@
 //! Finds the model that an animator plays on, and notices when it changes.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use godot::classes::{AnimationPlayer, Skeleton3D};
 use godot::prelude::*;
 
 use crate::discovery::{children_of_type, first_in, model_of};
+use crate::stale::Stale;
 
 #[derive(Clone, PartialEq)]
 pub struct Model {
@@ -59,24 +57,6 @@ impl Model {
     }
 }
 
-/// Set when the set-up may have changed. Signals can set it at any time, since it borrows no node.
-#[derive(Clone, Default)]
-pub struct Stale(Arc<AtomicBool>);
-
-impl Stale {
-    pub fn set(&self) {
-        self.0.store(true, Ordering::Relaxed);
-    }
-
-    pub fn get(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    pub fn take(&self) -> bool {
-        self.get() && self.0.swap(false, Ordering::Relaxed)
-    }
-}
-
 /// Sets a `Stale` when the model is moved, replaced or given other clips or modifiers, until it is dropped.
 pub struct Watch {
     signals: Vec<(Gd<Object>, &'static str)>,
@@ -84,7 +64,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    pub fn new(model: &Model, stale: Stale) -> Self {
+    pub fn new(model: &Model, stale: &Stale) -> Self {
         let player = model.player.clone().upcast::<Object>();
         let mut signals = vec![(player.clone(), "tree_exiting"), (player, "animation_list_changed")];
         signals.extend(model.node.get_parent().map(|parent| (parent.upcast(), "child_order_changed")));
@@ -98,7 +78,7 @@ impl Watch {
                     .map(|library| (library.upcast(), "animation_changed")),
             );
         }
-        let alarm = Callable::from_sync_fn("model_changed", move |_| stale.set());
+        let alarm = stale.alarm();
         for (node, signal) in &mut signals {
             node.connect(*signal, &alarm);
         }

@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
+use glam::Vec3;
 use godot::classes::AnimationTree;
 use godot::prelude::*;
-use rust_character_core::animation::{LookLimits, PostureInput};
+use rust_character_core::animation::{LookLimits, Surroundings};
 use rust_character_core::detail::{Detail, Sight};
 
 use super::RustCharacterAnimator;
 use super::graph::GraphDriver;
 use super::last_look::{self, Skipped};
+use super::live::Live;
 use super::setup::Setup;
 use super::stage::Stage;
 use crate::convert::ToCore;
@@ -17,53 +19,61 @@ use crate::detail;
 
 /// Nothing announces a connection to the tree's signals, or a script's write to a bone. This often, in frames, the
 /// one is looked for and the other undone.
-const REVIEW_FRAMES: u32 = 32;
+pub const REVIEW_FRAMES: u32 = 32;
 const TREE_SIGNALS: [&str; 3] = ["mixer_applied", "animation_started", "animation_finished"];
 
 impl RustCharacterAnimator {
     /// `feet` is where the model is in the world. Without it, the model is posed whoever sees it.
     pub(super) fn pose(&mut self, dt: f32, feet: Option<Vector3>) {
-        self.take_feed();
         self.publish_actions();
+        let surroundings = self.surroundings();
         let is_current = self.staged_revision == self.revision;
         let (Some(setup), Some(stage), true) = (&self.setup, &mut self.stage, is_current) else { return };
-        let velocity = self.velocity / setup.scale;
-        let step =
-            self.playback.advance(&setup.prepared.analysis, setup.stances(), setup.stance, velocity, dt);
-        let has_other_tracks = stage.has_other_tracks(&self.playback);
-
+        let mut live = self.live.borrow_mut();
+        live.take_feed();
+        let step = live.advance(setup, &surroundings, dt);
+        let has_other_tracks = stage.has_other_tracks(&live.playback);
         // An action's hitboxes and sockets are part of the game, seen or not.
-        let may_skip = self.lod_enabled && !self.is_full_quality && !self.playback.is_acting();
-        let height = setup.height();
-        let sight = feet
-            .filter(|_| may_skip)
-            .map_or(Sight::FULL, |feet| detail::sight_at(&setup.model.node, feet.to_core(), height));
+        let may_skip = self.lod_enabled && !live.movement.is_full_quality && !live.playback.is_acting();
+        drop(live);
+
+        let feet = feet.filter(|_| may_skip).map(ToCore::to_core);
+        let sight =
+            feet.map_or(Sight::FULL, |feet| detail::sight_at(&setup.model.node, feet, setup.height()));
         let is_due = self.pacer.is_due(sight, dt);
         let step = step.filter(|_| self.base().has_connections(&self.footstep_signal));
-        self.step = step.or(self.step);
-        // The internal tick is ours alone, whatever a script does with `set_physics_process`.
-        if (self.places_feet() || self.step.is_some()) && !self.base().is_physics_processing_internal() {
-            self.base_mut().set_physics_process_internal(true);
+        step.into_iter().for_each(|side| self.await_footfall(side));
+        if self.places_feet() {
+            self.feel_ground_next_tick();
         }
-        self.advance_posture(dt);
+        if self.frames_to_review == 0 {
+            self.review();
+        }
+        self.frames_to_review -= 1;
 
-        self.review();
         if self.always_run_tree || self.is_tree_watched || has_other_tracks {
             return self.run_tree(dt);
         }
-        let Some(stage) = &mut self.stage else { return };
-        stage.stop_tree();
-        stage.is_behind = true;
-        if is_due || step.is_some() {
-            self.show_tables();
-        } else {
-            let model = stage.model.node.clone();
-            last_look::add(Skipped { animator: self.base().instance_id_unchecked(), model, height, sight });
+        self.stage.iter_mut().for_each(Stage::stop_tree);
+        match feet.filter(|_| !is_due && step.is_none()) {
+            Some(feet) => self.skip_pose(feet, sight),
+            None => self.show_tables(),
         }
+    }
+
+    fn skip_pose(&mut self, feet: Vec3, sight: Sight) {
+        let (Some(setup), Some(stage)) = (&self.setup, &mut self.stage) else { return };
+        stage.is_behind = true;
+        if sight.detail == Detail::Unseen && self.held.is_none() && !self.has_scripted_turn {
+            return self.doze(setup.clone(), feet);
+        }
+        let (model, height) = (setup.model.node.clone(), setup.height());
+        last_look::add(Skipped { animator: self.base().instance_id_unchecked(), model, height, sight });
     }
 
     /// Brings a pose that level of detail has left behind up to date, sockets included.
     pub(super) fn catch_up(&mut self) {
+        self.wake();
         let is_current = |stage: &&Stage| {
             self.setup.as_ref().is_some_and(|setup| Rc::ptr_eq(&setup.prepared, &stage.prepared))
         };
@@ -72,6 +82,7 @@ impl RustCharacterAnimator {
             .as_ref()
             .filter(is_current)
             .is_some_and(|stage| stage.is_behind && stage.model.is_alive())
+            && self.base().is_active()
         {
             self.show_tables();
             self.stage.iter().for_each(Stage::place_sockets);
@@ -83,6 +94,7 @@ impl RustCharacterAnimator {
         if self.is_driving_tree {
             return;
         }
+        self.wake();
         let was_wanted = std::mem::replace(&mut self.is_tree_watched, true);
         let is_asleep =
             self.stage.as_ref().is_some_and(|stage| !stage.is_tree_running() && stage.model.is_alive());
@@ -96,18 +108,18 @@ impl RustCharacterAnimator {
         self.foot_ik && self.pacer.sight().detail == Detail::Near
     }
 
-    fn review(&mut self) {
-        if self.frames_to_review == 0 {
-            self.frames_to_review = REVIEW_FRAMES;
-            let has_listener = TREE_SIGNALS.iter().any(|&signal| self.base().has_connections(signal));
-            self.is_tree_watched |= has_listener;
-            self.stage.iter_mut().for_each(Stage::give_up_pose);
-        }
-        self.frames_to_review -= 1;
+    pub(super) fn review(&mut self) {
+        self.frames_to_review = REVIEW_FRAMES;
+        let has_listener = TREE_SIGNALS.iter().any(|&signal| self.base().has_connections(signal));
+        self.is_tree_watched |= has_listener;
+        let has_script = self.base().get_script().is_some();
+        self.has_scripted_turn =
+            has_script && ["_process", "_notification"].iter().any(|&method| self.base().has_method(method));
+        self.stage.iter_mut().for_each(Stage::give_up_pose);
     }
 
     fn publish_actions(&mut self) {
-        let has_new = |setup: &&Setup| setup.prepared.has_unpublished_actions() && setup.model.is_alive();
+        let has_new = |setup: &&Rc<Setup>| setup.prepared.has_unpublished_actions() && setup.model.is_alive();
         if let Some(setup) = self.setup.as_ref().filter(has_new) {
             let (prepared, model) = (setup.prepared.clone(), setup.model.clone());
             let _scripts_may_run = self.base_mut();
@@ -115,14 +127,11 @@ impl RustCharacterAnimator {
         }
     }
 
-    fn has_posture(&self) -> bool {
-        self.places_feet() || !self.posture.is_neutral()
-    }
-
-    fn show_tables(&mut self) {
-        let has_posture = self.has_posture();
+    pub(super) fn show_tables(&mut self) {
+        let places_feet = self.places_feet();
         if let Some(stage) = &mut self.stage {
-            stage.show_tables(&self.playback, has_posture.then_some(&mut self.posture));
+            let Live { playback, posture, .. } = &mut *self.live.borrow_mut();
+            stage.show_tables(playback, (places_feet || !posture.is_neutral()).then_some(posture));
         }
     }
 
@@ -143,36 +152,29 @@ impl RustCharacterAnimator {
             }
         }
         if let Some(stage) = self.stage.as_mut().filter(|stage| stage.model.is_alive()) {
-            stage.before_tree(&mut tree, &self.playback, dt);
+            stage.before_tree(&mut tree, &self.live.borrow().playback, dt);
             self.base_mut().advance(dt.into());
         }
         self.is_driving_tree = false;
 
         // A script may have changed the model meanwhile.
-        let has_posture = self.has_posture();
+        let places_feet = self.places_feet();
         let (Some(setup), Some(stage)) = (&self.setup, &mut self.stage) else { return };
         if Rc::ptr_eq(&stage.prepared, &setup.prepared) && stage.model.is_alive() {
             stage.is_behind = false;
-            stage.after_tree(&self.playback, has_posture.then_some(&mut self.posture));
+            let Live { playback, posture, .. } = &mut *self.live.borrow_mut();
+            stage.after_tree(playback, (places_feet || !posture.is_neutral()).then_some(posture));
         }
     }
 
-    fn advance_posture(&mut self, dt: f32) {
+    fn surroundings(&self) -> Surroundings {
         let looks = self.look_ik && self.pacer.sight().detail == Detail::Near;
-        let look_point = looks.then(|| self.look_point()).flatten();
-        let Some(setup) = &self.setup else { return };
-        let input = PostureInput {
-            playback: &self.playback,
-            stance: &setup.stances()[self.playback.stance],
-            speed: self.velocity.length() / setup.scale,
-            turning: self.turn_rate * self.velocity.y,
-            look_target: look_point
-                .filter(|_| setup.model.is_alive())
-                .and_then(|point| setup.to_model(point)),
+        let setup = self.setup.as_ref().filter(|setup| looks && setup.model.is_alive());
+        Surroundings {
+            look_target: setup.and_then(|setup| setup.to_model(self.look_point()?)),
             look_limits: LookLimits { yaw: self.look_yaw_limit, pitch: self.look_pitch_limit },
             ground: self.ground,
-        };
-        self.posture.advance(&setup.prepared.analysis.rig, &input, dt);
+        }
     }
 
     fn look_point(&self) -> Option<Vector3> {

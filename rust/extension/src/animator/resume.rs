@@ -11,35 +11,36 @@ const SETTLING_TIME: f32 = 1.0;
 
 impl RustCharacterAnimator {
     pub fn gait_phase(&self) -> f32 {
-        self.playback.gait.phase
+        self.live.borrow().playback.gait.phase
     }
 
     /// Forgets what was playing, and is at once in the gait for the velocity and the stance last given.
     pub fn start_afresh(&mut self) {
         self.refresh();
-        self.take_feed();
-        (self.playback, self.step) = (Playback::default(), None);
+        self.live.borrow_mut().take_feed();
+        (self.live.borrow_mut().playback, self.step) = (Playback::default(), None);
         self.skip(SETTLING_TIME);
-        self.playback.crossfade = Default::default();
+        self.live.borrow_mut().playback.crossfade = Default::default();
     }
 
     /// Plays on in silence.
     pub fn skip(&mut self, seconds: f32) {
         let Some(setup) = &self.setup else { return };
-        let (analysis, velocity) = (&setup.prepared.analysis, self.velocity / setup.scale);
         for dt in [0.0].into_iter().chain([seconds / f32::from(PARTS); PARTS as usize]) {
-            self.playback.advance(analysis, setup.stances(), setup.stance, velocity, dt);
+            self.live.borrow_mut().advance_playback(setup, dt);
         }
     }
 
     /// Poses the model now, `action_time` seconds into the action that was just started.
     pub fn resume(&mut self, gait_phase: f32, action_time: f32) {
+        self.wake();
         if let Some(setup) = &self.setup {
-            self.playback.gait.resume_at(&setup.stances()[self.playback.stance], gait_phase);
-        }
-        for _ in 0..PARTS {
-            self.playback.upper_body.advance(action_time / f32::from(PARTS));
-            self.playback.full_body.advance(action_time / f32::from(PARTS));
+            let playback = &mut self.live.borrow_mut().playback;
+            playback.gait.resume_at(&setup.stances()[playback.stance], gait_phase);
+            for _ in 0..PARTS {
+                playback.upper_body.advance(action_time / f32::from(PARTS));
+                playback.full_body.advance(action_time / f32::from(PARTS));
+            }
         }
         if let Some(stage) = &mut self.stage {
             stage.stop_tree();

@@ -16,6 +16,7 @@ use super::model::{Missing, Model, Watch};
 use super::prepared::{Action, Prepared};
 use super::stage::{Stage, put_to_rest};
 use crate::convert::ToCore;
+use crate::stale::Stale;
 
 /// A change of volume by less than this share is not one.
 const SAME_VOLUME: f32 = 0.003;
@@ -27,8 +28,6 @@ pub struct Setup {
     pub scale: f32,
     /// Walking, running and crouched, in metres per second.
     pub travel_speeds: [f32; 3],
-    /// The index of the stance that was asked for.
-    pub stance: usize,
     /// The stances with the inspector's speeds, if it gives any.
     own_stances: Option<Vec<Stance>>,
     _watch: Option<Watch>,
@@ -54,11 +53,16 @@ impl Setup {
         let [walk, run] = named_speeds.map(|speed| speed.map(|speed| speed / scale));
         let own_stances = walk.or(run).map(|_| prepared.analysis.stances_at(walk, run));
         let travel_speeds = prepared.analysis.travel_speeds(walk, run).map(|speed| speed * scale);
-        Self { model, prepared, scale, travel_speeds, stance: 0, own_stances, _watch: watch }
+        Self { model, prepared, scale, travel_speeds, own_stances, _watch: watch }
     }
 
     pub fn stances(&self) -> &[Stance] {
         self.own_stances.as_deref().unwrap_or(&self.prepared.analysis.stances)
+    }
+
+    /// Where the model is in the world. A model that leaves the tree makes the set-up stale.
+    pub fn placement_unless(&self, stale: &Stale) -> Option<Transform3D> {
+        (!stale.get() && self.model.node.is_instance_valid()).then(|| self.model.node.get_global_transform())
     }
 
     /// `placement` is the model's.
@@ -83,14 +87,12 @@ impl Setup {
         (placement_of(&self.model.node).basis.transposed() * direction).to_core().with_y(0.0).try_normalize()
     }
 
-    pub fn choose_stance(&mut self, name: &StringName) -> Result<(), String> {
+    pub fn find_stance(&self, name: &StringName) -> Result<usize, String> {
         let names = || self.stances().iter().map(|stance| stance.name.as_str());
-        let index = names().position(|known| *name == known).ok_or_else(|| {
+        names().position(|known| *name == known).ok_or_else(|| {
             let known = names().collect::<Vec<_>>().join(", ");
             format!("there is no stance \"{name}\". Use one of {known}, or add it to the profile's stances.")
-        })?;
-        self.stance = index;
-        Ok(())
+        })
     }
 
     /// The index and length of the hit clip.
@@ -107,6 +109,7 @@ impl RustCharacterAnimator {
         if !was_stale && self.setup.as_ref().is_some_and(|setup| setup.model.is_alive()) {
             return;
         }
+        self.wake();
         let mut problems = Vec::new();
         let (profile, named_speeds) =
             (self.combined_profile(&mut problems), self.named_speeds(&mut problems));
@@ -119,19 +122,20 @@ impl RustCharacterAnimator {
                 let prepared = Prepared::of(&model, profile);
                 problems.extend(prepared.analysis.problems.iter().cloned());
                 // The editor can reload this library, which connections to Rust code do not survive.
-                let watch =
-                    (!Engine::singleton().is_editor_hint()).then(|| Watch::new(&model, self.stale.clone()));
-                let mut setup = Setup::new(model, prepared, named_speeds, watch);
-                problems.extend(setup.choose_stance(&self.stance).err());
-                self.setup = Some(setup);
+                let watch = (!Engine::singleton().is_editor_hint()).then(|| Watch::new(&model, &self.stale));
+                let setup = Setup::new(model, prepared, named_speeds, watch);
+                let stance = setup.find_stance(&self.stance).map_err(|problem| problems.push(problem));
+                self.live.borrow_mut().stance = stance.unwrap_or_default();
+                self.setup = Some(Rc::new(setup));
             }
             Err(missing) => problems.push(missing.message()),
         }
         if old.as_ref().map(|old| Rc::as_ptr(&old.prepared))
             != self.setup.as_ref().map(|new| Rc::as_ptr(&new.prepared))
         {
-            self.playback.forget_model();
-            self.posture = Default::default();
+            let mut live = self.live.borrow_mut();
+            live.playback.forget_model();
+            live.posture = Default::default();
         }
         self.revision =
             self.revision.wrapping_add((was_stale || old.is_some() || self.setup.is_some()).into());
@@ -202,7 +206,7 @@ impl RustCharacterAnimator {
     /// The index of the clip that a name stands for, and its action.
     pub(super) fn find_action(&mut self, name: &StringName) -> Option<(usize, Rc<Action>)> {
         self.refresh();
-        let Setup { model, prepared, .. } = self.setup.as_ref()?;
+        let Setup { model, prepared, .. } = self.setup.as_deref()?;
         let found = prepared
             .analysis
             .resolve(&prepared.clips, &name.to_string())

@@ -103,9 +103,11 @@ proptest! {
             stance: &analysis.stances[1],
             speed: 1.0,
             turning: 1.0,
+            surroundings: &Surroundings {
             look_target: Some(Vec3::ZERO),
             look_limits: LookLimits { yaw: 1.0, pitch: 1.0 },
             ground: Default::default(),
+            },
         };
         posture.advance(&analysis.rig, &input, 0.1);
         posture.apply(&analysis.rig, &mut pose);

@@ -1,0 +1,58 @@
+//! What advances in every frame, whether or not the model is posed.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use glam::Vec2;
+use rust_character_core::animation::{Playback, Posture, PostureInput, Side, Surroundings};
+
+use super::setup::Setup;
+
+/// Where a controller leaves each tick's movement. Borrowing the node for it would cost two system calls.
+pub type Feed = Rc<Cell<Option<Movement>>>;
+
+#[derive(Clone, Copy, Default)]
+pub struct Movement {
+    /// In the facing frame, in metres per second.
+    pub velocity: Vec2,
+    pub turn_rate: f32,
+    /// Posed in every frame, whatever `lod_enabled` says.
+    pub is_full_quality: bool,
+}
+
+/// It is kept outside the node, so that it can go on while the node dozes.
+#[derive(Default)]
+pub struct Live {
+    pub feed: Feed,
+    pub movement: Movement,
+    /// The index of the stance that was asked for.
+    pub stance: usize,
+    pub playback: Playback,
+    pub posture: Posture,
+}
+
+impl Live {
+    pub fn take_feed(&mut self) {
+        self.movement = self.feed.take().unwrap_or(self.movement);
+    }
+
+    /// Gives the foot that came down, if one did.
+    pub fn advance_playback(&mut self, setup: &Setup, dt: f32) -> Option<Side> {
+        let velocity = self.movement.velocity / setup.scale;
+        self.playback.advance(&setup.prepared.analysis, setup.stances(), self.stance, velocity, dt)
+    }
+
+    pub fn advance(&mut self, setup: &Setup, surroundings: &Surroundings, dt: f32) -> Option<Side> {
+        let step = self.advance_playback(setup, dt);
+        let Movement { velocity, turn_rate, .. } = self.movement;
+        let input = PostureInput {
+            playback: &self.playback,
+            stance: &setup.stances()[self.playback.stance],
+            speed: velocity.length() / setup.scale,
+            turning: turn_rate * velocity.y,
+            surroundings,
+        };
+        self.posture.advance(&setup.prepared.analysis.rig, &input, dt);
+        step
+    }
+}

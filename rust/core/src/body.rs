@@ -74,12 +74,6 @@ pub trait Body {
     /// Tries a motion of the collider without moving the body.
     fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep;
 
-    /// Whether the collider overlaps nothing at `from` and meets nothing on the way.
-    fn is_clear(&mut self, from: Vec3, motion: Vec3) -> bool {
-        let sweep = self.sweep(from, motion, None);
-        sweep.contacts.is_empty() && sweep.travel == motion
-    }
-
     /// Whether a body is part of the level that neither moves nor carries.
     fn is_fixed(&mut self, body: BodyId) -> bool;
 

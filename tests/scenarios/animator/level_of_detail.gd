@@ -69,6 +69,73 @@ func test_it_is_right_in_the_frame_of_a_cut() -> void:
 		check_between(_degrees_from_twin(), 0, 0.1, "after a cut by " + cut)
 
 
+func test_it_keeps_up_with_all_that_happens_unseen() -> void:
+	_spawn_twins(FAR_BEHIND)
+	var holder := Node3D.new()
+	add_child(holder)
+	var happenings: Array[Callable] = [
+		func(it: RustCharacterAnimator) -> void: it.set_ground_velocity(Vector3(1, 0, 2)),
+		func(it: RustCharacterAnimator) -> void: it.set_turn_rate(3.0),
+		func(it: RustCharacterAnimator) -> void: it.set_stance(&"crouched"),
+		func(it: RustCharacterAnimator) -> void: it.hit_from(Vector3.LEFT),
+		func(it: RustCharacterAnimator) -> void: it.jump(),
+		func(it: RustCharacterAnimator) -> void: it.back_to_moving(),
+		func(it: RustCharacterAnimator) -> void: it.get_parent().reparent(holder),
+		func(it: RustCharacterAnimator) -> void: it.process_mode = PROCESS_MODE_DISABLED,
+		func(it: RustCharacterAnimator) -> void: it.process_mode = PROCESS_MODE_INHERIT,
+		func(it: RustCharacterAnimator) -> void: it.die(),
+	]
+	for happening in happenings:
+		_camera.rotation.y = 0
+		await wait(0.3)
+		await get_tree().physics_frame
+		[animator, _twin].map(happening)
+		await wait(0.15)
+		_camera.rotation.y = PI
+		await get_tree().process_frame
+		check_between(_degrees_from_twin(), 0, 0.5, "after %d" % happenings.find(happening))
+
+
+func test_an_unseen_animator_answers_to_scripts() -> void:
+	_spawn_twins(FAR_BEHIND)
+	await wait(0.3)
+	animator.lod_enabled = false
+	await frames(1)
+	check_between(_degrees_from_twin(), 0, 0.1, "with level of detail turned off")
+	animator.lod_enabled = true
+	await wait(0.3)
+	body.scale *= 0.5
+	await frames(3)
+	check_near(report("speeds")["walk"], WALK_SPEED / 2.0, 0.02, "the walk at half the size")
+	body.scale *= 2.0
+	await wait(0.3)
+	var heard := {"steps": 0, "mixes": 0}
+	animator.footstep.connect(func(..._all: Array) -> void: heard["steps"] += 1)
+	await wait(2.0)
+	check_between(heard["steps"], 3, 8, "steps")
+	animator.mixer_applied.connect(func() -> void: heard["mixes"] += 1)
+	await frames(40)
+	check_between(heard["mixes"], 8, 42, "runs of the tree")
+	build()
+	animator.set_script(load("res://fixtures/counting_animator.gd"))
+	body.position = FAR_BEHIND
+	add_child(body)
+	await frames(50)
+	check_between(animator.get("frames"), 49, 50, "calls of a script's _process")
+
+
+func test_a_model_that_is_swapped_unseen_is_posed_when_it_shows() -> void:
+	_spawn_twins(FAR_BEHIND)
+	await wait(0.3)
+	model.free()
+	model = instance_of(VARIANTS + "mixamo.glb")
+	body.add_child(model)
+	await wait(0.3)
+	check_equal(await _poses_in_a_second(), 0, "poses while unseen")
+	body.position = Vector3(0, 0, -5)
+	check_equal(await _poses_in_a_second(), 60, "poses in view")
+
+
 func test_it_is_right_when_the_game_pauses() -> void:
 	_spawn_twins(FAR_BEHIND)
 	await wait(0.7)

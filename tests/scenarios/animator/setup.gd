@@ -25,6 +25,20 @@ func test_no_model_at_all_gives_one_warning() -> void:
 	check_one_warning(["no model"])
 
 
+func test_the_facing_can_be_overridden() -> void:
+	spawn()
+	var axes := {
+		RustCharacterAnimator.MODEL_FACING_MINUS_Z: Vector3.FORWARD,
+		RustCharacterAnimator.MODEL_FACING_PLUS_X: Vector3.RIGHT,
+		RustCharacterAnimator.MODEL_FACING_MINUS_X: Vector3.LEFT,
+		RustCharacterAnimator.MODEL_FACING_PLUS_Z: Vector3.BACK,
+		RustCharacterAnimator.MODEL_FACING_DETECT: Vector3.BACK,
+	}
+	for facing: int in axes:
+		animator.model_facing = facing
+		check_near(report("forward").distance_to(axes[facing]), 0, 0.001, str(facing))
+
+
 func test_each_wrong_override_gives_one_warning_and_the_rest_works() -> void:
 	var mistakes: Array[Array] = [
 		[&"clip_names", {"walk": "Stroll"}, "Stroll"],
@@ -32,6 +46,7 @@ func test_each_wrong_override_gives_one_warning_and_the_rest_works() -> void:
 		[&"bone_names", {"hips": "Pelvis"}, "Pelvis"],
 		[&"upper_body_bone", &"Torso", "Torso"],
 		[&"walk_speed", -1.0, "walk_speed"],
+		[&"model_facing", 9, "model_facing"],
 		[&"run_speed", NAN, "run_speed"],
 		[&"jump_takeoff_time", 1.9, "out of order"],
 	]

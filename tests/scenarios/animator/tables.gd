@@ -56,6 +56,37 @@ func test_the_tree_takes_over_and_hands_back_at_any_moment() -> void:
 	await _compare_under_random_commands("switching", 3000, switch)
 
 
+func test_blend_shapes_play_from_the_tables() -> void:
+	var faces: Array[MeshInstance3D] = []
+	for runs_tree: bool in [true, false]:
+		build()
+		faces.append(_add_face())
+		animator.always_run_tree = runs_tree
+		add_child(body)
+		_animators.append(animator)
+	var weights: Array[float] = []
+	var worst := 0.0
+	for frame in 600:
+		if frame % 20 == 0:
+			var command: Array = COMMANDS[frame * 7 / 20 % COMMANDS.size()]
+			for twin in _animators:
+				twin.callv(command[0], command.slice(1))
+		await frame_drawn
+		weights.append(faces[1].get_blend_shape_value(0))
+		worst = maxf(worst, absf(weights[-1] - faces[0].get_blend_shape_value(0)))
+	check(weights.max() > 0.6 and weights.min() < 0.2, "the shape moves")
+	check_between(worst, 0, 0.01, "weights apart")
+	check_equal(faces[1].get_blend_shape_value(1), 0.5, "a shape that no clip has")
+	var camera := Camera3D.new()
+	camera.position.z = -100
+	add_child(camera)
+	animator.revive()
+	await wait(3.0)
+	var weight := faces[1].get_blend_shape_value(0)
+	await frames(10)
+	check_equal(faces[1].get_blend_shape_value(0), weight, "unseen, which the tree ignores")
+
+
 func test_the_tree_sleeps_until_a_script_reads_it() -> void:
 	spawn()
 	animator.jump()
@@ -108,6 +139,25 @@ func test_the_whole_pose_comes_back_after_something_else_has_had_the_model() -> 
 	for twin in _animators:
 		twin.active = true
 	await _compare_under_random_commands("active again", 5, func() -> void: pass)
+
+
+func _add_face() -> MeshInstance3D:
+	var face := MeshInstance3D.new()
+	var mesh := ArrayMesh.new()
+	mesh.add_blend_shape(&"Blink")
+	mesh.add_blend_shape(&"Nose")
+	face.mesh = mesh
+	face.set_blend_shape_value(0, 0.25)
+	face.set_blend_shape_value(1, 0.5)
+	model.add_child(face, true)
+	var clips := own_clips()
+	for clip_name: StringName in [&"idle", &"walk", &"run", &"hit"]:
+		var clip := clips.get_animation(clip_name)
+		var track := clip.add_track(Animation.TYPE_BLEND_SHAPE)
+		clip.track_set_path(track, ^"MeshInstance3D:Blink")
+		for key in 3:
+			clip.blend_shape_track_insert_key(track, key * clip.length / 2.0, key % 2)
+	return face
 
 
 func _count_call() -> void:

@@ -41,6 +41,26 @@ func test_nan_from_a_script():
 	check_between(player.position.z, 1.0, 1.4, "it still walks")
 
 
+func test_tiny_scales():
+	make_player().turn_body = true
+	model.get_child(0).scale *= 100.0
+	model.scale *= 0.01
+	var camera = Camera3D.new()
+	camera.scale *= 0.001
+	camera.rotation.y = PI / 2.0
+	add_child(camera)
+	player.movement_camera = camera
+	add_child(player)
+	var speck = add_body(Vector3(5, 0, 0), capsule(15.0, 90.0))
+	speck.turn_body = true
+	speck.scale *= 0.02
+	speck.move_direction = Vector3.RIGHT
+	await tap(&"move_forward", 1.0)
+	check_between(player.position.x, -1.4, -1.0, "it walks the way that the camera looks")
+	check_near(model.global_basis.z.normalized().x, -1.0, 0.01, "the model faces that way")
+	check_near(speck.basis.z.x, -0.02, 0.001, "a scaled body turns and keeps its scale")
+
+
 func test_unknown_attack_clip():
 	await spawn_player()
 	for attempt in 3:

@@ -81,7 +81,7 @@ func test_hands_are_free_once_the_last_item_is_gone() -> void:
 	equipment.use_item()
 	equipment.get_held_item().queue_free()
 	await wait(1.5)
-	check(not equipment.is_in_use(), "nothing is in use")
+	check(not equipment.is_using_item(), "nothing is in use")
 
 
 func test_the_controller_attacks_again_once_its_equipment_is_gone() -> void:

@@ -53,11 +53,7 @@ func test_a_scale_that_only_converts_units_leaves_it_as_it_is() -> void:
 	model = load(VARIANTS % "centimetres").instantiate()
 	model.find_child("Skeleton3D").get_parent().scale *= 100.0
 	model.scale *= 0.01
-	var pivot := Node3D.new()
-	pivot.add_child(model)
-	player.add_child(pivot)
-	player.model_node = pivot
-	animator.model_path = animator.get_path_to(model)
+	player.add_child(model)
 	await _check_aim("in centimetres")
 	check_near(equipment.get_held_item().scale.x, 1.0, 0.03, "the rifle's scale")
 

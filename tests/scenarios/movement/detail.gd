@@ -64,6 +64,46 @@ func test_a_rested_character_is_pushed_dropped_and_launched():
 	check(not pair[1].is_on_floor(), "far away it falls within six")
 
 
+func test_a_change_of_speed_or_target_acts_in_the_next_tick():
+	add_ground()
+	var pair = _add_pair()
+	var target = Node3D.new()
+	target.position = Vector3(30, 0, 0)
+	add_child(target)
+	var changes = [
+		func(body): body.move_direction = AHEAD,
+		func(body): body.set_speed_modifier(&"mud", 0.5),
+		func(body): body.clear_speed_modifiers(),
+		func(body): body.walk_speed = 2.0,
+		func(body): body.lock_target = target,
+	]
+	for change in changes:
+		pair.map(change)
+		await frames(1)
+		check_near(pair[1].velocity.distance_to(pair[0].velocity), 0, 0.001, "velocities apart")
+		check_near(pair[1].facing.distance_to(pair[0].facing), 0, 0.001, "facings apart")
+		await frames(42 + changes.find(change))
+
+
+func test_the_physics_server_and_scripts_hear_of_each_move():
+	add_ground()
+	var plain = add_body()
+	var scripted = add_body()
+	scripted.set_script(load("res://fixtures/listening_controller.gd"))
+	for body in [plain, scripted]:
+		body.move_direction = AHEAD
+	await wait(1.0)
+	scripted.moves = 0
+	for frame in 20:
+		var before = plain.position
+		await frames(1)
+		var held = PhysicsServer3D.body_get_state(
+			plain.get_rid(), PhysicsServer3D.BODY_STATE_TRANSFORM
+		)
+		check(plain.position != before and held.origin.is_equal_approx(plain.position), "in step")
+	check_equal(scripted.moves, 20, "notifications")
+
+
 func test_a_gap_is_not_walked_over():
 	add_box(Vector3(-5, -1, -5), Vector3(5, 0, 6))
 	add_box(Vector3(-5, -1, 6.9), Vector3(5, 0, 20))

@@ -22,7 +22,7 @@ func test_a_ghost_repeats_the_players_run_from_a_file() -> void:
 	recorder.stop()
 	var end := player.position
 	var path := FILE % OS.get_process_id()
-	check_equal(recorder.save(path), OK, "saving")
+	check_equal(recorder.save_recording(path), OK, "saving")
 	check(player.auto_step and player.player_controlled, "the player is its own again")
 	player.free()
 

@@ -13,9 +13,10 @@ use super::rig::Rig;
 use super::skeleton::Pose;
 use super::stance::Stance;
 
-/// Radians of lean for each metre per second squared of turning, and the most that it gets to.
+/// Radians of lean for each metre per second squared of turning, and the most and the least that it shows.
 const LEAN_PER_ACCELERATION: f32 = 0.015;
 const MAX_LEAN: f32 = 0.2;
+const LEAST_LEAN: f32 = 0.002;
 const LEAN_SHARPNESS: f32 = 8.0;
 /// Hips that are turned by less than this many radians are left alone.
 const LEAST_TWIST: f32 = 0.005;
@@ -91,7 +92,8 @@ impl Posture {
         let twist = playback.gait.twist * striding;
         self.twist = if twist.abs() < LEAST_TWIST { 0.0 } else { twist };
         let lean = (input.turning * LEAN_PER_ACCELERATION).clamp(-MAX_LEAN, MAX_LEAN);
-        self.lean = ease(self.lean, lean * striding, LEAN_SHARPNESS, dt);
+        let is_upright = self.lean.abs().max((lean * striding).abs()) < LEAST_LEAN;
+        self.lean = if is_upright { 0.0 } else { ease(self.lean, lean * striding, LEAN_SHARPNESS, dt) };
         let squats = input.stance.squats[usize::from(playback.gait.rate > 0.0)] && is_on_ground;
         self.squat = move_toward(self.squat, squats.into(), dt / Playback::STANCE_FADE);
         let Surroundings { look_target, look_limits, ground } = *input.surroundings;

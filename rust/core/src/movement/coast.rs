@@ -68,6 +68,11 @@ impl Coasting {
         }
     }
 
+    /// Whether an earlier tick's check covers the next one.
+    pub fn has_way_ahead(&self) -> bool {
+        self.way.is_some_and(|way| way.ticks > 0)
+    }
+
     /// The last move and its duration, if it was made without the engine.
     pub fn step(&self) -> Option<(Vec3, f32)> {
         self.step
@@ -199,9 +204,10 @@ impl<B: Body> Probe<'_, B> {
         let (floor, end) = (contacts.first()?, end + self.physics.up * HOVER);
         let is_same_floor = floor.normal.dot(normal) > SAME_SURFACE
             && self.physics.height(end - start - motion).abs() < 2.0 * SLACK;
-        let is_clear = is_same_floor
-            && self.body.is_fixed(floor.body)
-            && self.body.is_clear(start + self.physics.up * LIFT, end - start);
-        is_clear.then_some((end, floor.normal))
+        if !is_same_floor || !self.body.is_fixed(floor.body) {
+            return None;
+        }
+        let sweep = self.body.sweep(start + self.physics.up * LIFT, end - start, None);
+        (sweep.contacts.is_empty() && sweep.travel == end - start).then_some((end, floor.normal))
     }
 }

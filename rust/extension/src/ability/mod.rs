@@ -18,17 +18,17 @@ pub struct RustCharacterAbility {
     /// When off, it does not start and vetoes nothing, and it stops if it is active.
     #[export]
     #[init(val = true)]
-    pub enabled: bool,
+    enabled: bool,
     /// Higher ones are asked first, and have the last word on the velocity.
     #[export]
-    pub priority: i32,
+    priority: i32,
     /// While it is active, abilities of lower priority are stopped and cannot start.
     #[export]
-    pub blocks_lower: bool,
+    blocks_lower: bool,
     /// While it is active, it decides the velocity and the facing: no steering, jumping, dodging or gravity.
     /// Otherwise `_tick` comes after the steering, and adjusts it.
     #[export]
-    pub takes_over: bool,
+    takes_over: bool,
     /// The controller that it belongs to: its parent.
     #[var(get, no_set)]
     character: PhantomVar<Option<Gd<RustCharacterController>>>,
@@ -48,9 +48,9 @@ impl INode for RustCharacterAbility {
             }
             // It still has its character here, so `_stop` can undo what it did.
             NodeNotification::EXIT_TREE => {
-                let mut this = self.to_gd();
+                let this = self.to_gd();
                 let _let_go = self.base_mut();
-                Self::set_active(&mut this, false);
+                Self::set_active(&this, false);
             }
             _ => {}
         }
@@ -110,18 +110,34 @@ impl RustCharacterAbility {
     }
 }
 
+/// An ability's properties at one moment. Each borrow of the node is dear, so they are read together.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub enabled: bool,
+    pub priority: i32,
+    pub blocks_lower: bool,
+    pub takes_over: bool,
+    pub active: bool,
+}
+
 impl RustCharacterAbility {
+    pub fn standing(ability: &Gd<Self>) -> Option<Standing> {
+        let Self { enabled, priority, blocks_lower, takes_over, active, .. } =
+            *Self::is_present(ability).then(|| ability.bind())?;
+        Some(Standing { enabled, priority, blocks_lower, takes_over, active })
+    }
+
     /// A hook may have freed or removed any ability.
-    pub fn is_present(ability: &Gd<Self>) -> bool {
+    fn is_present(ability: &Gd<Self>) -> bool {
         ability.is_instance_valid() && ability.is_inside_tree()
     }
 
     /// Calls a hook that answers. One that fails, or that is not there, answers false.
-    pub fn ask(ability: &mut Gd<Self>, hook: &StringName, arguments: &[Variant]) -> bool {
+    pub fn ask(ability: &Gd<Self>, hook: &StringName, arguments: &[Variant]) -> bool {
         let answer = Self::is_present(ability).then(|| hooks::call(ability, hook, arguments));
         let Some(answer) = answer.flatten() else { return false };
         if answer.get_type() == VariantType::OBJECT && ability.is_instance_valid() {
-            ability.bind_mut().report(format!(
+            ability.clone().bind_mut().report(format!(
                 "`{hook}` did not answer true or false, which counts as false. Take any `await` out of it, \
                  and count time in `_tick`."
             ));
@@ -129,8 +145,10 @@ impl RustCharacterAbility {
         answer == true.to_variant()
     }
 
-    pub fn set_active(ability: &mut Gd<Self>, active: bool) {
-        if Self::is_present(ability) && std::mem::replace(&mut ability.bind_mut().active, active) != active {
+    pub fn set_active(ability: &Gd<Self>, active: bool) {
+        if Self::is_present(ability)
+            && std::mem::replace(&mut ability.clone().bind_mut().active, active) != active
+        {
             hooks::call(ability, &StringName::from(if active { "_start" } else { "_stop" }), &[]);
         }
     }

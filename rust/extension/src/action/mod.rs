@@ -71,23 +71,23 @@ pub struct RustCharacterAction {
 impl RustCharacterAction {
     /// The whole body plays it when the feet are planted, and otherwise the upper body.
     #[constant]
-    const MASK_BY_FOOTWORK: i32 = Mask::ByFootwork as i32;
+    const MASK_BY_FOOTWORK: i32 = 0;
     /// The whole body plays it.
     #[constant]
-    const MASK_WHOLE_BODY: i32 = Mask::WholeBody as i32;
+    const MASK_WHOLE_BODY: i32 = 1;
     /// The upper body plays it, and the legs go on with their gait.
     #[constant]
-    const MASK_UPPER_BODY: i32 = Mask::UpperBody as i32;
+    const MASK_UPPER_BODY: i32 = 2;
 
     /// The feet are planted if it starts from a stand. Also a value of the controller's `attack_footwork`.
     #[constant]
-    const FOOTWORK_BY_SPEED: i32 = Footwork::BySpeed as i32;
+    const FOOTWORK_BY_SPEED: i32 = 0;
     /// The character neither moves nor turns. Also a value of the controller's `attack_footwork`.
     #[constant]
-    const FOOTWORK_PLANTED: i32 = Footwork::Planted as i32;
+    const FOOTWORK_PLANTED: i32 = 1;
     /// The character moves as usual. Also a value of the controller's `attack_footwork`.
     #[constant]
-    const FOOTWORK_FREE: i32 = Footwork::Free as i32;
+    const FOOTWORK_FREE: i32 = 2;
     /// As the controller's `attack_footwork` says.
     #[constant]
     const FOOTWORK_INHERIT: i32 = 3;

@@ -1,11 +1,13 @@
 //! Reads a model's clips for the core, and writes prepared ones as new resources. The originals are only read.
 
+use glam::Vec3;
 use godot::classes::animation::{LoopMode, TrackType, UpdateMode};
 use godot::classes::{Animation, AnimationPlayer};
 use godot::prelude::*;
 use rust_character_core::animation::{Clip, ClipInfo, ClipSource, Cut, Looping, Track};
 
 use super::joints::{Address, Joints};
+use super::model::Model;
 use super::stated_speed::stated_speed;
 use crate::convert::ToCore;
 
@@ -41,10 +43,26 @@ fn tracks_in_use(animation: &Gd<Animation>) -> impl Iterator<Item = i32> {
         .filter(|&track| animation.track_is_enabled(track) && animation.track_get_key_count(track) > 0)
 }
 
+fn moves_joint(kind: TrackType) -> bool {
+    TRANSFORM_TRACKS.contains(&kind) || kind == TrackType::BLEND_SHAPE
+}
+
+/// The model's joints, with one for each blend shape that a clip has a track for.
+pub fn read_joints(model: &Model, listed: &[ClipInfo]) -> Joints {
+    let mut joints = Joints::read(&model.node, &model.root);
+    for animation in listed.iter().filter_map(|clip| model.player.get_animation(&clip.name)) {
+        for track in tracks_in_use(&animation)
+            .filter(|&track| animation.track_get_type(track) == TrackType::BLEND_SHAPE)
+        {
+            joints.add_shape(&model.root, &animation.track_get_path(track));
+        }
+    }
+    joints
+}
+
 /// The paths of the tracks that move no joint.
 pub fn other_tracks(animation: &Gd<Animation>) -> impl Iterator<Item = NodePath> {
-    let others = tracks_in_use(animation)
-        .filter(|&track| !TRANSFORM_TRACKS.contains(&animation.track_get_type(track)));
+    let others = tracks_in_use(animation).filter(|&track| !moves_joint(animation.track_get_type(track)));
     others.map(|track| animation.track_get_path(track))
 }
 
@@ -60,10 +78,12 @@ impl ClipSource for Clips<'_> {
             clip.frames().map(|frame| clip.time_of(frame).min(animation.get_length()).into()).collect();
         for track in tracks_in_use(&animation) {
             let kind = animation.track_get_type(track);
-            let joint = TRANSFORM_TRACKS
-                .contains(&kind)
-                .then(|| self.joints.of_track(self.root, &animation.track_get_path(track)));
-            let Some(joint) = joint.flatten() else { continue };
+            let joint =
+                moves_joint(kind).then(|| self.joints.of_track(self.root, &animation.track_get_path(track)));
+            let is_of_its_kind = |&joint: &usize| {
+                self.joints.addresses[joint].shape.is_some() == (kind == TrackType::BLEND_SHAPE)
+            };
+            let Some(joint) = joint.flatten().filter(is_of_its_kind) else { continue };
             let times = times.iter().copied().take(if animation.track_get_key_count(track) == 1 {
                 1
             } else {
@@ -74,6 +94,11 @@ impl ClipSource for Clips<'_> {
                 TrackType::POSITION_3D => {
                     samples.positions = times
                         .map(|time| animation.position_track_interpolate(track, time).to_core() * scale)
+                        .collect();
+                }
+                TrackType::BLEND_SHAPE => {
+                    samples.positions = times
+                        .map(|time| Vec3::X * animation.blend_shape_track_interpolate(track, time))
                         .collect();
                 }
                 TrackType::ROTATION_3D => {
@@ -118,24 +143,20 @@ impl Clips<'_> {
         {
             let mut track = track.clone();
             track.trim();
-            for (kind, _) in
-                TRANSFORM_TRACKS.into_iter().zip(track.leaves(joint.rest)).filter(|&(_, leaves)| leaves)
-            {
+            let kinds: &[TrackType] =
+                if address.shape.is_some() { &[TrackType::BLEND_SHAPE] } else { &TRANSFORM_TRACKS };
+            for (&kind, _) in kinds.iter().zip(track.leaves(joint.rest)).filter(|&(_, leaves)| leaves) {
                 write_channel(&mut animation, address, kind, &track, &cut.clip);
-                if address.bone.is_none() && reset.find_track(&address.track, TrackType::POSITION_3D) < 0 {
+                if address.bone.is_none() && reset.find_track(&address.track, kinds[0]) < 0 {
                     // The engine reads a node's rest once for each kind of track that a clip has for it.
                     let rest = Track::holding(joint.rest);
-                    TRANSFORM_TRACKS
-                        .into_iter()
-                        .for_each(|kind| write_channel(reset, address, kind, &rest, &cut.clip));
+                    kinds.iter().for_each(|&kind| write_channel(reset, address, kind, &rest, &cut.clip));
                 }
             }
         }
         if let Some(source) = cut.source.and_then(|index| self.player.get_animation(&self.listed[index].name))
         {
-            for track in tracks_in_use(&source)
-                .filter(|&track| !TRANSFORM_TRACKS.contains(&source.track_get_type(track)))
-            {
+            for track in tracks_in_use(&source).filter(|&track| !moves_joint(source.track_get_type(track))) {
                 copy_other_track(&source, track, cut, &mut animation);
                 self.add_reset_value(&source, track, reset);
             }
@@ -146,9 +167,7 @@ impl Clips<'_> {
     /// Without this, a property that one clip animates would be zero in all the others.
     fn add_reset_value(&self, source: &Gd<Animation>, track: i32, reset: &mut Gd<Animation>) {
         let (path, kind) = (source.track_get_path(track), source.track_get_type(track));
-        if ![TrackType::VALUE, TrackType::BEZIER, TrackType::BLEND_SHAPE].contains(&kind)
-            || reset.find_track(&path, kind) >= 0
-        {
+        if ![TrackType::VALUE, TrackType::BEZIER].contains(&kind) || reset.find_track(&path, kind) >= 0 {
             return;
         }
         let own_reset =
@@ -162,9 +181,7 @@ impl Clips<'_> {
                 .root
                 .get_node_or_null(&NodePath::from(&GString::from(&path.get_concatenated_names())))?;
             let property = path.get_concatenated_subnames();
-            let prefix = if kind == TrackType::BLEND_SHAPE { "blend_shapes/" } else { "" };
-            let value =
-                Some(node.get_indexed(&format!(":{prefix}{property}"))).filter(|value| !value.is_nil())?;
+            let value = Some(node.get_indexed(&format!(":{property}"))).filter(|value| !value.is_nil())?;
             Some(if kind == TrackType::BEZIER {
                 varray![&value, 0.0, 0.0, 0.0, 0.0].to_variant()
             } else {
@@ -197,7 +214,8 @@ fn write_channel(
             keys(clip, track.positions.iter().map(|&at| (at / address.motion_scale).to_array()))
         }
         TrackType::ROTATION_3D => keys(clip, track.rotations.iter().map(|turn| turn.normalize().to_array())),
-        _ => keys(clip, track.scales.iter().map(glam::Vec3::to_array)),
+        TrackType::BLEND_SHAPE => keys(clip, track.positions.iter().map(|weight| [weight.x])),
+        _ => keys(clip, track.scales.iter().map(Vec3::to_array)),
     };
     let added = animation.add_track(kind);
     animation.track_set_path(added, &address.track);
@@ -223,18 +241,13 @@ fn copy_other_track(source: &Gd<Animation>, track: i32, cut: &Cut, to: &mut Gd<A
     let is_stepped =
         kind == TrackType::VALUE && source.value_track_get_update_mode(track) == UpdateMode::DISCRETE;
     let sampled_frames = match kind {
-        TrackType::VALUE | TrackType::BLEND_SHAPE | TrackType::BEZIER
-            if is_stepped || source.track_get_key_count(track) == 1 =>
-        {
-            1
-        }
-        TrackType::VALUE | TrackType::BLEND_SHAPE | TrackType::BEZIER => cut.clip.intervals + 1,
+        TrackType::VALUE | TrackType::BEZIER if is_stepped || source.track_get_key_count(track) == 1 => 1,
+        TrackType::VALUE | TrackType::BEZIER => cut.clip.intervals + 1,
         _ => 0,
     };
     for frame in 0..sampled_frames {
         let at = f64::from(cut.source_times[frame]);
         let value = match kind {
-            TrackType::BLEND_SHAPE => source.blend_shape_track_interpolate(track, at).to_variant(),
             TrackType::BEZIER => {
                 varray![source.bezier_track_interpolate(track, at), 0.0, 0.0, 0.0, 0.0].to_variant()
             }

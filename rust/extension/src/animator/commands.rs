@@ -1,11 +1,13 @@
 //! The methods that a controller or a script calls. None of them emits a signal or runs a script.
 
+use std::rc::Rc;
+
 use glam::{Vec2, Vec3};
 use godot::global::Error;
 use godot::prelude::*;
 use rust_character_core::animation::{ActionPlayback, State};
 
-use super::{Feed, RustCharacterAnimator, report};
+use super::{Link, RustCharacterAnimator, report};
 use crate::convert::ToEngine;
 
 const ATTACK: ActionPlayback = ActionPlayback { upper_body: false, fade_in: 0.1, fade_out: 0.2, speed: 1.0 };
@@ -180,8 +182,8 @@ impl RustCharacterAnimator {
         }
     }
 
-    pub fn feed(&self) -> Feed {
-        self.live.borrow().feed.clone()
+    pub fn link(&self) -> Rc<Link> {
+        self.link.clone()
     }
 
     pub fn stop_action(&mut self) {
@@ -203,11 +205,6 @@ impl RustCharacterAnimator {
         let [walk_speed, run_speed, crouch_speed] = setup.travel_speeds;
         let forward = setup.prepared.analysis.rig.forward().to_engine();
         Some(ModelFacts { model: setup.model.node.clone(), forward, walk_speed, run_speed, crouch_speed })
-    }
-
-    /// Changes whenever `model_facts` may have.
-    pub fn revision(&self) -> u32 {
-        self.revision.wrapping_add(self.stale.get().into())
     }
 
     fn react(&mut self, towards_attacker: Option<Vector3>) {

@@ -12,16 +12,15 @@ use rust_character_core::animation::{Side, Surroundings};
 use super::live::Live;
 use super::posing::REVIEW_FRAMES;
 use super::setup::Setup;
-use super::{RustCharacterAnimator, last_look};
+use super::{Link, RustCharacterAnimator, last_look};
 use crate::convert::ToCore;
 use crate::detail::{self, Detail};
-use crate::stale::Stale;
 
 struct Dozer {
     animator: Gd<RustCharacterAnimator>,
     live: Rc<RefCell<Live>>,
     setup: Rc<Setup>,
-    stale: Stale,
+    link: Rc<Link>,
     /// Where the model last was, in world space.
     feet: Vec3,
     frames_to_review: u32,
@@ -41,14 +40,14 @@ thread_local! {
 
 impl Dozer {
     fn is_unseen(&self) -> bool {
-        !self.stale.get()
+        !self.link.stale.get()
             && detail::detail_at(&self.setup.model.node, self.feet, self.setup.height()) == Detail::Unseen
     }
 
     /// One that wakes is advanced by its own turn in this frame.
     fn advance(&mut self, footstep: &StringName, dt: f32) -> Option<Call> {
         let mut live = self.live.borrow_mut();
-        live.take_feed();
+        live.follow(&self.link);
         if live.movement.is_full_quality || !self.is_unseen() {
             return Some(Call::Wake);
         }
@@ -61,7 +60,7 @@ impl Dozer {
     }
 
     fn has_come_into_play(&mut self) -> bool {
-        let Some(placement) = self.setup.placement_unless(&self.stale) else { return true };
+        let Some(placement) = self.setup.placement_unless(&self.link.stale) else { return true };
         self.feet = placement.origin.to_core();
         self.setup.is_rescaled(&placement) || !self.is_unseen()
     }
@@ -106,7 +105,7 @@ impl RustCharacterAnimator {
             animator: self.to_gd(),
             live: self.live.clone(),
             setup,
-            stale: self.stale.clone(),
+            link: self.link.clone(),
             feet,
             frames_to_review: self.frames_to_review,
         };

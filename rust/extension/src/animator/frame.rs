@@ -56,7 +56,7 @@ impl IAnimationTree for RustCharacterAnimator {
 
 impl RustCharacterAnimator {
     fn enter(&mut self) {
-        self.stale.set();
+        self.link.stale.set();
         self.base_mut().set_process(true);
         self.is_in_editor = Engine::singleton().is_editor_hint();
         if self.is_in_editor {
@@ -77,7 +77,7 @@ impl RustCharacterAnimator {
             return;
         }
         let shown = std::mem::take(&mut self.shown_problems);
-        self.stale.set();
+        self.link.stale.set();
         self.refresh();
         self.shown_problems = self.setup_problems.clone();
         if shown != self.shown_problems {
@@ -87,14 +87,14 @@ impl RustCharacterAnimator {
 
     fn draw_frame(&mut self, dt: f32) {
         let setup = self.setup.as_ref();
-        let placement = setup.and_then(|setup| setup.placement_unless(&self.stale));
+        let placement = setup.and_then(|setup| setup.placement_unless(&self.link.stale));
         if setup.zip(placement).is_none_or(|(setup, placement)| setup.is_rescaled(&placement)) {
             if placement.is_some() {
-                self.stale.set();
+                self.link.stale.set();
             }
             self.refresh();
         }
-        let is_restaged = self.staged_revision != self.revision;
+        let is_restaged = self.staged_setup != self.link.setups.get();
         if is_restaged {
             self.restage();
         }
@@ -110,13 +110,13 @@ impl RustCharacterAnimator {
         if self.lacks_model {
             // The gap between one model and the next is no mistake.
             self.seconds_without_model += dt;
-            if self.seconds_without_model < MODEL_GRACE || self.reported_revision.is_some() {
+            if self.seconds_without_model < MODEL_GRACE || self.reported_setup.is_some() {
                 return;
             }
-        } else if self.setup.is_some() && self.reported_revision == Some(self.revision) {
+        } else if self.setup.is_some() && self.reported_setup == Some(self.link.setups.get()) {
             return;
         }
-        self.reported_revision = Some(self.revision);
+        self.reported_setup = Some(self.link.setups.get());
         for problem in self.setup_problems.clone() {
             self.report(problem);
         }

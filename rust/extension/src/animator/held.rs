@@ -152,14 +152,12 @@ impl RustCharacterAnimator {
         let held = self.held.as_ref().filter(|held| is_carried(&held.node));
         let Some(mut node) = held.map(|held| held.node.clone()) else { return };
         let place = self.drawn_placement().zip(self.live.borrow().posture.hold.item).map(|(model, item)| {
-            // gdext panics on a basis that is as small as one for centimetres.
-            let axes = model.basis * model.basis.determinant().abs().cbrt().recip();
-            (axes.get_quaternion() * item.rotation.to_engine(), model * item.position.to_engine())
+            (model.to_core().rotation * item.rotation, model * item.position.to_engine())
         });
         if let Some((turn, position)) =
             place.filter(|(turn, position)| turn.is_finite() && position.is_finite())
         {
-            node.set_quaternion(turn.normalized());
+            node.set_quaternion(turn.normalize().to_engine());
             node.set_position(position);
         }
         // A character that no camera has seen has not been posed, so its item has no place yet.

@@ -48,13 +48,13 @@ impl RustCharacterAnimator {
 
     /// The set-up report, with whatever has changed in the scene taken in.
     pub fn look_again(&mut self) -> VarDictionary {
-        self.stale.set();
+        self.link.stale.set();
         self.get_setup_report()
     }
 
     /// Whether `attack` would find a clip for the name. True without a model, which is its own problem.
     pub fn can_play(&mut self, name: &StringName) -> bool {
-        self.stale.set();
+        self.link.stale.set();
         self.refresh();
         self.setup.as_deref().is_none_or(|Setup { prepared, .. }| {
             prepared.analysis.resolve(&prepared.clips, &name.to_string()).is_some()
@@ -62,7 +62,7 @@ impl RustCharacterAnimator {
     }
 
     pub fn findings(&mut self) -> Option<Findings> {
-        self.stale.set();
+        self.link.stale.set();
         self.refresh();
         let Setup { prepared, scale, .. } = self.setup.as_deref()?;
         let (analysis, joints) = (&prepared.analysis, &prepared.joints.skeleton.joints);

@@ -1,9 +1,10 @@
-//! Reads a model's bones and nodes as the core's joints, and reaches them again on each instance.
+//! Reads a model's bones, nodes and animated blend shapes as the core's joints, and reaches them again on each instance.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
-use godot::classes::Skeleton3D;
+use glam::Vec3;
+use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::{Joint, Skeleton, Trs};
 
@@ -15,6 +16,8 @@ pub struct Address {
     /// From the model.
     pub node: NodePath,
     pub bone: Option<i32>,
+    /// The blend shape that the joint stands for. Its weight is the joint's X position.
+    pub shape: Option<StringName>,
     /// As a clip's track names it.
     pub track: NodePath,
     /// The factor by which the engine scales a bone's position tracks.
@@ -25,22 +28,10 @@ pub struct Address {
 pub struct Joints {
     pub skeleton: Skeleton,
     pub addresses: Vec<Address>,
-    /// The joints that are nodes, and the bones of each skeleton that has any.
+    /// The joints that are nodes or blend shapes, and the bones of each skeleton that has any.
     pub nodes: Vec<usize>,
     pub skeletons: Vec<Range<usize>>,
     by_track: HashMap<String, usize>,
-}
-
-fn to_trs(transform: Transform3D) -> Trs {
-    let [x, y, z] = transform.basis.to_cols().map(ToCore::to_core);
-    let position = transform.origin.to_core();
-    let (scale, rotation, _) =
-        glam::Affine3A::from_mat3(glam::Mat3::from_cols(x, y, z)).to_scale_rotation_translation();
-    Trs {
-        position,
-        rotation: if rotation.is_finite() { rotation.normalize() } else { glam::Quat::IDENTITY },
-        scale,
-    }
 }
 
 impl Joints {
@@ -50,6 +41,30 @@ impl Joints {
         let has_bones = first_in::<Skeleton3D>(&model.clone().upcast()).is_some();
         joints.add_children(model, root, &model.clone().upcast(), None, !has_bones);
         joints
+    }
+
+    /// Adds the blend shape that a track names, if the model has it and it is new.
+    pub fn add_shape(&mut self, root: &Gd<Node>, track: &NodePath) -> Option<usize> {
+        let to_mesh = NodePath::from(&GString::from(&track.get_concatenated_names()));
+        let (mut mesh, shape) =
+            (root.try_get_node_as::<MeshInstance3D>(&to_mesh)?, track.get_concatenated_subnames());
+        let index = Some(mesh.find_blend_shape_by_name(&shape)).filter(|&index| index >= 0)?;
+        let to_mesh = root.get_path_to(&mesh).to_string();
+        let track = format!("{to_mesh}:{shape}");
+        let parent = *self.by_track.get(&to_mesh).filter(|_| !self.by_track.contains_key(&track))?;
+        let rest = Trs { position: Vec3::X * mesh.get_blend_shape_value(index), ..Trs::IDENTITY };
+        let node = self.addresses[parent].node.clone();
+        self.nodes.push(self.addresses.len());
+        Some(self.add(
+            Joint { name: shape.to_string(), parent: Some(parent), rest, is_body: false },
+            Address {
+                node,
+                bone: None,
+                shape: Some(shape),
+                track: NodePath::from(&track),
+                motion_scale: 1.0,
+            },
+        ))
     }
 
     fn add(&mut self, joint: Joint, address: Address) -> usize {
@@ -76,12 +91,18 @@ impl Joints {
             let joint = Joint {
                 name: child.get_name().to_string(),
                 parent,
-                rest: to_trs(spatial.get_transform()),
+                rest: spatial.get_transform().to_core(),
                 is_body,
             };
             let index = self.add(
                 joint,
-                Address { node: node.clone(), bone: None, track: track.clone(), motion_scale: 1.0 },
+                Address {
+                    node: node.clone(),
+                    bone: None,
+                    shape: None,
+                    track: track.clone(),
+                    motion_scale: 1.0,
+                },
             );
             self.nodes.push(index);
             if let Ok(bones) = spatial.try_cast::<Skeleton3D>() {
@@ -93,13 +114,14 @@ impl Joints {
                     let address = Address {
                         node: node.clone(),
                         bone: Some(bone),
+                        shape: None,
                         track,
                         motion_scale: bones.get_motion_scale(),
                     };
                     let joint = Joint {
                         name,
                         parent: Some(parent),
-                        rest: to_trs(bones.get_bone_rest(bone)),
+                        rest: bones.get_bone_rest(bone).to_core(),
                         is_body: true,
                     };
                     let added = self.add(joint, address);
@@ -128,7 +150,7 @@ impl Joints {
     }
 }
 
-/// One joint of one instance.
+/// One bone or node of one instance.
 pub enum Handle {
     Bone(Gd<Skeleton3D>, i32),
     Node(Gd<Node3D>),
@@ -138,6 +160,7 @@ impl Handle {
     pub fn find(model: &Gd<Node3D>, address: &Address) -> Option<Self> {
         Some(match address.bone {
             Some(bone) => Self::Bone(model.try_get_node_as(&address.node)?, bone),
+            None if address.shape.is_some() => return None,
             None => Self::Node(model.try_get_node_as(&address.node)?),
         })
     }

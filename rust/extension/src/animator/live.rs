@@ -1,29 +1,13 @@
 //! What advances in every frame, whether or not the model is posed.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
-use glam::Vec2;
 use rust_character_core::animation::{Playback, Posture, PostureInput, Side, Surroundings};
 
+use super::link::{Link, Movement};
 use super::setup::Setup;
-
-/// Where a controller leaves each tick's movement. Borrowing the node for it would cost two system calls.
-pub type Feed = Rc<Cell<Option<Movement>>>;
-
-#[derive(Clone, Copy, Default)]
-pub struct Movement {
-    /// In the facing frame, in metres per second.
-    pub velocity: Vec2,
-    pub turn_rate: f32,
-    /// Posed in every frame, whatever `lod_enabled` says.
-    pub is_full_quality: bool,
-}
 
 /// It is kept outside the node, so that it can go on while the node dozes.
 #[derive(Default)]
 pub struct Live {
-    pub feed: Feed,
     pub movement: Movement,
     /// The index of the stance that was asked for.
     pub stance: usize,
@@ -32,8 +16,8 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn take_feed(&mut self) {
-        self.movement = self.feed.take().unwrap_or(self.movement);
+    pub fn follow(&mut self, link: &Link) {
+        self.movement = link.movement.take().unwrap_or(self.movement);
     }
 
     /// Gives the foot that came down, if one did.

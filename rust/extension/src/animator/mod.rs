@@ -11,6 +11,7 @@ mod held;
 mod inspector;
 mod joints;
 mod last_look;
+mod link;
 mod live;
 mod model;
 mod overrides;
@@ -39,16 +40,14 @@ use rust_character_core::detail::Pacer;
 pub use self::commands::ActionClip;
 pub use self::held::Held;
 pub use self::inspector::Casting;
+pub use self::link::{Link, Movement};
 use self::live::Live;
-pub use self::live::{Feed, Movement};
-use self::overrides::ModelFacing;
 pub use self::prepared::clear_cache;
 use self::setup::Setup;
 use self::stage::Stage;
 pub use self::stated_speed::RustCharacterSpeedImporter;
 use crate::problems::Problems;
 use crate::ron_resource::RustCharacterRon;
-use crate::stale::Stale;
 
 static ANIMATORS_MADE: AtomicU32 = AtomicU32::new(0);
 
@@ -115,10 +114,10 @@ pub struct RustCharacterAnimator {
     #[export]
     #[var(set)]
     upper_body_bone: StringName,
-    /// The axis of the model's node that the character faces.
-    #[export]
+    /// The axis of the model's node that the character faces: one of the `MODEL_FACING_` constants.
+    #[export(enum = (Detect, PlusZ, MinusZ, PlusX, MinusX))]
     #[var(set)]
-    facing: ModelFacing,
+    model_facing: i32,
     /// The speed at which the walk clip keeps its feet planted. Measured if 0. It does not set how fast the body moves.
     #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m/s"))]
     #[var(set)]
@@ -168,11 +167,9 @@ pub struct RustCharacterAnimator {
     profile_problem: Option<String>,
     setup: Option<Rc<Setup>>,
     stage: Option<Stage>,
-    /// Set when the set-up may have changed.
-    stale: Stale,
-    revision: u32,
-    staged_revision: u32,
-    reported_revision: Option<u32>,
+    link: Rc<Link>,
+    staged_setup: u32,
+    reported_setup: Option<u32>,
     /// What is wrong with the set-up now. It is reported on the next frame, when scripts have had their say.
     setup_problems: Vec<String>,
     /// Those of them that the editor shows.
@@ -192,7 +189,7 @@ macro_rules! accessors {
             $(#[func]
             fn $setter(&mut self, value: $type) {
                 self.$field = value;
-                self.stale.set();
+                self.link.stale.set();
             })*
 
             $($others)*
@@ -205,7 +202,7 @@ accessors! {
     set_clip_names(clip_names: VarDictionary),
     set_bone_names(bone_names: VarDictionary),
     set_upper_body_bone(upper_body_bone: StringName),
-    set_facing(facing: ModelFacing),
+    set_model_facing(model_facing: i32),
     set_walk_speed(walk_speed: f32),
     set_run_speed(run_speed: f32),
     set_jump_takeoff_time(jump_takeoff_time: f32),
@@ -219,7 +216,7 @@ accessors! {
                 format!("the profile was not applied. Correct {error}")
             });
             self.profile = profile;
-            self.stale.set();
+            self.link.stale.set();
         }
 
         #[func]
@@ -253,13 +250,13 @@ accessors! {
         // A script changes a dictionary in place, after getting it.
         #[func]
         fn get_clip_names(&self) -> VarDictionary {
-            self.stale.set();
+            self.link.stale.set();
             self.clip_names.clone()
         }
 
         #[func]
         fn get_bone_names(&self) -> VarDictionary {
-            self.stale.set();
+            self.link.stale.set();
             self.bone_names.clone()
         }
     }

@@ -7,15 +7,27 @@ use rust_character_core::animation::{BoneRole, Facing, Positive, Profile};
 
 use super::RustCharacterAnimator;
 
-#[derive(GodotConvert, Var, Export, Debug, Clone, Copy, Default)]
-#[godot(via = i64)]
-pub enum ModelFacing {
-    #[default]
-    Detect,
-    PlusZ,
-    MinusZ,
-    PlusX,
-    MinusX,
+/// In the order of the `MODEL_FACING_` constants.
+const FACINGS: [Option<Facing>; 5] =
+    [None, Some(Facing::PlusZ), Some(Facing::MinusZ), Some(Facing::PlusX), Some(Facing::MinusX)];
+
+#[godot_api(secondary)]
+impl RustCharacterAnimator {
+    /// The profile says which way the model faces, or else it is found.
+    #[constant]
+    const MODEL_FACING_DETECT: i32 = 0;
+    /// The model faces along +Z, as a glTF file should.
+    #[constant]
+    const MODEL_FACING_PLUS_Z: i32 = 1;
+    /// The model faces along -Z.
+    #[constant]
+    const MODEL_FACING_MINUS_Z: i32 = 2;
+    /// The model faces along +X.
+    #[constant]
+    const MODEL_FACING_PLUS_X: i32 = 3;
+    /// The model faces along -X.
+    #[constant]
+    const MODEL_FACING_MINUS_X: i32 = 4;
 }
 
 /// `None` for 0, which leaves the value to be measured.
@@ -52,14 +64,10 @@ impl RustCharacterAnimator {
         if !self.upper_body_bone.is_empty() {
             profile.bones.insert(BoneRole::upper_body(), self.upper_body_bone.to_string());
         }
-        let facings = [
-            profile.facing,
-            Some(Facing::PlusZ),
-            Some(Facing::MinusZ),
-            Some(Facing::PlusX),
-            Some(Facing::MinusX),
-        ];
-        profile.facing = facings[self.facing as usize];
+        match usize::try_from(self.model_facing).ok().and_then(|index| FACINGS.get(index)) {
+            Some(facing) => profile.facing = facing.or(profile.facing),
+            None => problems.push("model_facing is ignored. Use one of the MODEL_FACING_ constants.".into()),
+        }
         let jump = &mut profile.jump;
         jump.takeoff = above_zero("jump_takeoff_time", self.jump_takeoff_time, problems).or(jump.takeoff);
         jump.top = above_zero("jump_top_time", self.jump_top_time, problems).or(jump.top);

@@ -27,10 +27,10 @@ impl RustCharacterAnimator {
     pub(super) fn pose(&mut self, dt: f32, feet: Option<Vector3>) {
         self.publish_actions();
         let surroundings = self.surroundings();
-        let is_current = self.staged_revision == self.revision;
+        let is_current = self.staged_setup == self.link.setups.get();
         let (Some(setup), Some(stage), true) = (&self.setup, &mut self.stage, is_current) else { return };
         let mut live = self.live.borrow_mut();
-        live.take_feed();
+        live.follow(&self.link);
         let step = live.advance(setup, &surroundings, dt);
         let has_other_tracks = stage.has_other_tracks(&live.playback);
         // An action's hitboxes and sockets are part of the game, seen or not.
@@ -98,7 +98,11 @@ impl RustCharacterAnimator {
         let was_wanted = std::mem::replace(&mut self.is_tree_watched, true);
         let is_asleep =
             self.stage.as_ref().is_some_and(|stage| !stage.is_tree_running() && stage.model.is_alive());
-        if !was_wanted && is_asleep && self.staged_revision == self.revision && self.base().is_inside_tree() {
+        if !was_wanted
+            && is_asleep
+            && self.staged_setup == self.link.setups.get()
+            && self.base().is_inside_tree()
+        {
             self.publish_actions();
             self.run_tree(0.0);
         }

@@ -6,7 +6,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use glam::Vec3;
-
 use godot::classes::{Animation, AnimationLibrary, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::{
@@ -14,7 +13,7 @@ use rust_character_core::animation::{
     cut_action,
 };
 
-use super::clips::{Clips, list_clips, other_tracks};
+use super::clips::{Clips, list_clips, other_tracks, read_joints};
 use super::graph::Graph;
 use super::joints::Joints;
 use super::model::Model;
@@ -113,7 +112,8 @@ impl Prepared {
     }
 
     fn new(model: &Model, identity: u64, profile: Profile) -> Self {
-        let (joints, clips) = (Joints::read(&model.node, &model.root), list_clips(&model.player));
+        let clips = list_clips(&model.player);
+        let joints = read_joints(model, &clips);
         let source = Clips { player: &model.player, root: &model.root, joints: &joints, listed: &clips };
         let mut analysis = analyse(&joints.skeleton, &source, &profile);
         if let Some(&foreign) = analysis.roles.values().find(|&&clip| source.is_foreign(clip)) {

@@ -17,7 +17,7 @@ impl RustCharacterAnimator {
     /// Forgets what was playing, and is at once in the gait for the velocity and the stance last given.
     pub fn start_afresh(&mut self) {
         self.refresh();
-        self.live.borrow_mut().take_feed();
+        self.live.borrow_mut().follow(&self.link);
         (self.live.borrow_mut().playback, self.step) = (Playback::default(), None);
         self.skip(SETTLING_TIME);
         self.live.borrow_mut().playback.crossfade = Default::default();

@@ -105,7 +105,7 @@ impl Setup {
 impl RustCharacterAnimator {
     /// Brings `setup` up to date.
     pub(super) fn refresh(&mut self) {
-        let was_stale = self.stale.take();
+        let was_stale = self.link.stale.take();
         if !was_stale && self.setup.as_ref().is_some_and(|setup| setup.model.is_alive()) {
             return;
         }
@@ -122,7 +122,8 @@ impl RustCharacterAnimator {
                 let prepared = Prepared::of(&model, profile);
                 problems.extend(prepared.analysis.problems.iter().cloned());
                 // The editor can reload this library, which connections to Rust code do not survive.
-                let watch = (!Engine::singleton().is_editor_hint()).then(|| Watch::new(&model, &self.stale));
+                let watch =
+                    (!Engine::singleton().is_editor_hint()).then(|| Watch::new(&model, &self.link.stale));
                 let setup = Setup::new(model, prepared, named_speeds, watch);
                 let stance = setup.find_stance(&self.stance).map_err(|problem| problems.push(problem));
                 self.live.borrow_mut().stance = stance.unwrap_or_default();
@@ -137,8 +138,9 @@ impl RustCharacterAnimator {
             live.playback.forget_model();
             live.posture = Default::default();
         }
-        self.revision =
-            self.revision.wrapping_add((was_stale || old.is_some() || self.setup.is_some()).into());
+        if was_stale || old.is_some() || self.setup.is_some() {
+            self.link.setups.update(|count| count.wrapping_add(1));
+        }
         self.setup_problems = problems;
     }
 
@@ -153,7 +155,7 @@ impl RustCharacterAnimator {
             })
         };
         let (kept, old) = (self.stage.as_ref().is_some_and(is_right), self.stage.take());
-        self.staged_revision = self.revision;
+        self.staged_setup = self.link.setups.get();
         let mut tree = self.to_gd().upcast::<AnimationTree>();
         let scripts_may_run = self.base_mut();
         if let Some(root) = wanted
@@ -199,7 +201,7 @@ impl RustCharacterAnimator {
             self.model_path = self.base().get_path_to(&holder);
         }
         self.stage = None;
-        self.stale.set();
+        self.link.stale.set();
         self.base_mut().set_animation_player(&NodePath::default());
     }
 

@@ -1,7 +1,7 @@
 //! Writes poses to one instance's joints, leaving out what has not changed.
 
 use glam::{Quat, Vec3};
-use godot::classes::{BoneAttachment3D, Skeleton3D};
+use godot::classes::{BoneAttachment3D, MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::Trs;
 
@@ -87,6 +87,10 @@ impl PoseWriter {
             }
             let Some(node) = node else { continue };
             let change = Change::take(&mut self.shown[joint], &locals[joint]);
+            if let Some(shape) = &joints.addresses[joint].shape {
+                change.position.into_iter().for_each(|weight| set_shape(node, shape, weight.x));
+                continue;
+            }
             change.position.into_iter().for_each(|position| node.set_position(position));
             change.rotation.into_iter().for_each(|rotation| node.set_quaternion(rotation));
             change.scale.into_iter().for_each(|scale| node.set_scale(scale));
@@ -100,5 +104,14 @@ impl PoseWriter {
                 .filter(|socket| !socket.get_override_pose())
                 .for_each(|mut socket| socket.on_skeleton_update());
         }
+    }
+}
+
+/// By name, as an instance may have been given another mesh.
+fn set_shape(node: &Gd<Node3D>, shape: &StringName, weight: f32) {
+    let Ok(mut mesh) = node.clone().try_cast::<MeshInstance3D>() else { return };
+    let index = mesh.find_blend_shape_by_name(shape);
+    if index >= 0 {
+        mesh.set_blend_shape_value(index, weight);
     }
 }

@@ -40,7 +40,7 @@ impl RustCharacterCamera {
             (CameraMode::FirstPerson, _) => Some(rotation * Vec3::NEG_Z),
             (CameraMode::ThirdPerson, _) if self.aiming => Some(rotation * Vec3::NEG_Z),
             (CameraMode::Isometric, Some(Pointer::Stick(tilt))) => {
-                let rotation = self.view()?.get_global_basis().orthonormalized().get_quaternion().to_core();
+                let rotation = self.view()?.get_global_transform().to_core().rotation;
                 Some(stick_direction(tilt, rotation, up).normalize_or_zero() * STICK_AIM)
             }
             (CameraMode::Isometric, Some(Pointer::Cursor(cursor))) => {

@@ -1,7 +1,6 @@
 //! Hides a character's own model from its first-person camera, and from no other.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::node::InternalMode;
@@ -9,6 +8,7 @@ use godot::classes::{Camera3D, GeometryInstance3D, MeshInstance3D};
 use godot::prelude::*;
 
 use crate::discovery::{all_in, first_in};
+use crate::stale::Stale;
 
 /// Each first-person view borrows one of the render layers 17 to 20.
 const SPARE_LAYERS: u32 = 0xF << 16;
@@ -26,7 +26,7 @@ pub struct Veil {
     layer: u32,
     hidden: Vec<Hidden>,
     /// Set when a node comes or goes, as it may be a mesh of the model.
-    is_stale: Arc<AtomicBool>,
+    stale: Stale,
     watch: (Signal, Callable),
 }
 
@@ -40,12 +40,12 @@ impl Veil {
         camera.set_cull_mask(mask & !layer);
         camera.set_meta(OWN_LAYERS, &(mask & layer).to_variant());
 
-        let is_stale = Arc::new(AtomicBool::new(true));
-        let flag = is_stale.clone();
-        let on_change = Callable::from_sync_fn("mark_stale", move |_| flag.store(true, Ordering::Relaxed));
+        let stale = Stale::default();
+        stale.set();
+        let on_change = stale.alarm();
         let tree_changed = Signal::from_object_signal(&camera.get_tree(), "tree_changed");
         tree_changed.connect(&on_change);
-        Some(Self { model, camera, layer, hidden: Vec::new(), is_stale, watch: (tree_changed, on_change) })
+        Some(Self { model, camera, layer, hidden: Vec::new(), stale, watch: (tree_changed, on_change) })
     }
 
     pub fn is_between(&self, model: InstanceId, camera: &Gd<Camera3D>) -> bool {
@@ -55,7 +55,7 @@ impl Veil {
 
     /// Hides the meshes that the model has gained, and shows those that it has lost.
     pub fn refresh(&mut self) {
-        if !self.is_stale.swap(false, Ordering::Relaxed) || !self.model.is_instance_valid() {
+        if !self.stale.take() || !self.model.is_instance_valid() {
             return;
         }
         let mut meshes = all_in::<GeometryInstance3D>(&self.model);

@@ -1,23 +1,33 @@
 //! Runs the abilities among the controller's children. Their scripts run with the controller let go.
 
+use std::cmp::Reverse;
+use std::rc::Rc;
+
 use godot::prelude::*;
 use rust_character_core::actions::StateName;
 
 use super::RustCharacterController;
-use crate::ability::RustCharacterAbility as Ability;
+use crate::ability::{RustCharacterAbility as Ability, Standing};
+use crate::discovery::children_of_type;
 
-pub struct Hooks {
+/// The abilities, and the names of the hooks that are called on each tick.
+#[derive(Clone)]
+pub struct Abilities {
+    /// From the highest priority down, as of the start of the tick.
+    nodes: Vec<Gd<Ability>>,
     can_start: StringName,
     tick: StringName,
     vetoes_jump: StringName,
     vetoes_sprint: StringName,
 }
 
-impl Default for Hooks {
-    fn default() -> Self {
+impl Abilities {
+    pub fn of(character: &Gd<Node>) -> Option<Self> {
+        let nodes =
+            Some(children_of_type(character).collect::<Vec<_>>()).filter(|nodes| !nodes.is_empty())?;
         let [can_start, tick, vetoes_jump, vetoes_sprint] =
             ["_can_start", "_tick", "_vetoes_jump", "_vetoes_sprint"].map(StringName::from);
-        Self { can_start, tick, vetoes_jump, vetoes_sprint }
+        Some(Self { nodes, can_start, tick, vetoes_jump, vetoes_sprint })
     }
 }
 
@@ -32,58 +42,68 @@ pub struct Verdict {
 impl RustCharacterController {
     /// Starts and blocks abilities, asks for vetoes, and ticks those that take over.
     pub(super) fn consult_abilities(&mut self, dt: f32) -> Verdict {
-        let Some(hooks) = self.parts.hooks.clone() else { return Verdict::default() };
-        let mut abilities = self.abilities_by_priority();
-        let wants_jump = self.intent.jump_pressed || self.character.has_buffered_jump();
-        let (wants_sprint, is_dead) = (self.sprint_held, self.character.state() == StateName::Dead);
+        let Some(abilities) = &mut self.parts.abilities else { return Verdict::default() };
+        let nodes = &mut Rc::make_mut(abilities).nodes;
+        nodes.retain(Gd::is_instance_valid);
+        nodes.sort_by_cached_key(|ability| Reverse(Ability::standing(ability).map(|it| it.priority)));
+        let abilities = abilities.clone();
+        let (wants_jump, wants_sprint) = (self.wants_to_jump(), self.sprint_held);
+        let is_dead = self.character.state() == StateName::Dead;
 
         let let_go = self.base_mut();
         let (mut verdict, mut blocked_below) = (Verdict::default(), None);
-        for ability in abilities.iter_mut().filter(|ability| Ability::is_present(ability)) {
-            let (enabled, priority, active) = {
-                let ability = ability.bind();
-                (ability.enabled, ability.priority, ability.active)
-            };
+        for ability in &abilities.nodes {
+            let Some(before) = Ability::standing(ability) else { continue };
+            let Standing { enabled, priority, active, .. } = before;
             let may_run = enabled && !is_dead && blocked_below.is_none_or(|blocker| priority >= blocker);
-            let runs = may_run && (active || Ability::ask(ability, &hooks.can_start, &[]));
-            Ability::set_active(ability, runs);
-            verdict.vetoes_jump |= enabled && wants_jump && Ability::ask(ability, &hooks.vetoes_jump, &[]);
-            verdict.vetoes_sprint |=
-                enabled && wants_sprint && Ability::ask(ability, &hooks.vetoes_sprint, &[]);
-            if runs && Ability::is_present(ability) && ability.bind().blocks_lower {
-                blocked_below = blocked_below.or(Some(priority));
+            let runs = may_run && (active || Ability::ask(ability, &abilities.can_start, &[]));
+            let now = if runs == active {
+                Some(before)
+            } else {
+                Ability::set_active(ability, runs);
+                Ability::standing(ability)
+            };
+            let vetoes = |hook| enabled && Ability::ask(ability, hook, &[]);
+            verdict.vetoes_jump |= wants_jump && vetoes(&abilities.vetoes_jump);
+            verdict.vetoes_sprint |= wants_sprint && vetoes(&abilities.vetoes_sprint);
+            if let Some(now) = now.filter(|now| now.active) {
+                verdict.takes_over |= now.takes_over;
+                blocked_below = blocked_below.or(now.blocks_lower.then_some(priority));
             }
         }
         drop(let_go);
-        verdict.takes_over = self.tick_abilities(true, dt);
+        if verdict.takes_over {
+            verdict.takes_over = self.tick_abilities(true, dt);
+        } else {
+            self.take_in_changes();
+        }
         self.intent.dodge_pressed &= !verdict.takes_over;
         verdict
     }
 
     /// Ticks the active abilities that take over, or those that do not. Returns whether any goes on.
     pub(super) fn tick_abilities(&mut self, taking_over: bool, dt: f32) -> bool {
-        let Some(hooks) = self.parts.hooks.clone() else { return false };
-        let mut abilities = self.abilities_by_priority();
+        let Some(abilities) = self.parts.abilities.clone() else { return false };
+        let is_due =
+            |ability| Ability::standing(ability).is_some_and(|it| it.active && it.takes_over == taking_over);
         let let_go = self.base_mut();
-        let mut goes_on = false;
-        for ability in abilities.iter_mut().rev().filter(|ability| Ability::is_present(ability)) {
-            if ability.bind().active && ability.bind().takes_over == taking_over {
-                let stays = Ability::ask(ability, &hooks.tick, &[dt.to_variant()]);
-                if !stays {
-                    Ability::set_active(ability, false);
-                }
-                goes_on |= Ability::is_present(ability) && ability.bind().active;
+        let (mut has_ticked, mut goes_on) = (false, false);
+        for ability in abilities.nodes.iter().rev().filter(|&ability| is_due(ability)) {
+            has_ticked = true;
+            if Ability::ask(ability, &abilities.tick, &[dt.to_variant()]) {
+                goes_on = true;
+            } else {
+                Ability::set_active(ability, false);
             }
         }
         drop(let_go);
-        self.take_in_changes();
+        if has_ticked || taking_over {
+            self.take_in_changes();
+        }
         goes_on
     }
 
-    /// A copy, as a hook may add or remove abilities.
-    fn abilities_by_priority(&mut self) -> Vec<Gd<Ability>> {
-        self.parts.abilities.retain(Gd::is_instance_valid);
-        self.parts.abilities.sort_by_key(|ability| std::cmp::Reverse(ability.bind().priority));
-        self.parts.abilities.clone()
+    pub(super) fn ability_nodes(&self) -> Vec<Gd<Ability>> {
+        self.parts.abilities.as_ref().map(|abilities| abilities.nodes.clone()).unwrap_or_default()
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use godot::classes::character_body_3d::{MotionMode, PlatformOnLeave};
-use godot::classes::physics_server_3d::{BodyAxis, BodyMode, BodyParameter};
+use godot::classes::physics_server_3d::{BodyAxis, BodyMode, BodyParameter, BodyState};
 use godot::classes::{
     CharacterBody3D, CollisionObject3D, Engine, PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D,
 };
@@ -41,6 +41,15 @@ pub fn physics_of(node: &CharacterBody3D) -> Physics {
             .into(),
         ..Physics::default()
     }
+}
+
+/// Moves a body. With its id, the physics server is told directly, as the node's own notification costs a borrow.
+pub fn put(node: &mut Gd<CharacterBody3D>, quiet_body: Option<Rid>, transform: Transform3D) {
+    let Some(body) = quiet_body else { return node.set_global_transform(transform) };
+    node.set_ignore_transform_notification(true);
+    node.set_global_transform(transform);
+    node.set_ignore_transform_notification(false);
+    PhysicsServer3D::singleton().body_set_state(body, BodyState::TRANSFORM, &transform.to_variant());
 }
 
 pub struct EngineBody<'a> {
@@ -87,7 +96,7 @@ impl Body for EngineBody<'_> {
 
     fn place(&mut self, position: Vec3) {
         self.transform.origin = position.to_engine();
-        self.node.set_global_transform(self.transform);
+        put(self.node, self.queries.quiet_body(), self.transform);
     }
 
     fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
@@ -177,7 +186,7 @@ impl Body for EngineBody<'_> {
         }
         let state = state_of(&floor)?;
         let transform = state.get_transform();
-        let rotation = transform.basis.orthonormalized().get_quaternion().to_core();
+        let rotation = transform.to_core().rotation;
         Some(Carrier {
             spin: state.get_angular_velocity().to_core(),
             placement: Placement { origin: transform.origin.to_core(), rotation },

@@ -94,7 +94,7 @@ impl RustCharacterController {
 
     /// For abilities: whether a jump is pressed in this tick, or buffered.
     #[func]
-    fn wants_to_jump(&self) -> bool {
+    pub(super) fn wants_to_jump(&self) -> bool {
         self.intent.jump_pressed || self.character.has_buffered_jump()
     }
 

@@ -1,4 +1,4 @@
-//! `RustCharacterController`: its properties, signals and notifications.
+//! `RustCharacterController`: its properties and signals.
 
 mod abilities;
 mod anchor;
@@ -12,6 +12,7 @@ mod contacts;
 mod driving;
 mod hull;
 mod inspector;
+mod lifecycle;
 mod model;
 mod parts;
 mod player;
@@ -25,15 +26,14 @@ mod tick;
 mod tuning;
 mod warnings;
 
-use godot::classes::notify::Node3DNotification;
-use godot::classes::{Camera3D, CharacterBody3D, Engine, ICharacterBody3D, Shape3D};
+use godot::classes::{Camera3D, CharacterBody3D, Shape3D};
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use rust_character_core::actions::{Footwork, InputTable};
 use rust_character_core::body::Physics;
 use rust_character_core::character::{Character, Speeds};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
+use rust_character_core::movement::Thrift;
 use rust_character_core::net::Cue;
 use rust_character_core::settings::Value;
 use rust_character_core::settings::device::Device;
@@ -57,7 +57,6 @@ use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 use crate::problems::Problems;
 use crate::settings::{Exported, checked, class_with_settings};
-use rust_character_core::movement::Thrift;
 
 const DEFAULT_ATTACK: &str = "slash";
 
@@ -124,19 +123,19 @@ with_movement_settings!(class_with_settings {
         /// Like each action here, it gets default bindings if the Input Map lacks it. An empty name switches it off.
         #[export]
         #[init(val = "move_forward".into())]
-        input_forward: StringName,
+        input_move_forward: StringName,
         /// The action that moves toward the camera.
         #[export]
         #[init(val = "move_back".into())]
-        input_back: StringName,
+        input_move_back: StringName,
         /// The action that moves left.
         #[export]
         #[init(val = "move_left".into())]
-        input_left: StringName,
+        input_move_left: StringName,
         /// The action that moves right.
         #[export]
         #[init(val = "move_right".into())]
-        input_right: StringName,
+        input_move_right: StringName,
         /// The action that jumps, or rises when floating.
         #[export]
         #[init(val = "jump".into())]
@@ -391,66 +390,12 @@ with_movement_settings!(class_with_settings {
     }
 });
 
-#[godot_api]
-impl ICharacterBody3D for RustCharacterController {
-    // Unlike `ready` and `physics_process`, notifications still arrive when a script defines its own.
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::PHYSICS_PROCESS if self.is_in_tree && self.auto_step => {
-                let dt = self.base().get_physics_process_delta_time();
-                self.tick(dt as f32);
-            }
-            Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),
-            Node3DNotification::READY if self.has_entered && self.player_controlled => {
-                self.add_default_bindings()
-            }
-            Node3DNotification::EXIT_TREE => self.is_in_tree = false,
-            Node3DNotification::EXIT_WORLD => (self.queries, self.cruising) = (None, None),
-            Node3DNotification::CHILD_ORDER_CHANGED => self.parts.are_found = false,
-            Node3DNotification::UNPAUSED | Node3DNotification::ENABLED => {
-                self.player.ignore_pending_presses()
-            }
-            _ => {}
-        }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings()
-    }
-
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        self.hint_setting(property);
-        let follows_clip = [
-            ("walk_speed", self.settings.walk_speed),
-            ("run_speed", self.settings.run_speed),
-            ("crouch_speed", self.settings.crouch_speed),
-        ]
-        .iter()
-        .any(|(name, set)| property.property_name == *name && *set == 0.0);
-        if follows_clip && self.has_entered {
-            // A duplicate must follow its own model, and not keep the speed that this one shows.
-            property.usage = property.usage.without(PropertyUsageFlags::STORAGE);
-        }
-    }
-}
-
 impl RustCharacterController {
     fn initial_settings(mut body: Gd<CharacterBody3D>) -> Settings {
         let settings = Settings::default();
         body.set_floor_snap_length(settings.step_height);
         body.set_floor_constant_speed_enabled(true);
         settings
-    }
-
-    fn enter(&mut self) {
-        self.entry_frame = Engine::singleton().get_physics_frames();
-        if !std::mem::replace(&mut self.has_entered, true) {
-            self.base_mut().set_physics_process(true);
-            self.resume_crouch();
-        }
-        (self.is_in_tree, self.parts.are_found) = (true, false);
-        self.take_in_changes();
-        self.character.motion.relocate(self.character.motion.position);
     }
 
     /// The settings as scripts read them: in a running game, a speed that follows the model shows its value.

@@ -6,12 +6,12 @@ use godot::prelude::*;
 use rust_character_core::character::Speeds;
 
 use super::RustCharacterController;
-use super::abilities::Hooks;
+use super::abilities::Abilities;
 use super::hull::Collider;
 use super::model::Model;
-use crate::ability::RustCharacterAbility;
-use crate::animator::{Feed, RustCharacterAnimator};
+use crate::animator::{Link, RustCharacterAnimator};
 use crate::camera::RustCharacterCamera;
+use crate::convert::{ToCore, ToEngine};
 use crate::discovery::{alive, children_of_type, model_of};
 
 #[derive(Default)]
@@ -21,12 +21,11 @@ pub struct Parts {
     pub is_animated: bool,
     pub collider: Option<Collider>,
     pub model: Option<Model>,
-    pub abilities: Vec<Gd<RustCharacterAbility>>,
-    /// Present if there are abilities.
-    pub hooks: Option<Rc<Hooks>>,
+    /// None if there are none. A tick keeps its own handle, as a hook may add or remove abilities.
+    pub abilities: Option<Rc<Abilities>>,
     animator: Option<Gd<RustCharacterAnimator>>,
-    pub feed: Option<Feed>,
-    animator_revision: u32,
+    pub link: Option<Rc<Link>>,
+    animator_revision: Option<u32>,
     camera: Option<Gd<RustCharacterCamera>>,
 }
 
@@ -37,6 +36,12 @@ impl Parts {
 
     pub fn camera(&self) -> Option<Gd<RustCharacterCamera>> {
         alive(&self.camera)
+    }
+
+    /// None if there is no animator, or it has been freed.
+    fn revision(&self) -> Option<u32> {
+        let is_alive = self.animator.as_ref().is_some_and(Gd::is_instance_valid);
+        self.link.as_ref().filter(|_| is_alive).map(|link| link.revision())
     }
 }
 
@@ -50,22 +55,20 @@ impl RustCharacterController {
     }
 
     pub(super) fn find_parts(&mut self) {
-        let revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());
         let has_lost_model = self.parts.model.as_ref().is_some_and(|model| !model.node.is_instance_valid());
-        if self.parts.are_found && revision == self.parts.animator_revision && !has_lost_model {
+        if self.parts.are_found && self.parts.revision() == self.parts.animator_revision && !has_lost_model {
             return;
         }
         let this = self.to_gd().upcast::<Node>();
         self.parts.are_found = true;
         self.parts.collider = Collider::of(&this);
-        self.parts.abilities = children_of_type(&this).collect();
-        self.parts.hooks = (!self.parts.abilities.is_empty()).then(Rc::default);
+        self.parts.abilities = Abilities::of(&this).map(Rc::new);
         self.parts.camera = self.find_camera();
         self.parts.animator = self.find_animator();
 
         let facts = self.parts.animator().and_then(|mut animator| animator.bind_mut().model_facts());
-        self.parts.animator_revision = self.parts.animator().map_or(0, |animator| animator.bind().revision());
-        self.parts.feed = self.parts.animator().map(|animator| animator.bind().feed());
+        self.parts.link = self.parts.animator().map(|animator| animator.bind().link());
+        self.parts.animator_revision = self.parts.revision();
         self.parts.is_animated = facts.is_some();
         self.clip_speeds = facts.as_ref().map_or_else(Speeds::default, |facts| Speeds {
             walk: facts.walk_speed,
@@ -76,12 +79,12 @@ impl RustCharacterController {
         let animated = facts.as_ref().map(|facts| facts.model.clone());
         let node = alive(&self.model_node).or(animated).or_else(|| model_of(&this));
         let node = node.filter(|node| node.is_inside_tree() && node.instance_id() != this.instance_id());
-        let forward = facts.zip(node.as_ref()).filter(|(facts, _)| facts.model.is_inside_tree()).map(
+        let forward = facts.zip(node.as_ref()).filter(|(facts, _)| facts.model.is_inside_tree()).and_then(
             |(facts, node)| {
-                node.get_global_basis().orthonormalized().transposed()
-                    * (facts.model.get_global_basis() * facts.forward)
+                let in_world = (facts.model.get_global_basis() * facts.forward).to_core();
+                (node.get_global_basis().to_core().inverse() * in_world).try_normalize()
             },
         );
-        self.adopt_model(node, forward.unwrap_or(Vector3::MODEL_FRONT));
+        self.adopt_model(node, forward.map_or(Vector3::MODEL_FRONT, ToEngine::to_engine));
     }
 }

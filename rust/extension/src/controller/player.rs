@@ -1,6 +1,6 @@
 //! Turns the player's input into the intent that a script would set.
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use godot::classes::character_body_3d::MotionMode;
 use godot::classes::input::MouseMode;
 use godot::classes::{Camera3D, Input, InputEvent, InputEventMouseButton};
@@ -103,7 +103,8 @@ impl RustCharacterController {
     /// Scripts may read the actions before the first tick would add them.
     pub(super) fn add_default_bindings(&mut self) {
         self.player.reader.device = self.device;
-        let directions = [&self.input_forward, &self.input_back, &self.input_left, &self.input_right];
+        let directions =
+            [&self.input_move_forward, &self.input_move_back, &self.input_move_left, &self.input_move_right];
         let held = [&self.input_sprint, &self.input_crouch];
         for action in directions.into_iter().chain(held).chain(&self.pressed_actions()) {
             self.player.reader.resolve(action);
@@ -129,8 +130,8 @@ impl RustCharacterController {
         let none = StringName::default();
         let has_depth = self.settings.movement_plane == MovementPlane::Free;
         let [forward, back] =
-            if has_depth { [&self.input_forward, &self.input_back] } else { [&none, &none] };
-        self.player.reader.stick([&self.input_left, &self.input_right, forward, back])
+            if has_depth { [&self.input_move_forward, &self.input_move_back] } else { [&none, &none] };
+        self.player.reader.stick([&self.input_move_left, &self.input_move_right, forward, back])
     }
 
     fn read_aim(&mut self) {
@@ -142,8 +143,8 @@ impl RustCharacterController {
     }
 
     fn stick_to_world(&self, stick: Vec2) -> Vec3 {
-        let basis = self.view().map_or(Basis::IDENTITY, |camera| camera.get_global_basis().orthonormalized());
-        let rotation = basis.get_quaternion().to_core();
+        let rotation =
+            self.view().map_or(Quat::IDENTITY, |camera| camera.get_global_transform().to_core().rotation);
         if self.base().get_motion_mode() == MotionMode::FLOATING {
             rotation * Vec3::new(stick.x, 0.0, stick.y)
         } else {

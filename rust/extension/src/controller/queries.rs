@@ -76,6 +76,8 @@ pub struct Queries {
     body: Rid,
     space: Option<Gd<PhysicsDirectSpaceState3D>>,
     margin: f32,
+    /// Whether nothing but the physics server listens for the body's moves.
+    is_unheard: bool,
     ray_filter: RayFilter,
     /// The floor last asked about, and its kind.
     floor: Option<(BodyId, Floor)>,
@@ -90,6 +92,7 @@ impl Queries {
             body: body.get_rid(),
             space,
             margin: 0.0,
+            is_unheard: !body.has_method("_notification") && !body.get_tree().is_debugging_collisions_hint(),
             ray_filter: RayFilter::default(),
             floor: None,
             casts: None,
@@ -104,6 +107,10 @@ impl Queries {
         self.ray_filter =
             RayFilter { mask, own_body: (body.get_collision_layer() & mask != 0).then_some(self.body) };
         self.margin = body.get_safe_margin();
+    }
+
+    pub fn quiet_body(&self) -> Option<Rid> {
+        self.is_unheard.then_some(self.body)
     }
 
     /// Whether the body collides with others on its own layers.

@@ -13,7 +13,7 @@ use super::body::{EngineBody, physics_of};
 use super::queries::Queries;
 use crate::ability::RustCharacterAbility as Ability;
 use crate::convert::ToEngine;
-use crate::hooks::ask;
+use crate::hooks;
 
 /// A tick's shortcuts depend on what came before the save, so both sides of it do without for this many ticks.
 const EXACT_TICKS: u32 = 120;
@@ -79,10 +79,10 @@ impl RustCharacterController {
         let mut snapshot = Snapshot::of(&self.character, |id| self.action_name(id).to_string());
         snapshot.speed_modifiers =
             self.speed_modifiers.iter().map(|(name, factor)| (name.to_string(), Number(*factor))).collect();
-        let abilities = self.parts.abilities.clone();
+        let abilities = self.ability_nodes();
         let _let_go = self.base_mut();
         snapshot.abilities = abilities.into_iter().filter_map(save_ability).collect();
-        // Their own order changes with their priorities.
+        // Their order among the children is no part of the state.
         snapshot.abilities.sort_by(|a, b| a.name.cmp(&b.name));
         snapshot
     }
@@ -158,7 +158,7 @@ impl RustCharacterController {
         self.speed_modifiers =
             snapshot.speed_modifiers.iter().map(|(name, factor)| (name.into(), factor.0)).collect();
         let mut unclaimed: Vec<&SavedAbility> = snapshot.abilities.iter().collect();
-        let abilities = self.parts.abilities.clone();
+        let abilities = self.ability_nodes();
         let let_go = self.base_mut();
         for ability in abilities.into_iter().filter(Gd::is_instance_valid) {
             let name = ability.get_name().to_string();
@@ -191,13 +191,13 @@ impl RustCharacterController {
 }
 
 /// None if there is nothing to say of it.
-fn save_ability(mut ability: Gd<Ability>) -> Option<SavedAbility> {
+fn save_ability(ability: Gd<Ability>) -> Option<SavedAbility> {
     if !ability.is_instance_valid() {
         return None;
     }
     let (name, active) = (ability.get_name().to_string(), ability.bind().active);
-    let answer = ability.has_method("_save_state").then(|| ability.try_call("_save_state", &[]).ok());
-    let state = answer.flatten().map(|state| var_to_bytes(&state).to_vec());
+    let answer = hooks::call(&ability, &"_save_state".into(), &[]);
+    let state = answer.map(|state| var_to_bytes(&state).to_vec());
     (active || state.is_some()).then(|| SavedAbility { name, active, state: state.unwrap_or_default() })
 }
 
@@ -205,6 +205,6 @@ fn load_ability(mut ability: Gd<Ability>, saved: Option<&SavedAbility>) {
     ability.bind_mut().active = saved.is_some_and(|saved| saved.active);
     if let Some(saved) = saved.filter(|saved| !saved.state.is_empty()) {
         // This decoder makes no objects, so a save or a packet cannot bring a script in.
-        ask(&ability, &"_load_state".into(), &[bytes_to_var(&saved.state.as_slice().into())]);
+        hooks::call(&ability, &"_load_state".into(), &[bytes_to_var(&saved.state.as_slice().into())]);
     }
 }

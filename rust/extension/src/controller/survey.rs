@@ -35,15 +35,18 @@ impl RustCharacterController {
         if self.ticks.is_multiple_of(REMEASURE_EVERY) {
             self.parts.collider = Collider::of(&self.to_gd().upcast());
         }
-        self.lock_to_plane();
         let known = self.last_physics.filter(|_| self.is_routine_tick());
+        let looked_ahead = self.character.motion.coasting.has_way_ahead() && !self.settings.align_to_gravity;
+        if let Some(known) = known.filter(|_| looked_ahead) {
+            return Some(Physics { hull: self.hull(), ..known });
+        }
+        self.lock_to_plane();
         let mut physics = Physics {
             up: self.base().get_up_direction().to_core(),
             gravity: self.gravity(),
             hull: self.hull(),
             ..known.unwrap_or_else(|| physics_of(&self.base()))
         };
-        self.last_physics = Some(physics);
         if self.settings.align_to_gravity
             && let Some(goal) = (-physics.gravity).try_normalize()
         {
@@ -54,6 +57,7 @@ impl RustCharacterController {
             self.stand_along(&physics);
             physics.hull = self.hull();
         }
+        self.last_physics = Some(physics);
         if self.parts.collider.is_none() {
             self.report(
                 "it has no collider, so it hovers and goes through walls. Add a CollisionShape3D child with a \
@@ -90,9 +94,9 @@ impl RustCharacterController {
     /// `pivot` is from the body's origin.
     fn rotate_body(&mut self, rotation: Quat, pivot: Vec3) {
         let mut transform = self.base().get_global_transform();
-        let scale = Basis::from_scale(transform.basis.get_scale());
-        transform.basis =
-            (Basis::from_quaternion(rotation.to_engine()) * transform.basis).orthonormalized() * scale;
+        let own = transform.to_core();
+        transform.basis = Basis::from_quaternion((rotation * own.rotation).normalize().to_engine())
+            * Basis::from_scale(own.scale.to_engine());
         transform.origin += (pivot - rotation * pivot).to_engine();
         self.base_mut().set_global_transform(transform);
         self.last_transform = Some(transform);

@@ -3,10 +3,13 @@
 use glam::Vec3;
 use godot::prelude::*;
 use rust_character_core::body::Physics;
+use rust_character_core::character::Speeds;
 use rust_character_core::intent::Intent;
 use rust_character_core::movement::Thrift;
 
 use super::RustCharacterController;
+use super::body::put;
+use super::queries::Queries;
 use crate::convert::ToEngine;
 use crate::detail::{Detail, detail_at};
 
@@ -14,6 +17,7 @@ use crate::detail::{Detail, detail_at};
 #[derive(Clone, Copy, PartialEq)]
 pub struct Cruising {
     intent: Intent,
+    speeds: Speeds,
     dt: f32,
 }
 
@@ -41,7 +45,7 @@ impl RustCharacterController {
         if self.player_controlled || !self.auto_step || self.ticks < self.exact_until {
             return Thrift::None;
         }
-        if self.parts.hooks.is_some() {
+        if self.parts.abilities.is_some() {
             return Thrift::CheckEachTick;
         }
         if self.is_routine_tick() && self.lod_enabled && self.thrift != Thrift::None {
@@ -66,7 +70,8 @@ impl RustCharacterController {
     pub(super) fn plan_cruise(&mut self, intent: Intent, old_facing: Vec3, dt: f32) {
         let is_calm =
             self.character.is_calm() && self.character.motion.facing == old_facing && self.events.is_empty();
-        self.cruising = (is_calm && self.thrift == Thrift::CheckAhead).then_some(Cruising { intent, dt });
+        let may_cruise = is_calm && self.thrift == Thrift::CheckAhead;
+        self.cruising = may_cruise.then(|| Cruising { intent, speeds: self.top_speeds(), dt });
     }
 
     /// The whole tick of a character whose way is known to be clear. False if anything has changed.
@@ -74,9 +79,13 @@ impl RustCharacterController {
         let (Some(cruising), Some(mut transform)) = (self.cruising, self.last_transform) else {
             return false;
         };
-        let intent = self.held_intent();
-        let is_undisturbed =
-            cruising == Cruising { intent, dt } && !self.player_controlled && self.parts.are_found && {
+        let is_undisturbed = cruising
+            == Cruising { intent: self.held_intent(), speeds: self.top_speeds(), dt }
+            && self.lod_enabled
+            && !self.player_controlled
+            && self.lock_target.is_none()
+            && self.parts.are_found
+            && {
                 let node = self.base();
                 node.get_velocity() == self.character.motion.velocity.to_engine()
                     && node.get_global_transform() == transform
@@ -87,7 +96,8 @@ impl RustCharacterController {
         if position.to_engine() != transform.origin {
             transform.origin = position.to_engine();
             self.last_transform = Some(transform);
-            self.base_mut().set_global_transform(transform);
+            let quiet_body = self.queries.as_ref().and_then(Queries::quiet_body);
+            put(&mut self.base_mut(), quiet_body, transform);
         }
         true
     }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use rust_character_core::body::Physics;
-use rust_character_core::character::{Character, Rules, Tick};
+use rust_character_core::character::{Character, Rules, Speeds, Tick};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
 use rust_character_core::turn;
@@ -46,7 +46,7 @@ impl RustCharacterController {
         let intent = self.take_intent(verdict);
         let Some(physics) = self.survey(dt) else { return };
         self.thrift = self.choose_thrift(&physics);
-        if self.parts.hooks.is_none() && intent.crouch_held == self.character.crouched {
+        if self.parts.abilities.is_none() && intent.crouch_held == self.character.crouched {
             self.run_core(&physics, verdict, dt, |character, tick, body, events| {
                 character.plan(intent, tick, body, events);
                 character.travel(tick, body, events);
@@ -82,9 +82,9 @@ impl RustCharacterController {
     /// Places the model, and tells the animator how it moves.
     pub(super) fn show_motion(&mut self, turn_rate: f32) {
         self.place_model();
-        if let Some(feed) = &self.parts.feed {
+        if let Some(link) = &self.parts.link {
             let motion = &self.character.motion;
-            feed.set(Some(Movement {
+            link.movement.set(Some(Movement {
                 velocity: motion.to_facing_frame(motion.travel_velocity).xz(),
                 turn_rate,
                 is_full_quality: self.player_controlled || !self.lod_enabled,
@@ -113,6 +113,10 @@ impl RustCharacterController {
         intent
     }
 
+    pub(super) fn top_speeds(&self) -> Speeds {
+        self.clip_speeds.overridden_by(&self.settings).times(self.get_speed_factor())
+    }
+
     pub(super) fn toward_lock_target(&self) -> Option<Vec3> {
         let target = alive(&self.lock_target).filter(|target| target.is_inside_tree())?;
         Some(target.get_global_position().to_core() - self.character.motion.position)
@@ -132,7 +136,7 @@ impl RustCharacterController {
         let tick = Tick {
             rules: Rules { settings: &settings, table: &table, actions: &actions },
             physics,
-            speeds: self.clip_speeds.overridden_by(&settings).times(self.get_speed_factor()),
+            speeds: self.top_speeds(),
             may_jump: !verdict.vetoes_jump,
             is_taken_over: verdict.takes_over,
             thrift: self.thrift,

@@ -3,9 +3,9 @@
 use std::cell::RefCell;
 
 use glam::{Affine3A, Mat4, Vec3};
-use godot::builtin::math::ApproxEq;
-use godot::classes::{Camera3D, SceneTree, Viewport};
+use godot::classes::{SceneTree, Viewport};
 use godot::prelude::*;
+use rust_character_core::animation::Trs;
 pub use rust_character_core::detail::Detail;
 use rust_character_core::detail::{Sight, View};
 
@@ -13,6 +13,7 @@ use crate::convert::ToCore;
 
 /// The engine keeps every viewport in this group.
 const VIEWPORTS: &str = "_viewports";
+const SAME_PLACE: f32 = 1e-4;
 
 #[derive(Default)]
 struct Cameras {
@@ -77,19 +78,17 @@ impl Cameras {
                 continue;
             };
             // With physics interpolation, it draws from somewhere on its way to where it has been put.
-            let mut placements =
-                vec![camera.get_camera_transform(), camera.get_global_transform().orthonormalized()];
-            placements.dedup_by(|a, b| a.approx_eq(b));
-            let views = placements.into_iter().filter_map(|placement| view_of(&camera, placement));
+            let [drawn, put] =
+                [camera.get_camera_transform(), camera.get_global_transform()].map(|placement| {
+                    let Trs { position, rotation, .. } = placement.to_core();
+                    Affine3A::from_rotation_translation(rotation, position)
+                });
+            let placements = [drawn].into_iter().chain((!put.abs_diff_eq(drawn, SAME_PLACE)).then_some(put));
+            let projection = Mat4::from_cols_array_2d(
+                &camera.get_camera_projection().cols.map(|column| column.to_array()),
+            );
+            let views = placements.filter_map(|placement| View::new(placement, projection));
             self.views.extend(views.map(|view| (world, view)));
         }
     }
-}
-
-fn view_of(camera: &Gd<Camera3D>, placement: Transform3D) -> Option<View> {
-    let [x, y, z] = placement.basis.to_cols().map(|axis| axis.to_core().into());
-    View::new(
-        Affine3A::from_cols(x, y, z, placement.origin.to_core().into()),
-        Mat4::from_cols_array_2d(&camera.get_camera_projection().cols.map(|column| column.to_array())),
-    )
 }

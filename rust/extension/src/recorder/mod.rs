@@ -93,7 +93,7 @@ impl RustCharacterRecorder {
 
     /// Writes `recording` to a `.ron` file. Call `stop` first.
     #[func]
-    fn save(&self, path: GString) -> Error {
+    fn save_recording(&self, path: GString) -> Error {
         let Some(recording) = &self.recording else { return Error::ERR_UNCONFIGURED };
         let Some(mut file) = FileAccess::open(&path, ModeFlags::WRITE) else {
             return FileAccess::get_open_error();

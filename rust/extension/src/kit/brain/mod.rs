@@ -137,7 +137,7 @@ impl RustCharacterBrain {
         let perception = cached_part(&mut parts.perception, character);
         let navigator = cached_part(&mut parts.navigator, character);
         let is_busy = self.brain.is_some_and(|brain| brain.state == State::Attacking)
-            && alive(&parts.equipment).is_some_and(|equipment| equipment.bind().is_in_use());
+            && alive(&parts.equipment).is_some_and(|equipment| equipment.bind().is_using_item());
         if perception.is_none() || navigator.is_none() {
             self.report("it needs a RustCharacterPerception and a RustCharacterNavigator beside it. Add what is missing.");
         }

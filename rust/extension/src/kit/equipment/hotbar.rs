@@ -62,9 +62,9 @@ impl RustCharacterEquipment {
 
     pub(super) fn hide_props(&mut self) {
         let Some(mut animator) = self.animator().filter(|_| self.hide_model_props) else { return };
-        if self.model_revision != Some(animator.bind().revision()) {
+        if self.model_revision != Some(animator.bind().link().revision()) {
             let props = animator.bind_mut().hand_props();
-            self.model_revision = Some(animator.bind().revision());
+            self.model_revision = Some(animator.bind().link().revision());
             props.into_iter().for_each(|mut prop| prop.hide());
         }
     }

@@ -45,7 +45,7 @@ pub struct RustCharacterEquipment {
     /// The action that selects the next item.
     #[export]
     #[init(val = "next_item".into())]
-    input_next: StringName,
+    input_next_item: StringName,
     /// The actions that select each slot.
     #[export]
     #[init(val = ["item_1", "item_2", "item_3", "item_4"].into_iter().map(StringName::from).collect())]
@@ -115,8 +115,8 @@ impl RustCharacterEquipment {
     /// Holds the item in a slot, counted from 0. Returns false if there is none, or if the hotbar is locked.
     #[func]
     fn select(&mut self, slot: i64) -> bool {
-        let is_locked =
-            self.get_held_item().is_some_and(|item| item.bind().rules().0.locks_hotbar) && self.is_in_use();
+        let is_locked = self.get_held_item().is_some_and(|item| item.bind().rules().0.locks_hotbar)
+            && self.is_using_item();
         let wanted = usize::try_from(slot).ok().and_then(|slot| self.get_items().get(slot));
         let is_held = wanted.is_some() && wanted == alive(&self.item);
         let changes = wanted.is_some() && !is_held && !is_locked;
@@ -129,7 +129,7 @@ impl RustCharacterEquipment {
     /// Uses the held item once, or starts its cast. An empty one reloads. Returns whether anything happened.
     #[func]
     fn use_item(&mut self) -> bool {
-        let Some(item) = self.get_held_item().filter(|_| !self.is_in_use() && self.is_able()) else {
+        let Some(item) = self.get_held_item().filter(|_| !self.is_using_item() && self.is_able()) else {
             return false;
         };
         let (hook, let_go) = (StringName::from("_can_use"), self.base_mut());
@@ -153,7 +153,7 @@ impl RustCharacterEquipment {
 
     /// Whether a cast is going on, or the last use was less than the item's `use_interval` ago.
     #[func]
-    pub fn is_in_use(&self) -> bool {
+    pub fn is_using_item(&self) -> bool {
         self.hands.is_busy()
     }
 

@@ -43,7 +43,7 @@ impl RustCharacterEquipment {
         self.player.reader.device = character.bind().device;
         let reader = &mut self.player.reader;
         let slot = self.input_slots.iter_shared().position(|action| reader.is_just_pressed(&action));
-        let [cycles, reloads, presses] = [&self.input_next, &self.input_reload, &self.input_use]
+        let [cycles, reloads, presses] = [&self.input_next_item, &self.input_reload, &self.input_use]
             .map(|action| reader.is_just_pressed(action));
         let holds = reader.is_held(&self.input_use);
         for problem in std::mem::take(&mut reader.problems) {

@@ -77,7 +77,7 @@ impl RustCharacterEquipment {
             || aims
             || self.animator.is_none()
             || self.trigger_held
-            || self.is_in_use()
+            || self.is_using_item()
             || self.is_stale;
         if !is_needed
             && cached_part(&mut self.camera, &character).is_none()
@@ -114,7 +114,7 @@ impl RustCharacterEquipment {
 
     fn wanted_speed_factor(&self, character: &Gd<RustCharacterController>) -> Option<f32> {
         let (item, character) =
-            (alive(&self.item).filter(|_| self.is_in_use())?.bind().rules().0, character.bind());
+            (alive(&self.item).filter(|_| self.is_using_item())?.bind().rules().0, character.bind());
         if !item.can_move_while_using {
             return Some(0.0);
         }

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Quat, Vec3};
 
-use super::reach::aim;
+use super::reach::{aim, bend_to};
 use super::rig::Rig;
 use super::skeleton::{Pose, Trs};
 
@@ -62,13 +62,9 @@ impl Arm {
             [self.shoulder, self.elbow, self.hand].map(|joint| pose.position(joint));
         let rotation = self.grip(pose).rotation.slerp(grip.rotation, weight);
         let goal = wrist.lerp(grip.position - self.palm(grip.rotation), weight);
-        let Some(along) = (goal - shoulder).try_normalize() else { return };
-        let (upper, lower) = (shoulder.distance(elbow), elbow.distance(wrist));
-        let span = shoulder.distance(goal).min(upper + lower);
-        let down = ((upper * upper - lower * lower + span * span) / (2.0 * span)).min(upper).max(-upper);
         let bend = (elbow - shoulder).reject_from(wrist - shoulder).normalize_or_zero();
-        let out = bend.lerp(pole.unwrap_or(bend), weight).reject_from_normalized(along).normalize_or_zero();
-        let new_elbow = shoulder + along * down + out * (upper * upper - down * down).max(0.0).sqrt();
+        let pole = bend.lerp(pole.unwrap_or(bend), weight);
+        let Some(new_elbow) = bend_to([shoulder, elbow, wrist], goal, pole) else { return };
         aim(pose, self.shoulder, elbow - shoulder, new_elbow - shoulder);
         aim(pose, self.elbow, pose.position(self.hand) - new_elbow, goal - new_elbow);
         pose.turn(self.hand, rotation * self.grip(pose).rotation.inverse());

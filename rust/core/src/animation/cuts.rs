@@ -4,8 +4,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::{Quat, Vec3};
 
+use super::choosing::lowest_by;
 use super::clip::Clip;
-use super::limbs::lowest_by;
 use super::rig::Rig;
 use super::skeleton::{Pose, Skeleton};
 

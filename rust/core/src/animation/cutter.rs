@@ -1,11 +1,11 @@
 //! Fills an analysis with its stances and the clips of its states, with a stand-in for whatever the model lacks.
 
 use super::analysis::Analysis;
+use super::choosing::lowest_by;
 use super::clip::Clip;
 use super::cuts::{Cut, Looping, loop_in_place};
 use super::gait::MeasuredGait;
 use super::jump::Jumper;
-use super::limbs::lowest_by;
 use super::profile::Profile;
 use super::roles::{CROUCHED, ClipRole, Heading, Pace, STANDING, gait_role, stance_role};
 use super::shelf::Shelf;

@@ -1,8 +1,8 @@
 //! Finds the flight in a jump clip, and cuts the clips of the jump, fall and land states.
 
+use super::choosing::lowest_by;
 use super::clip::Clip;
 use super::cuts::{Cut, Looping, flatten, loop_in_place, stay_in_place};
-use super::limbs::lowest_by;
 use super::profile::{JumpTimes, Positive};
 use super::rig::Rig;
 use super::skeleton::Pose;

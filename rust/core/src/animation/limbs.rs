@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::choosing::lowest_by;
 use super::skeleton::{Pose, Skeleton};
 use super::words::BoneName;
 
@@ -37,10 +38,6 @@ pub struct Figure<'a> {
     pub floor: f32,
     pub height: f32,
     pose: &'a Pose<'a>,
-}
-
-pub fn lowest_by<T>(items: impl IntoIterator<Item = T>, cost: impl Fn(&T) -> f32) -> Option<T> {
-    items.into_iter().map(|item| (cost(&item), item)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, item)| item)
 }
 
 impl<'a> Figure<'a> {

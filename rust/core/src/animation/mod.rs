@@ -10,6 +10,7 @@
 mod analysis;
 mod arm;
 mod casting;
+mod choosing;
 mod clip;
 mod clip_names;
 mod crossfade;

@@ -28,13 +28,8 @@ impl Reach {
     pub fn solve(&self, rig: &Rig, pose: &mut Pose) {
         let ankle = |pose: &Pose| pose.place(self.knee).point(self.ankle_on_shin);
         let (hip, knee) = (pose.position(self.leg.thigh), pose.position(self.knee));
-        let (thigh, shin) = (hip.distance(knee), knee.distance(ankle(pose)));
-        let Some(along) = (self.goal - hip).try_normalize() else { return };
-        let span = hip.distance(self.goal).min(thigh + shin);
-        let down = ((thigh * thigh - shin * shin + span * span) / (2.0 * span)).min(thigh).max(-thigh);
         let bend = (knee - hip).reject_from(ankle(pose) - hip) + rig.forward() * KNEE_BIAS * rig.leg_length;
-        let out = bend.reject_from_normalized(along).normalize_or_zero();
-        let new_knee = hip + along * down + out * (thigh * thigh - down * down).max(0.0).sqrt();
+        let Some(new_knee) = bend_to([hip, knee, ankle(pose)], self.goal, bend) else { return };
         aim(pose, self.leg.thigh, knee - hip, new_knee - hip);
         aim(pose, self.knee, ankle(pose) - new_knee, self.goal - new_knee);
         if self.leg.stump.is_none() {
@@ -42,6 +37,15 @@ impl Reach {
             pose.turn(self.leg.foot, self.rotation * pose.place(self.leg.foot).rotation.inverse());
         }
     }
+}
+
+/// Where the middle joint of a limb goes, toward `pole`, for its end to get as near to `goal` as it can.
+pub fn bend_to([top, middle, end]: [Vec3; 3], goal: Vec3, pole: Vec3) -> Option<Vec3> {
+    let (along, upper, lower) = ((goal - top).try_normalize()?, top.distance(middle), middle.distance(end));
+    let span = top.distance(goal).min(upper + lower);
+    let down = ((upper * upper - lower * lower + span * span) / (2.0 * span)).min(upper).max(-upper);
+    let out = pole.reject_from_normalized(along).normalize_or_zero();
+    Some(top + along * down + out * (upper * upper - down * down).max(0.0).sqrt())
 }
 
 pub fn aim(pose: &mut Pose, joint: usize, from: Vec3, to: Vec3) {

@@ -3,11 +3,10 @@
 use std::cell::OnceCell;
 
 use super::analysis::ClipSource;
+use super::choosing::{lowest_by, median};
 use super::clip::Clip;
 use super::clip_names::{ClipName, Word, Word::*};
-use super::limbs::lowest_by;
 use super::skeleton::Skeleton;
-use super::stride::median;
 
 /// A clip shorter than this many seconds is a pose.
 const POSE_SECONDS: f32 = 0.12;

@@ -1,14 +1,13 @@
 //! Measures a gait: how far it carries the body, and when each foot is down.
 
-use std::f32::consts::TAU;
-
 use std::collections::BTreeSet;
+use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::choosing::{lowest_by, median};
 use super::clip::Clip;
 use super::easing::ramp;
-use super::limbs::lowest_by;
 use super::rig::Rig;
 use super::skeleton::{Skeleton, Trs};
 
@@ -47,12 +46,6 @@ pub struct Stride {
     /// For each foot, the middle of its time on the ground and its share of the time, in cycles.
     pub mid_stance: [f32; 2],
     pub duty: [f32; 2],
-}
-
-pub fn median(values: impl Iterator<Item = f32>) -> f32 {
-    let mut values: Vec<f32> = values.collect();
-    values.sort_by(f32::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or_default()
 }
 
 impl FootPaths {

@@ -94,11 +94,16 @@ impl Character {
             self.motion.face(intent.move_direction);
         }
         (self.action, self.flinch_left) = (Some(Running { id, elapsed: 0.0, planted, fired: 0 }), 0.0);
-        events.push(Event::ActionStarted {
-            action: id,
-            whole_body: action.is_dodge || (planted && !self.crouched),
-        });
+        events.extend(self.start_of_action(rules));
         true
+    }
+
+    /// The event that shows the action that is playing.
+    pub(super) fn start_of_action(&self, rules: Rules) -> Option<Event> {
+        self.running(rules).map(|(running, action)| Event::ActionStarted {
+            action: running.id,
+            whole_body: action.is_dodge || (running.planted && !self.crouched),
+        })
     }
 
     pub(super) fn end_action(&mut self, reason: EndReason, rules: Rules, events: &mut Events) {

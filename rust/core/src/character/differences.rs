@@ -11,7 +11,7 @@ impl Character {
     pub fn differences_from(&self, shown: &Self, rules: Rules) -> Events {
         let [old_action, action] = [shown, self].map(|character| character.action.map(|running| running.id));
         let ended = old_action.filter(|_| old_action != action);
-        let started = self.running(rules).filter(|_| old_action != action);
+        let started = self.start_of_action(rules).filter(|_| old_action != action);
         let is_hit = self.flinch_left > 0.0 && shown.flinch_left == 0.0;
         let reason = match self.dead {
             true => EndReason::Died,
@@ -24,10 +24,7 @@ impl Character {
             (self.crouched != shown.crouched).then_some(Event::StanceChanged { crouched: self.crouched }),
             (self.staging.stage != shown.staging.stage).then_some(Event::Staged(self.staging.stage)),
             is_hit.then_some(Event::Flinched { from: Vec3::ZERO }),
-            started.map(|(running, action)| Event::ActionStarted {
-                action: running.id,
-                whole_body: action.is_dodge || (running.planted && !self.crouched),
-            }),
+            started,
             (self.state != shown.state).then_some(Event::StateChanged { from: shown.state, to: self.state }),
         ];
         events.into_iter().flatten().collect()

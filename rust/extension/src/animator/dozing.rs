@@ -80,10 +80,10 @@ fn advance_all() {
     for (mut animator, call) in those_to_call(|dozer| dozer.advance(&footstep, dt)) {
         animator.bind_mut().answer(call);
     }
-    last_look::schedule(any.get_tree(), look_again);
+    last_look::schedule(any.get_tree(), wake_those_in_play);
 }
 
-fn look_again() {
+fn wake_those_in_play() {
     for (mut animator, ()) in those_to_call(|dozer| dozer.has_come_into_play().then_some(())) {
         animator.bind_mut().catch_up();
     }

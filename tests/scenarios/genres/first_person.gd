@@ -41,6 +41,17 @@ func test_acceleration_and_friction_are_separate() -> void:
 	check_near(player.velocity.length(), 1.5, 0.01, "three ticks after letting go, at 40 m/s²")
 
 
+func test_the_view_follows_a_scripted_walk() -> void:
+	await spawn("first_person")
+	player.input_enabled = false
+	player.move_direction = Vector3.RIGHT
+	await wait(0.5)
+	check_along(view(), Vector3.RIGHT, "the view in the cutscene")
+	player.input_enabled = true
+	await wait(0.2)
+	check_along(player.facing, Vector3.RIGHT, "the facing after it")
+
+
 func test_scripts_and_turntables_turn_the_view() -> void:
 	await spawn("first_person")
 	player.rotate_y(PI / 2.0)

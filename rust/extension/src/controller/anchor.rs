@@ -20,9 +20,10 @@ pub struct Sway {
 }
 
 impl Sway {
-    pub fn advance(&mut self, motion: &Motion) {
+    /// `turn` is the part of the tick's turn that was not the player's doing.
+    pub fn advance(&mut self, motion: &Motion, turn: f32) {
         self.glide = [self.glide[1], motion.glide];
-        self.turned = [self.turned[1], self.turned[1] + f64::from(motion.floor_turn)];
+        self.turned = [self.turned[1], self.turned[1] + f64::from(turn)];
     }
 
     pub fn turn_by(&mut self, angle: f32) {
@@ -92,7 +93,7 @@ impl RustCharacterController {
             movement_camera: alive(&self.movement_camera).map(|camera| camera.instance_id()),
             device: self.device,
             is_player: self.player_controlled,
-            takes_input: self.player_controlled && self.input_enabled,
+            takes_input: self.takes_input(),
         }
     }
 }

@@ -122,7 +122,7 @@ impl RustCharacterController {
         if has_teleported {
             self.cut();
         }
-        self.sway.advance(&self.character.motion);
+        self.sway.advance(&self.character.motion, self.character.motion.floor_turn);
         self.show_motion(turn_rate / seconds);
         for Cue { mut event, action } in cues {
             let own_id = action.and_then(|name| self.action_named(&name));

@@ -65,8 +65,12 @@ impl RustCharacterController {
 }
 
 impl RustCharacterController {
+    pub(super) fn takes_input(&self) -> bool {
+        self.player_controlled && self.input_enabled
+    }
+
     pub(super) fn read_player(&mut self) {
-        if !(self.player_controlled && self.input_enabled) || self.resimulating {
+        if !self.takes_input() || self.resimulating {
             return;
         }
         if self.player.tap.is_none() {
@@ -114,7 +118,7 @@ impl RustCharacterController {
 
     /// Drops the player's intent, once, as soon as the player is no longer in control.
     pub(super) fn release_player(&mut self) {
-        if !(self.player_controlled && self.input_enabled) && std::mem::take(&mut self.player.is_steering) {
+        if !self.takes_input() && std::mem::take(&mut self.player.is_steering) {
             self.intent = Default::default();
             (self.jump_held, self.sprint_held, self.crouch_held) = (false, false, false);
             self.player.ignore_pending_presses();

@@ -71,12 +71,13 @@ impl RustCharacterController {
         if self.resimulating {
             return;
         }
-        self.sway.advance(&self.character.motion);
         self.plan_cruise(intent, before.facing, dt);
         let motion = &self.character.motion;
-        self.show_motion(
-            (turn::angle_about(motion.up, before.facing, motion.facing) - motion.floor_turn) / dt,
-        );
+        let turn = turn::angle_about(motion.up, before.facing, motion.facing);
+        // A camera follows a lock target by itself.
+        let is_scripted = !self.takes_input() && self.toward_lock_target().is_none();
+        self.sway.advance(motion, if is_scripted { turn } else { motion.floor_turn });
+        self.show_motion((turn - motion.floor_turn) / dt);
     }
 
     /// Places the model, and tells the animator how it moves.

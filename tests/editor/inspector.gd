@@ -57,6 +57,10 @@ func test_a_finding_is_shown_corrected_and_saved_as_a_profile() -> void:
 	check_equal(_role_menu("slash").text, clips.slash + " (auto)", "undone")
 	await edit(animator, "profile", load("res://corrected.ron"))
 	check_equal(_role_menu("slash").text, clips.punch + " (auto)", "from the profile")
+	var profile := animator.profile
+	profile.text = "// Edited.\n" + profile.text
+	check_equal(ResourceSaver.save(profile), OK, "saving an edit")
+	check_equal(FileAccess.get_file_as_string("res://corrected.ron"), profile.text, "the file")
 
 
 func _editor_of(property: String) -> EditorProperty:

@@ -42,3 +42,8 @@ pub fn all_in<T: Inherits<Node>>(node: &Gd<Node>) -> Vec<Gd<T>> {
     let below = children_of_type::<Node>(node).flat_map(|child| all_in(&child));
     node.clone().try_cast().into_iter().chain(below).collect()
 }
+
+/// For an argument that may well have been freed, such as the shooter of a bullet. gdext panics on a typed one.
+pub fn node_in(argument: &Variant) -> Option<Gd<Node>> {
+    argument.try_to().ok()
+}

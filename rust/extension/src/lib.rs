@@ -3,6 +3,7 @@
 mod ability;
 mod action;
 mod animator;
+mod busy;
 mod camera;
 mod controller;
 mod convert;

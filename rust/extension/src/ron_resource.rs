@@ -1,10 +1,11 @@
 //! Makes `.ron` files resources, so that they can be picked in the inspector and exported games include them.
 
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, IResourceFormatLoader};
+use godot::classes::{FileAccess, IResourceFormatLoader, IResourceFormatSaver};
 use godot::global::Error;
 use godot::prelude::*;
 use rust_character_core::{recording, ron_file};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const EXTENSION: &str = "ron";
@@ -17,6 +18,18 @@ pub struct RustCharacterRon {
     #[export(multiline)]
     pub text: GString,
     base: Base<Resource>,
+}
+
+/// Writes a value as a `.ron` file.
+pub fn save_as_ron(value: &impl Serialize, path: &GString) -> Error {
+    ron_file::to_text(value).map_or(Error::ERR_INVALID_DATA, |text| save_text(&GString::from(&text), path))
+}
+
+pub fn save_text(text: &GString, path: &GString) -> Error {
+    let Some(mut file) = FileAccess::open(path, ModeFlags::WRITE) else {
+        return FileAccess::get_open_error();
+    };
+    if file.store_string(text) { Error::OK } else { Error::ERR_FILE_CANT_WRITE }
 }
 
 impl RustCharacterRon {
@@ -64,5 +77,29 @@ impl IResourceFormatLoader for RustCharacterRonLoader {
         let bytes = file.get_buffer(length as i64);
         let text = GString::from(String::from_utf8_lossy(bytes.as_slice()).as_ref());
         Gd::from_init_fn(|base| RustCharacterRon { text, base }).to_variant()
+    }
+}
+
+#[derive(GodotClass)]
+#[class(base = ResourceFormatSaver, init, tool, internal)]
+pub struct RustCharacterRonSaver;
+
+#[godot_api]
+impl IResourceFormatSaver for RustCharacterRonSaver {
+    fn recognize(&self, resource: Option<Gd<Resource>>) -> bool {
+        resource.is_some_and(|resource| resource.try_cast::<RustCharacterRon>().is_ok())
+    }
+
+    fn get_recognized_extensions(&self, resource: Option<Gd<Resource>>) -> PackedStringArray {
+        self.recognize(resource).then(|| GString::from(EXTENSION)).into_iter().collect()
+    }
+
+    fn save(&mut self, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
+        let file = resource.and_then(|resource| resource.try_cast::<RustCharacterRon>().ok());
+        // The loader keeps only the start of a file that is too large.
+        let text = file
+            .map(|file| file.bind().text.clone())
+            .filter(|text| text.to_string().len() <= recording::MAX_BYTES);
+        text.map_or(Error::ERR_INVALID_DATA, |text| save_text(&text, &path))
     }
 }

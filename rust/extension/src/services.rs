@@ -2,14 +2,20 @@
 
 use std::cell::Cell;
 
-use godot::classes::{GltfDocument, Os, ResourceLoader};
+use godot::classes::{GltfDocument, Os, ResourceLoader, ResourceSaver};
 use godot::prelude::*;
 
 use crate::animator::{RustCharacterSpeedImporter, clear_cache};
-use crate::ron_resource::RustCharacterRonLoader;
+use crate::ron_resource::{RustCharacterRonLoader, RustCharacterRonSaver};
+
+struct Added {
+    loader: Gd<RustCharacterRonLoader>,
+    saver: Gd<RustCharacterRonSaver>,
+    importer: Gd<RustCharacterSpeedImporter>,
+}
 
 thread_local! {
-    static ADDED: Cell<Option<(Gd<RustCharacterRonLoader>, Gd<RustCharacterSpeedImporter>)>> = const { Cell::new(None) };
+    static ADDED: Cell<Option<Added>> = const { Cell::new(None) };
 }
 
 /// One library serves the editor and exported games, so it holds the F1 help on purpose. gdext warns about that
@@ -23,19 +29,27 @@ pub fn allow_help_in_games() {
 }
 
 pub fn add() {
-    let (loader, importer) = (RustCharacterRonLoader::new_gd(), RustCharacterSpeedImporter::new_gd());
+    let (loader, saver, importer) = (
+        RustCharacterRonLoader::new_gd(),
+        RustCharacterRonSaver::new_gd(),
+        RustCharacterSpeedImporter::new_gd(),
+    );
+    ResourceSaver::singleton().add_resource_format_saver(&saver);
     ResourceLoader::singleton().add_resource_format_loader(&loader);
     GltfDocument::register_gltf_document_extension(&importer);
-    ADDED.set(Some((loader, importer)));
+    ADDED.set(Some(Added { loader, saver, importer }));
 }
 
 pub fn remove() {
     clear_cache();
     crate::controller::free_queries();
-    if let Some((loader, importer)) = ADDED.take() {
-        // A game has already dropped every loader that is not the engine's own; a reloading editor has not.
+    if let Some(Added { loader, saver, importer }) = ADDED.take() {
+        // A game has already dropped every loader and saver that is not the engine's own; a reloading editor has not.
         if loader.get_reference_count() > 1 {
             ResourceLoader::singleton().remove_resource_format_loader(&loader);
+        }
+        if saver.get_reference_count() > 1 {
+            ResourceSaver::singleton().remove_resource_format_saver(&saver);
         }
         GltfDocument::unregister_gltf_document_extension(&importer);
     }

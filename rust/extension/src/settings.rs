@@ -1,5 +1,6 @@
 //! Turns one of the core's lists of settings into a class with inspector properties.
 
+use godot::builtin::GString;
 use godot::obj::EngineBitfield;
 use godot::register::info::{PropertyHint, PropertyInfo, PropertyUsageFlags};
 use rust_character_core::actions::Footwork;
@@ -55,10 +56,15 @@ pub fn checked<T: Exported>(name: &str, value: T::Engine, limits: Limits) -> Res
     value.check(name, limits).map(|()| value)
 }
 
+pub fn choice_labels<T: Value>() -> String {
+    let words = |choice: &&str| GString::from(*choice).capitalize().to_string();
+    T::CHOICES.iter().map(words).collect::<Vec<_>>().join(",")
+}
+
 /// Gives the inspector a setting's choices, or its range and unit.
 pub fn hint<T: Exported>(property: &mut PropertyInfo, Limits { least, usual_most, unit }: Limits) {
     let (hint, text) = if !T::CHOICES.is_empty() {
-        (PropertyHint::ENUM, T::CHOICES.join(","))
+        (PropertyHint::ENUM, choice_labels::<T>())
     } else if let Some(per) = unit.strip_prefix("rad") {
         let [least, most] = [least, usual_most].map(f32::to_degrees);
         (PropertyHint::RANGE, format!("{least},{most},0.001,or_greater,radians_as_degrees,suffix:°{per}"))
@@ -87,7 +93,7 @@ macro_rules! class_with_settings {
             pub struct $class:ident($base:ident, $settings:ident) { $($fields:tt)* }
             impl { $($items:tt)* }
         }
-        $($([$group:tt])? $(#[doc = $doc:tt])+
+        $($([$group:tt $($prefix:tt)?])? $(#[doc = $doc:tt])+
             $name:ident: $type:ident = $default:expr $(, $least:literal to $most:literal $unit:literal)?;)+
     ) => { pastey::paste! {
         #[derive(GodotClass)]
@@ -101,7 +107,7 @@ macro_rules! class_with_settings {
             refused_settings: std::collections::BTreeSet<&'static str>,
             base: Base<$base>,
             $(
-                $(#[export_group(name = $group)])?
+                $(#[export_group(name = $group $(, prefix = $prefix)?)])?
                 $(#[doc = $doc])+
                 #[export]
                 #[var(get, set)]

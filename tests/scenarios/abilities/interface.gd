@@ -79,6 +79,38 @@ func _ready() -> void:
 	add_ground()
 
 
+func test_one_that_takes_over_has_the_last_word_over_lower_ones() -> void:
+	add_ground()
+	await spawn_player()
+	var order: Array[int] = []
+	for priority: int in [0, 5, 10]:
+		var ability := Probe.new()
+		ability.priority = priority
+		ability.takes_over = priority == 5
+		ability.on_tick = func() -> void: order.append(priority)
+		player.add_child(ability)
+	await frames(2)
+	check_equal(order, [0, 5, 10, 0, 5, 10] as Array[int], "the order of their ticks")
+
+
+func test_a_hook_can_kill_or_disable_the_character() -> void:
+	add_ground()
+	await spawn_player()
+	var killer := Probe.new()
+	var later := Probe.new()
+	killer.on_tick = player.die
+	later.priority = 1
+	later.on_tick = func() -> void: later.calls.append("tick")
+	player.add_child(killer)
+	player.add_child(later)
+	await frames(2)
+	check_equal(later.calls, ["start", "stop"] as Array[String], "no tick after the death")
+	killer.on_tick = func() -> void: player.process_mode = PROCESS_MODE_DISABLED
+	player.revive()
+	await frames(3)
+	check(not player.can_process(), "disabled, with no error")
+
+
 func test_adjusts_or_takes_over() -> void:
 	await spawn_player()
 	var probe := _add_probe()

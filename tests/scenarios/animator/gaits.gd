@@ -4,6 +4,17 @@ extends "animator_scenario.gd"
 var _steps: Array[Array] = []
 
 
+func test_a_stretched_model_keeps_its_feet_planted() -> void:
+	for stretch: Vector3 in [Vector3(1, 1.4, 1), Vector3(1, 2, 0.5)]:
+		build()
+		model.scale = stretch
+		add_child(body)
+		var speed := WALK_SPEED * stretch.z
+		check_near(report("speeds")["walk"], speed, 0.02, "the walk's speed at %s" % stretch)
+		check_between(await slide_at(Vector3.BACK * speed), 0, 0.04, "slide at %s" % stretch)
+		body.free()
+
+
 func test_feet_stay_planted_at_any_speed() -> void:
 	spawn()
 	for speed: float in [0.6, WALK_SPEED, 1.6, 2.0, RUN_SPEED, 4.5]:

@@ -69,6 +69,50 @@ func test_it_is_right_in_the_frame_of_a_cut() -> void:
 		check_between(_degrees_from_twin(), 0, 0.1, "after a cut by " + cut)
 
 
+func test_the_skin_is_updated_in_the_frame_of_a_late_cut() -> void:
+	_spawn_twins(FAR_BEHIND)
+	var updates: Array[int] = []
+	skeleton.skeleton_updated.connect(func() -> void: updates.append(Engine.get_process_frames()))
+	var turn := func() -> void: _camera.rotation.y = PI
+	var cuts: Array[Callable] = [
+		turn,
+		func() -> void: create_tween().tween_callback(turn),
+		func() -> void: get_tree().create_timer(0).timeout.connect(turn, CONNECT_DEFERRED),
+		func() -> void: _camera.queue_free(),
+	]
+	for cut in cuts:
+		_camera.rotation.y = 0
+		await wait(0.3)
+		updates.clear()
+		var frame := Engine.get_process_frames()
+		cut.call()
+		await frames(1)
+		check(frame in updates, "updated in the frame of cut %d" % cuts.find(cut))
+
+
+func test_a_corpse_that_is_frozen_unseen_lies_down() -> void:
+	_spawn_twins(FAR_BEHIND)
+	animator.die()
+	_twin.die()
+	await wait(3.0)
+	animator.active = false
+	await frames(2)
+	check_between(_degrees_from_twin(), 0, 0.1, "degrees from the twin")
+
+
+func test_processing_and_duplicating_leave_it_as_it_was() -> void:
+	_spawn_twins(FAR_BEHIND)
+	for on: bool in [true, false, true]:
+		await frames(5)
+		animator.set_process(on)
+	body.duplicate().free()
+	await wait(3.0)
+	check_equal(await _poses_in_a_second(), 0, "poses while unseen")
+	_camera.rotation.y = PI
+	await get_tree().process_frame
+	check_between(_degrees_from_twin(), 0, 0.1, "degrees from the twin")
+
+
 func test_it_keeps_up_with_all_that_happens_unseen() -> void:
 	_spawn_twins(FAR_BEHIND)
 	var holder := Node3D.new()

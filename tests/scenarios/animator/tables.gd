@@ -96,6 +96,7 @@ func test_the_tree_sleeps_until_a_script_reads_it() -> void:
 	var playback: AnimationNodeStateMachinePlayback = animator.get("parameters/states/playback")
 	check_equal(playback.get_current_node(), &"jump", "the state at the first look")
 	check_near(at("left_hand").distance_to(hand), 0, 0.001, "the hand's move")
+	await wait(5.0)
 	animator.die()
 	await wait(0.3)
 	check_equal(playback.get_current_node(), &"death", "the state later")

@@ -104,6 +104,40 @@ func test_the_physics_server_and_scripts_hear_of_each_move():
 	check_equal(scripted.moves, 20, "notifications")
 
 
+func test_a_fast_thin_wall_pushes_it_whenever_it_comes():
+	add_ground()
+	for delay in 6:
+		var pair = _add_pair()
+		await frames(60 + delay)
+		var wall = add_mover(
+			Vector3(0.2, 3, 6), func(t): return Transform3D(Basis(), Vector3(12 * t - 4, 1.5, 0))
+		)
+		await wait(1.0)
+		check(pair[0].position.x > 7.0, "it is pushed at full quality")
+		check_near(pair[1].position.x, pair[0].position.x, 0.01, "pushed as far")
+		for node in pair + [wall]:
+			node.free()
+
+
+func test_a_rested_character_soon_feels_an_updraft_or_a_new_mask():
+	add_ground()
+	var bodies = [add_body(), add_body(Vector3(10, 0, 0))]
+	await wait(2.0)
+	var updraft = Area3D.new()
+	var extent = CollisionShape3D.new()
+	extent.shape = SphereShape3D.new()
+	extent.shape.radius = 3.0
+	updraft.add_child(extent)
+	updraft.collision_mask = 2
+	updraft.gravity_space_override = Area3D.SPACE_OVERRIDE_REPLACE
+	updraft.gravity_direction = Vector3.UP
+	add_child(updraft)
+	bodies[1].collision_mask = 0
+	await frames(15)
+	check(bodies[0].velocity.y > 0.0, "it rises")
+	check(bodies[1].velocity.y < 0.0, "it falls through")
+
+
 func test_a_gap_is_not_walked_over():
 	add_box(Vector3(-5, -1, -5), Vector3(5, 0, 6))
 	add_box(Vector3(-5, -1, 6.9), Vector3(5, 0, 20))

@@ -93,7 +93,7 @@ macro_rules! choice {
 macro_rules! settings_struct {
     (
         { $(#[$meta:meta])* $settings:ident }
-        $($([$group:literal])? $(#[doc = $doc:literal])+
+        $($([$group:literal $($prefix:literal)?])? $(#[doc = $doc:literal])+
             $name:ident: $type:ident = $default:expr $(, $least:literal to $most:literal $unit:literal)?;)+
     ) => {
         $(#[$meta])*

@@ -79,7 +79,7 @@ macro_rules! with_movement_settings {
             /// How long a hit keeps it in the `flinch` state.
             flinch_time: f32 = 0.3, 0.0 to 2.0 "s";
 
-            ["Dodge"]
+            ["Dodge" "dodge_"]
             /// How far a dodge rolls. At 0 it cannot dodge.
             dodge_distance: f32 = 3.0, 0.0 to 10.0 "m";
             /// How long the roll takes. The clip is played to fit.

@@ -3,6 +3,7 @@
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use crate::busy::{self, Busy};
 use crate::controller::RustCharacterController;
 use crate::hooks;
 use crate::problems::Problems;
@@ -42,6 +43,7 @@ pub struct RustCharacterAbility {
 #[godot_api]
 impl INode for RustCharacterAbility {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             NodeNotification::READY if self.get_character().is_none() => {
                 self.report("it never runs. Make it a direct child of a RustCharacterController.")
@@ -49,7 +51,7 @@ impl INode for RustCharacterAbility {
             // It still has its character here, so `_stop` can undo what it did.
             NodeNotification::EXIT_TREE => {
                 let this = self.to_gd();
-                let _let_go = self.base_mut();
+                let _let_go = busy::let_go(self);
                 Self::set_active(&this, false);
             }
             _ => {}

@@ -28,10 +28,12 @@ pub struct RustCharacterAction {
     #[export]
     pub clip: StringName,
     /// Which bones play it: one of the `MASK_` constants.
-    #[export(enum = (ByFootwork, WholeBody, UpperBody))]
+    #[export]
+    #[var(hint = ENUM, hint_string = "By Footwork,Whole Body,Upper Body")]
     mask: i32,
     /// Whether it plants the feet: one of the `FOOTWORK_` constants.
-    #[export(enum = (BySpeed, Planted, Free, Inherit))]
+    #[export]
+    #[var(hint = ENUM, hint_string = "By Speed,Planted,Free,Inherit")]
     #[init(val = Self::FOOTWORK_INHERIT)]
     footwork: i32,
     /// Moves the body by the travel that is in the clip. The feet are then not the player's to steer.

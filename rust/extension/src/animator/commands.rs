@@ -7,6 +7,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use rust_character_core::animation::{ActionPlayback, State};
 
+use super::setup::Setup;
 use super::{Link, RustCharacterAnimator, report};
 use crate::convert::ToEngine;
 
@@ -192,7 +193,8 @@ impl RustCharacterAnimator {
 
     pub fn action_clip(&mut self, clip: &StringName) -> Option<ActionClip> {
         let (_, action) = self.find_action(clip)?;
-        let scale = self.setup.as_ref()?.scale;
+        let Setup { scale, ground_scale, .. } = *self.setup.as_deref()?;
+        let scale = Vec3::new(ground_scale.x, scale, ground_scale.y);
         Some(ActionClip {
             length: action.length,
             travel: action.travel.iter().map(|&offset| offset * scale).collect(),

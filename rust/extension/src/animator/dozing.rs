@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::SceneTree;
+use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 use rust_character_core::animation::{Side, Surroundings};
 
@@ -29,6 +29,8 @@ struct Dozer {
 /// Why a dozing animator is called on.
 enum Call {
     Wake,
+    /// A script has turned `active` off.
+    Freeze,
     Step(Side),
     Review,
 }
@@ -45,12 +47,16 @@ impl Dozer {
     }
 
     /// One that wakes is advanced by its own turn in this frame.
-    fn advance(&mut self, footstep: &StringName, dt: f32) -> Option<Call> {
+    fn advance(&mut self, footstep: &StringName, frame: u64, dt: f32) -> Option<Call> {
+        if !self.animator.is_active() {
+            return Some(Call::Freeze);
+        }
         let mut live = self.live.borrow_mut();
         live.follow(&self.link);
         if live.movement.is_full_quality || !self.is_unseen() {
             return Some(Call::Wake);
         }
+        live.dozed_frame = Some(frame);
         let step = live.advance(&self.setup, &Surroundings::default(), dt);
         if let Some(side) = step.filter(|_| self.animator.has_connections(footstep)) {
             return Some(Call::Step(side));
@@ -66,27 +72,29 @@ impl Dozer {
     }
 }
 
-/// The animators are called once the list is let go, as one that wakes takes itself off it.
-fn those_to_call<T>(mut ask: impl FnMut(&mut Dozer) -> Option<T>) -> Vec<(Gd<RustCharacterAnimator>, T)> {
-    DOZERS.with_borrow_mut(|dozers| {
-        dozers.iter_mut().filter_map(|dozer| ask(dozer).map(|why| (dozer.animator.clone(), why))).collect()
-    })
-}
-
 fn advance_all() {
     let Some(any) = DOZERS.with_borrow(|dozers| Some(dozers.first()?.animator.clone())) else { return };
     let (dt, footstep) = (any.get_process_delta_time() as f32, any.bind().footstep_signal.clone());
+    let frame = Engine::singleton().get_process_frames();
+    last_look::ask_for(&any.upcast());
     detail::forget_cameras();
-    for (mut animator, call) in those_to_call(|dozer| dozer.advance(&footstep, dt)) {
+    // They are called once the list is let go, as one that wakes takes itself off it.
+    let calls: Vec<_> = DOZERS.with_borrow_mut(|dozers| {
+        let call_for = |dozer: &mut Dozer| {
+            dozer.advance(&footstep, frame, dt).map(|call| (dozer.animator.clone(), call))
+        };
+        dozers.iter_mut().filter_map(call_for).collect()
+    });
+    for (mut animator, call) in calls {
         animator.bind_mut().answer(call);
     }
-    last_look::schedule(any.get_tree(), wake_those_in_play);
 }
 
-fn wake_those_in_play() {
-    for (mut animator, ()) in those_to_call(|dozer| dozer.has_come_into_play().then_some(())) {
-        animator.bind_mut().catch_up();
-    }
+/// The dozing animators that are now seen, or whose model has changed.
+pub fn those_in_play() -> Vec<InstanceId> {
+    let in_play =
+        |dozer: &mut Dozer| dozer.has_come_into_play().then(|| dozer.animator.instance_id_unchecked());
+    DOZERS.with_borrow_mut(|dozers| dozers.iter_mut().filter_map(in_play).collect())
 }
 
 fn connect(mut tree: Gd<SceneTree>) {
@@ -98,8 +106,10 @@ fn connect(mut tree: Gd<SceneTree>) {
 impl RustCharacterAnimator {
     /// `feet` is where the model is in the world.
     pub(super) fn doze(&mut self, setup: Rc<Setup>, feet: Vec3) {
+        self.wake();
         connect(self.base().get_tree());
-        self.base_mut().set_process(false);
+        last_look::ask_for(&self.to_gd().upcast());
+        self.base_mut().set_process_internal(false);
         self.is_dozing = true;
         let dozer = Dozer {
             animator: self.to_gd(),
@@ -112,25 +122,35 @@ impl RustCharacterAnimator {
         DOZERS.with_borrow_mut(|dozers| dozers.push(dozer));
     }
 
+    /// The time by which its own turn advances it. One that was woken in this frame has had it already.
+    pub(super) fn time_of_turn(&self) -> f32 {
+        let dozed_frame = self.live.borrow_mut().dozed_frame.take();
+        let has_had_it = dozed_frame.is_some_and(|frame| frame == Engine::singleton().get_process_frames());
+        if has_had_it { 0.0 } else { self.base().get_process_delta_time() as f32 }
+    }
+
     pub(super) fn wake(&mut self) {
         if std::mem::take(&mut self.is_dozing) {
             DOZERS.with_borrow_mut(|dozers| dozers.retain(|dozer| !Rc::ptr_eq(&dozer.live, &self.live)));
-            self.base_mut().set_process(true);
+            self.base_mut().set_process_internal(true);
         }
     }
 
     fn answer(&mut self, call: Call) {
         match call {
-            Call::Step(side) if self.base().is_active() => {
+            Call::Wake => self.wake(),
+            Call::Freeze => self.catch_up(),
+            Call::Step(side) => {
                 self.await_footfall(side);
                 self.show_tables();
             }
-            Call::Review if self.base().is_active() => self.review(),
-            _ => self.wake(),
+            Call::Review => self.review(),
         }
         if self.is_tree_watched {
             self.wake();
         }
-        self.stage.iter_mut().for_each(|stage| stage.is_behind = true);
+        if let Some(stage) = self.stage.as_mut().filter(|_| self.is_dozing) {
+            stage.is_behind = true;
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The animator's turn in each frame. It runs on notifications, which a user's script cannot displace.
 
+use godot::classes::animation_mixer::AnimationCallbackModeProcess;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{AnimationRootNode, Engine, IAnimationTree};
 use godot::prelude::*;
@@ -7,6 +8,7 @@ use godot::register::info::PropertyInfo;
 
 use super::RustCharacterAnimator;
 use super::stage::Stage;
+use crate::busy::Busy;
 
 /// A script that adds the model has this many seconds to do so before its absence is reported.
 const MODEL_GRACE: f32 = 0.25;
@@ -19,12 +21,13 @@ impl IAnimationTree for RustCharacterAnimator {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             NodeNotification::POST_ENTER_TREE => self.enter(),
             NodeNotification::EXIT_TREE => self.wake(),
             NodeNotification::PROCESS if self.is_in_editor => self.check_in_editor(),
-            NodeNotification::PROCESS => {
-                let dt = self.base().get_process_delta_time() as f32;
+            NodeNotification::INTERNAL_PROCESS if !self.is_in_editor => {
+                let dt = self.time_of_turn();
                 self.aim_held_item();
                 self.draw_frame(dt);
                 self.place_held_item();
@@ -57,15 +60,18 @@ impl IAnimationTree for RustCharacterAnimator {
 impl RustCharacterAnimator {
     fn enter(&mut self) {
         self.link.stale.set();
-        self.base_mut().set_process(true);
         self.is_in_editor = Engine::singleton().is_editor_hint();
         if self.is_in_editor {
+            self.base_mut().set_process(true);
             // An empty root quiets the engine's warning, and leaves nothing of the graph in the saved scene.
             if self.base().get_tree_root().is_none() {
                 self.base_mut().set_tree_root(&AnimationRootNode::new_gd());
             }
             return;
         }
+        // In this mode the engine leaves the internal turn to us, whatever a script does with `set_process`.
+        self.base_mut().set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
+        self.base_mut().set_process_internal(true);
         // A character that is added late in a frame must not be drawn in its rest pose.
         self.restage();
         self.pose(0.0, None);
@@ -102,6 +108,7 @@ impl RustCharacterAnimator {
         if self.base().is_active() {
             self.pose(dt, placement.filter(|_| !is_restaged).map(|placement| placement.origin));
         } else {
+            self.catch_up();
             self.stage.iter_mut().for_each(Stage::give_up_pose);
         }
     }

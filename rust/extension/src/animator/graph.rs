@@ -3,7 +3,7 @@
 //! An instance writes what it needs into the shared nodes just before it runs them, so a spawn builds nothing.
 
 use godot::classes::animation::LoopMode;
-use godot::classes::animation_mixer::{AnimationCallbackModeDiscrete, AnimationCallbackModeProcess};
+use godot::classes::animation_mixer::AnimationCallbackModeDiscrete;
 use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::{
     AnimationLibrary, AnimationNodeAnimation, AnimationNodeBlend2, AnimationNodeBlendTree,
@@ -46,7 +46,6 @@ impl Graph {
     /// Replaces whatever the tree had, as it may be a copy of a running one.
     pub fn install(&self, tree: &mut Gd<AnimationTree>, library: &Gd<AnimationLibrary>) {
         Self::remove(tree);
-        tree.set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
         // A stepped property is set when its key passes, as under an AnimationPlayer.
         tree.set_callback_mode_discrete(AnimationCallbackModeDiscrete::RECESSIVE);
         tree.add_animation_library("", library);
@@ -104,7 +103,7 @@ impl OneShot {
 
 /// Makes one tree show a `Playback`, from any moment on.
 pub struct GraphDriver {
-    states: StateDriver,
+    pub states: StateDriver,
     layers: [LayerDriver; 3],
 }
 

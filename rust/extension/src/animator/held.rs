@@ -6,6 +6,7 @@ use rust_character_core::animation::{Gesture, HoldStyle};
 
 use super::RustCharacterAnimator;
 use super::setup::Setup;
+use crate::busy;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::all_in;
 
@@ -164,7 +165,7 @@ impl RustCharacterAnimator {
         let is_shown =
             place.is_some() && self.setup.as_ref().is_some_and(|setup| setup.model.node.is_visible_in_tree());
         if is_shown != node.is_visible() {
-            let _scripts_may_run = self.base_mut();
+            let _let_go = busy::let_go(self);
             node.set_visible(is_shown);
         }
     }

@@ -64,11 +64,11 @@ impl RustCharacterAnimator {
     pub fn findings(&mut self) -> Option<Findings> {
         self.link.stale.set();
         self.refresh();
-        let Setup { prepared, scale, .. } = self.setup.as_deref()?;
+        let Setup { prepared, ground_scale, .. } = self.setup.as_deref()?;
         let (analysis, joints) = (&prepared.analysis, &prepared.joints.skeleton.joints);
         let clip_role = |name: String| Role {
             found: analysis.roles.get(&name).map(|&clip| prepared.clips[clip].name.clone()),
-            speed: analysis.speeds.get(&name).map(|speed| speed * scale),
+            speed: analysis.speeds.get(&name).map(|speed| speed * ground_scale.y),
             name,
         };
         let mut clip_roles = ClipRole::usual();

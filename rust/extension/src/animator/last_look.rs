@@ -3,12 +3,12 @@
 
 use std::cell::{Cell, RefCell};
 
-use godot::classes::SceneTree;
 use godot::classes::tween::TweenPauseMode;
+use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 use rust_character_core::detail::Sight;
 
-use super::RustCharacterAnimator;
+use super::{RustCharacterAnimator, dozing};
 use crate::convert::ToCore;
 use crate::detail;
 
@@ -20,42 +20,61 @@ pub struct Skipped {
 }
 
 thread_local! {
-    static ROUND: Cell<u64> = const { Cell::new(0) };
+    /// The frame for which a look has been asked.
+    static FRAME: Cell<Option<u64>> = const { Cell::new(None) };
     static SKIPPED: RefCell<Vec<Skipped>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn add(skipped: Skipped) {
-    SKIPPED.with_borrow_mut(|list| {
-        // A script may kill every tween, and so leave the last frame's list behind.
-        if ROUND.replace(detail::round()) != detail::round() {
-            list.clear();
-            schedule(skipped.model.get_tree(), look);
-        }
-        list.push(skipped);
-    });
+    ask_for(&skipped.model.clone().upcast());
+    SKIPPED.with_borrow_mut(|list| list.push(skipped));
 }
 
-/// The newest tween is the last thing to run before the engine sends transforms to the renderer.
-pub fn schedule(mut tree: Gd<SceneTree>, look: fn()) {
-    let mut tween = tree.create_tween();
-    tween.set_pause_mode(TweenPauseMode::PROCESS);
-    tween.set_ignore_time_scale();
-    tween.tween_callback(&Callable::from_fn("last_look", move |_| {
-        detail::forget_cameras();
-        look();
-    }));
+/// Timers follow the nodes' turns, and the newest tween is the last thing to run before the engine sends transforms to
+/// the renderer.
+pub fn ask_for(node: &Gd<Node>) {
+    let frame = Some(Engine::singleton().get_process_frames());
+    if FRAME.replace(frame) == frame {
+        return;
+    }
+    SKIPPED.with_borrow_mut(Vec::clear);
+    let mut tree = node.get_tree();
+    let mut timer = tree.create_timer_ex(0.0).ignore_time_scale(true).done();
+    let start_tween = move |_: &[&Variant]| {
+        let mut tween = tree.create_tween();
+        tween.set_pause_mode(TweenPauseMode::PROCESS);
+        tween.set_ignore_time_scale();
+        let tree = tree.clone();
+        tween.tween_callback(&Callable::from_fn("last_look", move |_| look_twice(tree.clone())));
+    };
+    timer.connect("timeout", &Callable::from_fn("start_last_look", start_tween));
+}
+
+/// Deferred calls and `queue_free` come later still, and may change the camera.
+fn look_twice(tree: Gd<SceneTree>) {
+    detail::have_cameras_changed(&tree);
+    look();
+    let look_if_needed = move |_: &[&Variant]| {
+        if detail::have_cameras_changed(&tree) {
+            look();
+        }
+    };
+    Callable::from_fn("very_last_look", look_if_needed).call_deferred(&[]);
 }
 
 fn look() {
-    let mut list = SKIPPED.take();
-    for Skipped { animator, model, height, sight } in list.drain(..) {
-        if model.is_instance_valid()
+    let shows_better = |Skipped { model, height, sight, .. }: &mut Skipped| {
+        model.is_instance_valid()
             && model.is_inside_tree()
-            && detail::sight_at(&model, model.get_global_position().to_core(), height).is_better_than(&sight)
-            && let Ok(mut animator) = Gd::<RustCharacterAnimator>::try_from_instance_id(animator)
-        {
-            animator.bind_mut().catch_up();
-        }
+            && detail::sight_at(model, model.get_global_position().to_core(), *height).is_better_than(sight)
+    };
+    let mut due = dozing::those_in_play();
+    SKIPPED.with_borrow_mut(|list| {
+        due.extend(list.extract_if(.., shows_better).map(|skipped| skipped.animator))
+    });
+    for mut animator in
+        due.into_iter().filter_map(|id| Gd::<RustCharacterAnimator>::try_from_instance_id(id).ok())
+    {
+        animator.bind_mut().catch_up_late();
     }
-    SKIPPED.set(list);
 }

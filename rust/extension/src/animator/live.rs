@@ -13,6 +13,8 @@ pub struct Live {
     pub stance: usize,
     pub playback: Playback,
     pub posture: Posture,
+    /// The last frame in which it was advanced while the node dozed.
+    pub dozed_frame: Option<u64>,
 }
 
 impl Live {
@@ -22,7 +24,7 @@ impl Live {
 
     /// Gives the foot that came down, if one did.
     pub fn advance_playback(&mut self, setup: &Setup, dt: f32) -> Option<Side> {
-        let velocity = self.movement.velocity / setup.scale;
+        let velocity = self.movement.velocity / setup.ground_scale;
         self.playback.advance(&setup.prepared.analysis, setup.stances(), self.stance, velocity, dt)
     }
 
@@ -32,7 +34,7 @@ impl Live {
         let input = PostureInput {
             playback: &self.playback,
             stance: &setup.stances()[self.playback.stance],
-            speed: velocity.length() / setup.scale,
+            speed: (velocity / setup.ground_scale).length(),
             turning: turn_rate * velocity.y,
             surroundings,
         };

@@ -76,7 +76,7 @@ pub struct RustCharacterAnimator {
     lod_enabled: bool,
     /// Runs the engine's graph in every frame, in place of the shared tables that give the same pose several times
     /// faster. Turn it on if you edit `tree_root`. The graph also runs by itself for clips with method, audio or
-    /// property tracks, and once a script reads its parameters or connects to its signals.
+    /// property tracks, and while a script reads its parameters, holds its playback or is connected to its signals.
     #[export]
     #[var(set)]
     always_run_tree: bool,
@@ -115,8 +115,8 @@ pub struct RustCharacterAnimator {
     #[var(set)]
     upper_body_bone: StringName,
     /// The axis of the model's node that the character faces: one of the `MODEL_FACING_` constants.
-    #[export(enum = (Detect, PlusZ, MinusZ, PlusX, MinusX))]
-    #[var(set)]
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "Detect,+Z,-Z,+X,-X")]
     model_facing: i32,
     /// The speed at which the walk clip keeps its feet planted. Measured if 0. It does not set how fast the body moves.
     #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m/s"))]
@@ -141,12 +141,12 @@ pub struct RustCharacterAnimator {
 
     live: Rc<RefCell<Live>>,
     is_dozing: bool,
-    /// Whether a script needs the node's turn in each frame.
-    has_scripted_turn: bool,
     #[init(val = Pacer::new(ANIMATORS_MADE.fetch_add(1, Ordering::Relaxed)))]
     pacer: Pacer,
     /// Whether a script or the Remote tab has shown an interest in the tree.
     is_tree_watched: bool,
+    /// A read of one of its parameters keeps it so for this many more reviews.
+    reviews_watched: u8,
     is_driving_tree: bool,
     frames_to_review: u32,
     #[init(val = "footstep".into())]

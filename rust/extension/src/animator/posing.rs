@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::classes::AnimationTree;
+use godot::classes::notify::Skeleton3DNotification;
 use godot::prelude::*;
 use rust_character_core::animation::{LookLimits, Surroundings};
 use rust_character_core::detail::{Detail, Sight};
@@ -14,12 +15,15 @@ use super::last_look::{self, Skipped};
 use super::live::Live;
 use super::setup::Setup;
 use super::stage::Stage;
+use crate::busy;
 use crate::convert::ToCore;
 use crate::detail;
 
 /// Nothing announces a connection to the tree's signals, or a script's write to a bone. This often, in frames, the
 /// one is looked for and the other undone.
 pub const REVIEW_FRAMES: u32 = 32;
+/// The tree runs on for this many reviews after a parameter is read. `duplicate` reads them all, once.
+const REVIEWS_AFTER_READ: u8 = 4;
 const TREE_SIGNALS: [&str; 3] = ["mixer_applied", "animation_started", "animation_finished"];
 
 impl RustCharacterAnimator {
@@ -64,7 +68,7 @@ impl RustCharacterAnimator {
     fn skip_pose(&mut self, feet: Vec3, sight: Sight) {
         let (Some(setup), Some(stage)) = (&self.setup, &mut self.stage) else { return };
         stage.is_behind = true;
-        if sight.detail == Detail::Unseen && self.held.is_none() && !self.has_scripted_turn {
+        if sight.detail == Detail::Unseen && self.held.is_none() {
             return self.doze(setup.clone(), feet);
         }
         let (model, height) = (setup.model.node.clone(), setup.height());
@@ -82,19 +86,29 @@ impl RustCharacterAnimator {
             .as_ref()
             .filter(is_current)
             .is_some_and(|stage| stage.is_behind && stage.model.is_alive())
-            && self.base().is_active()
         {
             self.show_tables();
             self.stage.iter().for_each(Stage::place_sockets);
         }
     }
 
-    /// Runs the tree from now on, starting at once, so that a script that reads it finds it up to date.
+    /// For when the skeletons have had their update in this frame, and would be drawn with the old pose.
+    pub(super) fn catch_up_late(&mut self) {
+        self.catch_up();
+        let skeletons: Vec<_> = self.stage.iter().flat_map(Stage::skeletons).cloned().collect();
+        let _let_go = busy::let_go(self);
+        for mut skeleton in skeletons.into_iter().filter(Gd::is_instance_valid) {
+            skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
+        }
+    }
+
+    /// Runs the tree for a while, starting at once, so that a script that reads it finds it up to date.
     pub(super) fn wake_tree(&mut self) {
         if self.is_driving_tree {
             return;
         }
         self.wake();
+        self.reviews_watched = REVIEWS_AFTER_READ;
         let was_wanted = std::mem::replace(&mut self.is_tree_watched, true);
         let is_asleep =
             self.stage.as_ref().is_some_and(|stage| !stage.is_tree_running() && stage.model.is_alive());
@@ -115,10 +129,10 @@ impl RustCharacterAnimator {
     pub(super) fn review(&mut self) {
         self.frames_to_review = REVIEW_FRAMES;
         let has_listener = TREE_SIGNALS.iter().any(|&signal| self.base().has_connections(signal));
-        self.is_tree_watched |= has_listener;
-        let has_script = self.base().get_script().is_some();
-        self.has_scripted_turn =
-            has_script && ["_process", "_notification"].iter().any(|&method| self.base().has_method(method));
+        self.reviews_watched = self.reviews_watched.saturating_sub(1);
+        self.is_tree_watched = has_listener
+            || self.reviews_watched > 0
+            || self.stage.as_ref().is_some_and(Stage::is_playback_held);
         self.stage.iter_mut().for_each(Stage::give_up_pose);
     }
 
@@ -126,7 +140,7 @@ impl RustCharacterAnimator {
         let has_new = |setup: &&Rc<Setup>| setup.prepared.has_unpublished_actions() && setup.model.is_alive();
         if let Some(setup) = self.setup.as_ref().filter(has_new) {
             let (prepared, model) = (setup.prepared.clone(), setup.model.clone());
-            let _scripts_may_run = self.base_mut();
+            let _let_go = busy::let_go(self);
             prepared.publish_actions(&model);
         }
     }

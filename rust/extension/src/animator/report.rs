@@ -1,13 +1,11 @@
 //! Shows the user what was found in a model.
 
-use godot::classes::FileAccess;
-use godot::classes::file_access::ModeFlags;
 use godot::global::Error;
 use godot::prelude::*;
-use rust_character_core::ron_file;
 
 use super::setup::Setup;
 use crate::convert::ToEngine;
+use crate::ron_resource::save_as_ron;
 
 fn dictionary<K: AsRef<str>, V: ToGodot>(entries: impl IntoIterator<Item = (K, V)>) -> Variant {
     let mut dictionary = VarDictionary::new();
@@ -32,8 +30,12 @@ pub fn describe(setup: Option<&Setup>, problems: &[String]) -> VarDictionary {
         prepared.analysis.rig.roles().into_iter().map(|(role, joint)| (role, joints[joint].name.as_str()))
     });
     let speeds = setup.into_iter().flat_map(|setup| {
-        let own =
-            setup.prepared.analysis.speeds.iter().map(|(role, speed)| (role.as_str(), speed * setup.scale));
+        let own = setup
+            .prepared
+            .analysis
+            .speeds
+            .iter()
+            .map(|(role, speed)| (role.as_str(), speed * setup.ground_scale.y));
         own.chain(["walk", "run", "crouch_walk"].into_iter().zip(setup.travel_speeds))
     });
     let times = analysis.and_then(|analysis| analysis.flight).into_iter().flat_map(|flight| {
@@ -57,9 +59,5 @@ pub fn describe(setup: Option<&Setup>, problems: &[String]) -> VarDictionary {
 
 pub fn save_profile(Setup { prepared, .. }: &Setup, path: &GString) -> Error {
     let profile = prepared.analysis.to_profile(&prepared.joints.skeleton, &prepared.clips, &prepared.profile);
-    let Ok(text) = ron_file::to_text(&profile) else { return Error::ERR_INVALID_DATA };
-    let Some(mut file) = FileAccess::open(path, ModeFlags::WRITE) else {
-        return FileAccess::get_open_error();
-    };
-    if file.store_string(&text) { Error::OK } else { Error::ERR_FILE_CANT_WRITE }
+    save_as_ron(&profile, path)
 }

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use godot::classes::{AnimationPlayer, AnimationTree, Engine};
 use godot::prelude::*;
 use rust_character_core::animation::Stance;
@@ -15,6 +15,7 @@ use super::graph::Graph;
 use super::model::{Missing, Model, Watch};
 use super::prepared::{Action, Prepared};
 use super::stage::{Stage, put_to_rest};
+use crate::busy;
 use crate::convert::ToCore;
 use crate::stale::Stale;
 
@@ -26,6 +27,8 @@ pub struct Setup {
     pub prepared: Rc<Prepared>,
     /// From model space to metres.
     pub scale: f32,
+    /// The same to the left and ahead, which differ for a stretched model.
+    pub ground_scale: Vec2,
     /// Walking, running and crouched, in metres per second.
     pub travel_speeds: [f32; 3],
     /// The stances with the inspector's speeds, if it gives any.
@@ -48,12 +51,27 @@ impl Setup {
         prepared: Rc<Prepared>,
         named_speeds: [Option<f32>; 2],
         watch: Option<Watch>,
+        old: Option<&Self>,
     ) -> Self {
-        let scale = volume_of(&placement_of(&model.node)).cbrt();
-        let [walk, run] = named_speeds.map(|speed| speed.map(|speed| speed / scale));
+        let (placement, rig) = (placement_of(&model.node), &prepared.analysis.rig);
+        let scale = volume_of(&placement).cbrt();
+        let along = |axis: Vec3| {
+            Some((placement.basis.to_core() * axis).length()).filter(|length| length.is_normal())
+        };
+        // It may be in the middle of a squash.
+        let unchanged = old.filter(|old| {
+            old.model.is_alive()
+                && old.model == model
+                && Rc::ptr_eq(&old.prepared, &prepared)
+                && !old.is_rescaled(&placement)
+        });
+        let measure =
+            || Vec2::from_array([rig.left(), rig.forward()].map(|axis| along(axis).unwrap_or(scale)));
+        let ground_scale = unchanged.map_or_else(measure, |old| old.ground_scale);
+        let [walk, run] = named_speeds.map(|speed| speed.map(|speed| speed / ground_scale.y));
         let own_stances = walk.or(run).map(|_| prepared.analysis.stances_at(walk, run));
-        let travel_speeds = prepared.analysis.travel_speeds(walk, run).map(|speed| speed * scale);
-        Self { model, prepared, scale, travel_speeds, own_stances, _watch: watch }
+        let travel_speeds = prepared.analysis.travel_speeds(walk, run).map(|speed| speed * ground_scale.y);
+        Self { model, prepared, scale, ground_scale, travel_speeds, own_stances, _watch: watch }
     }
 
     pub fn stances(&self) -> &[Stance] {
@@ -124,7 +142,7 @@ impl RustCharacterAnimator {
                 // The editor can reload this library, which connections to Rust code do not survive.
                 let watch =
                     (!Engine::singleton().is_editor_hint()).then(|| Watch::new(&model, &self.link.stale));
-                let setup = Setup::new(model, prepared, named_speeds, watch);
+                let setup = Setup::new(model, prepared, named_speeds, watch, old.as_deref());
                 let stance = setup.find_stance(&self.stance).map_err(|problem| problems.push(problem));
                 self.live.borrow_mut().stance = stance.unwrap_or_default();
                 self.setup = Some(Rc::new(setup));
@@ -157,7 +175,7 @@ impl RustCharacterAnimator {
         let (kept, old) = (self.stage.as_ref().is_some_and(is_right), self.stage.take());
         self.staged_setup = self.link.setups.get();
         let mut tree = self.to_gd().upcast::<AnimationTree>();
-        let scripts_may_run = self.base_mut();
+        let let_go = busy::let_go(self);
         if let Some(root) = wanted
             .as_ref()
             .map(|(model, _)| tree.get_path_to(&model.root))
@@ -176,7 +194,7 @@ impl RustCharacterAnimator {
             }
             wanted.map(|(model, prepared)| Stage::new(&mut tree, model, prepared))
         };
-        drop(scripts_may_run);
+        drop(let_go);
         self.stage = stage;
         self.stage.iter_mut().for_each(Stage::look_for_modifiers);
     }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess;
-use godot::classes::{AnimationPlayer, AnimationTree, Skeleton3D};
+use godot::classes::{AnimationPlayer, AnimationTree, BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::{Playback, Pose, Posture, State, Trs};
 
@@ -126,6 +126,10 @@ impl Stage {
         self.tree_run.is_some()
     }
 
+    pub fn is_playback_held(&self) -> bool {
+        self.tree_run.as_ref().is_some_and(|run| run.driver.states.is_playback_held())
+    }
+
     pub fn stop_tree(&mut self) {
         if let Some(mut run) = self.tree_run.take() {
             run.poser.iter_mut().for_each(Poser::undo);
@@ -173,8 +177,17 @@ impl Stage {
         self.is_behind = false;
     }
 
+    pub fn skeletons(&self) -> impl Iterator<Item = &Gd<Skeleton3D>> {
+        self.writer.skeletons()
+    }
+
+    /// Moves the sockets to their bones now. The skeleton would do it only once the running scripts are done.
     pub fn place_sockets(&self) {
-        self.writer.place_sockets();
+        for skeleton in self.skeletons() {
+            children_of_type::<BoneAttachment3D>(&skeleton.clone().upcast())
+                .filter(|socket| !socket.get_override_pose())
+                .for_each(|mut socket| socket.on_skeleton_update());
+        }
     }
 }
 

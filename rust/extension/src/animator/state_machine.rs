@@ -18,6 +18,8 @@ use rust_character_core::animation::{Pace, Playback, Stance, State};
 use super::parameter::Parameter;
 
 const STANCE_CHOICES: [&str; 2] = ["idles", "gaits"];
+/// The tree and its driver each hold the playback.
+const OWN_REFERENCES: i32 = 2;
 /// The distance between nodes in the editor's view of the graph.
 const SPACING: Vector2 = Vector2::new(260.0, 160.0);
 
@@ -169,6 +171,14 @@ impl StateDriver {
                 .map(|index| Parameter::new(&in_move(&format!("gaits_{index}/blend_position"))))
                 .collect(),
         }
+    }
+
+    /// Whether a script has kept the state machine's playback, or listens to it.
+    pub fn is_playback_held(&self) -> bool {
+        self.playback.get_reference_count() > OWN_REFERENCES
+            || ["state_started", "state_finished"]
+                .into_iter()
+                .any(|signal| self.playback.has_connections(signal))
     }
 
     pub fn show(&mut self, tree: &mut Gd<AnimationTree>, playback: &Playback) {

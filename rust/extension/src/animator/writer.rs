@@ -1,14 +1,13 @@
 //! Writes poses to one instance's joints, leaving out what has not changed.
 
 use glam::{Quat, Vec3};
-use godot::classes::{BoneAttachment3D, MeshInstance3D, Skeleton3D};
+use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::Trs;
 
 use super::bone_setters::BoneSetters;
 use super::prepared::Prepared;
 use crate::convert::ToEngine;
-use crate::discovery::children_of_type;
 
 pub struct PoseWriter {
     /// One for each of `Joints::skeletons`.
@@ -97,13 +96,8 @@ impl PoseWriter {
         }
     }
 
-    /// Moves the sockets to their bones now. The skeleton would do it only once the running scripts are done.
-    pub fn place_sockets(&self) {
-        for skeleton in self.skeletons.iter().flatten().filter(|skeleton| skeleton.is_instance_valid()) {
-            children_of_type::<BoneAttachment3D>(&skeleton.clone().upcast())
-                .filter(|socket| !socket.get_override_pose())
-                .for_each(|mut socket| socket.on_skeleton_update());
-        }
+    pub fn skeletons(&self) -> impl Iterator<Item = &Gd<Skeleton3D>> {
+        self.skeletons.iter().flatten().filter(|skeleton| skeleton.is_instance_valid())
     }
 }
 

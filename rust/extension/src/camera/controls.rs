@@ -8,6 +8,7 @@ use rust_character_core::orbit::zoomed;
 use rust_character_core::settings::camera::CameraMode;
 
 use super::{RustCharacterCamera, mouse};
+use crate::busy;
 use crate::controller::Anchor;
 use crate::input::{self, Listener, Reader};
 
@@ -85,7 +86,7 @@ impl RustCharacterCamera {
         }
         if !std::mem::replace(&mut controls.is_listening, true) {
             let listener = self.to_gd().into_dyn().upcast();
-            let _let_go = self.base_mut();
+            let _let_go = busy::let_go(self);
             input::listen(listener);
         }
     }

@@ -9,6 +9,7 @@ use rust_character_core::settings::camera::CameraMode;
 use super::RustCharacterCamera;
 use super::arm::Arm;
 use super::veil::Veil;
+use crate::busy;
 use crate::controller::{Anchor, RustCharacterController};
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
@@ -40,7 +41,7 @@ impl RustCharacterCamera {
         let takes_view = anchor.is_player && !had_view && anchor.movement_camera.is_none();
         if let Some(mut camera) = self.get_camera().filter(|_| takes_view) {
             // A script on the camera is notified, and may ask this node for something.
-            let _let_go = self.base_mut();
+            let _let_go = busy::let_go(self);
             camera.make_current();
         }
     }
@@ -64,7 +65,7 @@ impl RustCharacterCamera {
         }
         let target = self.followed_node()?;
         // The character may reset its interpolation, which notifies this node.
-        let _let_go = self.base_mut();
+        let _let_go = busy::let_go(self);
         let anchor = match target.clone().try_cast::<RustCharacterController>() {
             Ok(mut controller) => controller.bind_mut().anchor(),
             Err(other) => Anchor::of_other(&other),
@@ -95,7 +96,7 @@ impl RustCharacterCamera {
     fn veil_model(&mut self, model: Option<InstanceId>) {
         let kept = self.veil.take();
         let Some((model, camera)) = model.zip(self.get_camera()) else { return };
-        let let_go = self.base_mut();
+        let let_go = busy::let_go(self);
         let mut veil =
             kept.filter(|veil| veil.is_between(model, &camera)).or_else(|| Veil::over(model, camera));
         veil.iter_mut().for_each(Veil::refresh);

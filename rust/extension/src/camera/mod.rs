@@ -21,6 +21,7 @@ use self::arm::Arm;
 use self::controls::Controls;
 use self::follow::LastFrame;
 use self::veil::Veil;
+use crate::busy::Busy;
 use crate::discovery::{alive, first_in};
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
@@ -170,6 +171,7 @@ with_camera_settings!(class_with_settings {
 #[godot_api]
 impl INode3D for RustCharacterCamera {
     fn on_notification(&mut self, what: Node3DNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             Node3DNotification::PROCESS if self.has_entered => {
                 let dt = self.base().get_process_delta_time();

@@ -8,6 +8,7 @@ use rust_character_core::actions::StateName;
 
 use super::RustCharacterController;
 use crate::ability::{RustCharacterAbility as Ability, Standing};
+use crate::busy;
 use crate::discovery::children_of_type;
 
 /// The abilities, and the names of the hooks that are called on each tick.
@@ -37,6 +38,15 @@ pub struct Verdict {
     pub vetoes_jump: bool,
     pub vetoes_sprint: bool,
     pub takes_over: bool,
+    /// The priority of the highest active ability that takes over.
+    taken_at: Option<i32>,
+}
+
+impl Verdict {
+    /// Whether an ability has its tick before the steering. One that takes over has the last word over lower ones.
+    pub fn has_ticked(&self, ability: Standing) -> bool {
+        ability.takes_over || self.taken_at.is_some_and(|priority| ability.priority < priority)
+    }
 }
 
 impl RustCharacterController {
@@ -50,7 +60,7 @@ impl RustCharacterController {
         let (wants_jump, wants_sprint) = (self.wants_to_jump(), self.sprint_held);
         let is_dead = self.character.state() == StateName::Dead;
 
-        let let_go = self.base_mut();
+        let let_go = busy::let_go(self);
         let (mut verdict, mut blocked_below) = (Verdict::default(), None);
         for ability in &abilities.nodes {
             let Some(before) = Ability::standing(ability) else { continue };
@@ -67,40 +77,40 @@ impl RustCharacterController {
             verdict.vetoes_jump |= wants_jump && vetoes(&abilities.vetoes_jump);
             verdict.vetoes_sprint |= wants_sprint && vetoes(&abilities.vetoes_sprint);
             if let Some(now) = now.filter(|now| now.active) {
-                verdict.takes_over |= now.takes_over;
+                verdict.taken_at = verdict.taken_at.or(now.takes_over.then_some(priority));
                 blocked_below = blocked_below.or(now.blocks_lower.then_some(priority));
             }
         }
         drop(let_go);
-        if verdict.takes_over {
-            verdict.takes_over = self.tick_abilities(true, dt);
-        } else {
-            self.take_in_changes();
+        self.take_in_changes();
+        if verdict.taken_at.is_some() {
+            verdict.takes_over = self.tick_abilities(|ability| verdict.has_ticked(ability), dt);
         }
         self.intent.dodge_pressed &= !verdict.takes_over;
         verdict
     }
 
-    /// Ticks the active abilities that take over, or those that do not. Returns whether any goes on.
-    pub(super) fn tick_abilities(&mut self, taking_over: bool, dt: f32) -> bool {
+    /// Ticks the active abilities that are due, from the lowest up. Returns whether one that takes over goes on.
+    pub(super) fn tick_abilities(&mut self, is_due: impl Fn(Standing) -> bool, dt: f32) -> bool {
         let Some(abilities) = self.parts.abilities.clone() else { return false };
-        let is_due =
-            |ability| Ability::standing(ability).is_some_and(|it| it.active && it.takes_over == taking_over);
-        let let_go = self.base_mut();
-        let (mut has_ticked, mut goes_on) = (false, false);
-        for ability in abilities.nodes.iter().rev().filter(|&ability| is_due(ability)) {
+        let (mut has_ticked, mut takes_over) = (false, false);
+        for ability in abilities.nodes.iter().rev() {
+            let Some(standing) = Ability::standing(ability).filter(|it| it.active && is_due(*it)) else {
+                continue;
+            };
+            let is_alive = self.character.state() != StateName::Dead;
+            let _let_go = busy::let_go(self);
             has_ticked = true;
-            if Ability::ask(ability, &abilities.tick, &[dt.to_variant()]) {
-                goes_on = true;
+            if is_alive && Ability::ask(ability, &abilities.tick, &[dt.to_variant()]) {
+                takes_over |= standing.takes_over;
             } else {
                 Ability::set_active(ability, false);
             }
         }
-        drop(let_go);
-        if has_ticked || taking_over {
+        if has_ticked {
             self.take_in_changes();
         }
-        goes_on
+        takes_over
     }
 
     pub(super) fn ability_nodes(&self) -> Vec<Gd<Ability>> {

@@ -7,6 +7,7 @@ use rust_character_core::movement::Stage;
 use super::RustCharacterController;
 use crate::action::Mask;
 use crate::animator::ActionPlayback;
+use crate::busy::Busy;
 use crate::convert::ToEngine;
 
 /// More events than this in one go means that signal handlers keep causing each other.
@@ -68,6 +69,7 @@ impl RustCharacterController {
     }
 
     fn emit(&mut self, event: Event) {
+        let _busy = Busy::new(self);
         match event {
             Event::StateChanged { from, to } => {
                 let [from, to] = [from, to].map(|state| StringName::from(state.as_str()));

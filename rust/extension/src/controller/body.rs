@@ -49,6 +49,10 @@ pub fn put(node: &mut Gd<CharacterBody3D>, quiet_body: Option<Rid>, transform: T
     node.set_ignore_transform_notification(true);
     node.set_global_transform(transform);
     node.set_ignore_transform_notification(false);
+    tell_server(body, transform);
+}
+
+pub fn tell_server(body: Rid, transform: Transform3D) {
     PhysicsServer3D::singleton().body_set_state(body, BodyState::TRANSFORM, &transform.to_variant());
 }
 

@@ -1,8 +1,8 @@
 //! Measures the collider, and lowers it for a crouch.
 
 use godot::classes::{
-    BoxShape3D, CapsuleShape3D, CollisionShape3D, ConvexPolygonShape3D, CylinderShape3D, Shape3D,
-    SphereShape3D,
+    BoxShape3D, CapsuleShape3D, CollisionObject3D, CollisionShape3D, ConvexPolygonShape3D, CylinderShape3D,
+    Shape3D, SphereShape3D,
 };
 use godot::prelude::*;
 use rust_character_core::body::Hull;
@@ -111,6 +111,20 @@ fn shortened(shape: &Gd<Shape3D>, bounds: Aabb, share: f32) -> (Gd<Shape3D>, f32
         },
         other => (other, bounds.size.y),
     }
+}
+
+/// How far any body's shapes extend from its origin, in metres.
+pub fn reach_of(body: &Gd<CollisionObject3D>) -> f32 {
+    let (to_world, mut reach) = (Transform3D::new(body.get_global_basis(), Vector3::ZERO), 0.0_f32);
+    for owner in body.get_shape_owners().as_slice().iter().map(|&owner| owner as u32) {
+        let shapes = (0..body.shape_owner_get_shape_count(owner))
+            .filter_map(|index| body.shape_owner_get_shape(owner, index));
+        for (bounds, _) in shapes.filter_map(measure) {
+            let bounds = to_world * body.shape_owner_get_transform(owner) * bounds;
+            reach = reach.max(bounds.center().length() + bounds.size.length() / 2.0);
+        }
+    }
+    reach
 }
 
 fn measure(shape: Gd<Shape3D>) -> Option<(Aabb, bool)> {

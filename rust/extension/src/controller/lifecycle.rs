@@ -1,16 +1,18 @@
 //! What the engine tells the controller, and asks of it.
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, ICharacterBody3D};
+use godot::classes::{Engine, ICharacterBody3D, PhysicsServer3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use super::RustCharacterController;
+use crate::busy::Busy;
 
 #[godot_api]
 impl ICharacterBody3D for RustCharacterController {
     // Unlike `ready` and `physics_process`, notifications still arrive when a script defines its own.
     fn on_notification(&mut self, what: Node3DNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             Node3DNotification::PHYSICS_PROCESS if self.is_in_tree && self.auto_step => {
                 let dt = self.base().get_physics_process_delta_time();
@@ -20,11 +22,13 @@ impl ICharacterBody3D for RustCharacterController {
             Node3DNotification::READY if self.has_entered && self.player_controlled => {
                 self.add_default_bindings()
             }
-            Node3DNotification::EXIT_TREE => self.is_in_tree = false,
+            Node3DNotification::EXIT_TREE => (self.is_in_tree, self.has_space) = (false, false),
             Node3DNotification::EXIT_WORLD => (self.queries, self.cruising) = (None, None),
             Node3DNotification::CHILD_ORDER_CHANGED => self.parts.are_found = false,
-            Node3DNotification::UNPAUSED | Node3DNotification::ENABLED => {
-                self.player.ignore_pending_presses()
+            Node3DNotification::UNPAUSED => self.player.ignore_pending_presses(),
+            Node3DNotification::ENABLED | Node3DNotification::DISABLED => {
+                self.player.ignore_pending_presses();
+                self.look_for_space();
             }
             _ => {}
         }
@@ -51,6 +55,11 @@ impl ICharacterBody3D for RustCharacterController {
 }
 
 impl RustCharacterController {
+    fn look_for_space(&mut self) {
+        self.has_space =
+            self.is_in_tree && PhysicsServer3D::singleton().body_get_space(self.base().get_rid()).is_valid();
+    }
+
     pub(super) fn enter(&mut self) {
         self.entry_frame = Engine::singleton().get_physics_frames();
         if !std::mem::replace(&mut self.has_entered, true) {
@@ -58,6 +67,7 @@ impl RustCharacterController {
             self.resume_crouch();
         }
         (self.is_in_tree, self.parts.are_found) = (true, false);
+        self.look_for_space();
         self.take_in_changes();
         self.character.motion.relocate(self.character.motion.position);
     }

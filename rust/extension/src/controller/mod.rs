@@ -14,6 +14,7 @@ mod hull;
 mod inspector;
 mod lifecycle;
 mod model;
+mod movers;
 mod parts;
 mod player;
 mod queries;
@@ -35,7 +36,6 @@ use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
 use rust_character_core::movement::Thrift;
 use rust_character_core::net::Cue;
-use rust_character_core::settings::Value;
 use rust_character_core::settings::device::Device;
 use rust_character_core::settings::movement::{MovementPlane, Settings};
 use rust_character_core::with_movement_settings;
@@ -56,7 +56,7 @@ use crate::camera::RustCharacterCamera;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 use crate::problems::Problems;
-use crate::settings::{Exported, checked, class_with_settings};
+use crate::settings::{Exported, checked, choice_labels, class_with_settings};
 
 const DEFAULT_ATTACK: &str = "slash";
 
@@ -89,7 +89,7 @@ with_movement_settings!(class_with_settings {
         /// The device that this player uses, so that several can share a screen and one Input Map.
         /// One of the `INPUT_DEVICE_` constants.
         #[export]
-        #[var(get, set, hint = ENUM, hint_string = Device::CHOICES.join(",").as_str())]
+        #[var(get, set, hint = ENUM, hint_string = choice_labels::<Device>().as_str())]
         input_device: PhantomVar<i32>,
         /// How far away `interact` reaches, in metres.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
@@ -236,6 +236,8 @@ with_movement_settings!(class_with_settings {
         thrift: Thrift,
         cruising: Option<Cruising>,
         ticks: u32,
+        ticks_to_review: u32,
+        reviews: u32,
         /// The tick before which it takes no shortcuts.
         exact_until: u32,
         has_entered: bool,
@@ -243,6 +245,8 @@ with_movement_settings!(class_with_settings {
         entry_frame: u64,
         /// In the tree of a running game.
         is_in_tree: bool,
+        /// False while the engine has taken a disabled body out of the physics world.
+        has_space: bool,
         last_physics: Option<Physics>,
         problems: Problems,
     }

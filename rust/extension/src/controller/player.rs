@@ -10,6 +10,7 @@ use rust_character_core::orbit::stick_direction;
 use rust_character_core::settings::movement::MovementPlane;
 
 use super::RustCharacterController;
+use crate::busy;
 use crate::convert::ToCore;
 use crate::discovery::alive;
 use crate::input::{self, Listener, Reader, RustCharacterInputTap};
@@ -48,7 +49,7 @@ impl RustCharacterController {
     fn interact(&mut self) -> Option<Gd<Node>> {
         let mut target =
             self.get_interaction_target().filter(|_| self.character.state() != StateName::Dead)?;
-        let (name, let_go) = (target.get_name(), self.base_mut());
+        let (name, let_go) = (target.get_name(), busy::let_go(self));
         let is_refused = target.try_call("use", &[]).is_err();
         drop(let_go);
         if is_refused {
@@ -75,7 +76,7 @@ impl RustCharacterController {
         }
         if self.player.tap.is_none() {
             let listener = self.to_gd().into_dyn().upcast();
-            let let_go = self.base_mut();
+            let let_go = busy::let_go(self);
             let tap = input::listen(listener);
             drop(let_go);
             self.player.tap = Some(tap);

@@ -109,6 +109,10 @@ impl Queries {
         self.margin = body.get_safe_margin();
     }
 
+    pub fn mask(&self) -> u32 {
+        self.ray_filter.mask
+    }
+
     pub fn quiet_body(&self) -> Option<Rid> {
         self.is_unheard.then_some(self.body)
     }

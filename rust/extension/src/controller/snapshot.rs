@@ -12,6 +12,7 @@ use super::RustCharacterController;
 use super::body::{EngineBody, physics_of};
 use super::queries::Queries;
 use crate::ability::RustCharacterAbility as Ability;
+use crate::busy;
 use crate::convert::ToEngine;
 use crate::hooks;
 
@@ -80,7 +81,7 @@ impl RustCharacterController {
         snapshot.speed_modifiers =
             self.speed_modifiers.iter().map(|(name, factor)| (name.to_string(), Number(*factor))).collect();
         let abilities = self.ability_nodes();
-        let _let_go = self.base_mut();
+        let _let_go = busy::let_go(self);
         snapshot.abilities = abilities.into_iter().filter_map(save_ability).collect();
         // Their order among the children is no part of the state.
         snapshot.abilities.sort_by(|a, b| a.name.cmp(&b.name));
@@ -144,7 +145,7 @@ impl RustCharacterController {
     }
 
     pub(super) fn find_contacts(&mut self) {
-        let Some(transform) = self.last_transform else { return };
+        let Some(transform) = self.last_transform.filter(|_| self.has_space) else { return };
         let physics = &self.body_physics();
         let (motion, heading) = (self.character.motion, self.intent.heading(physics));
         let mut queries = self.queries.take().unwrap_or_else(|| Queries::new(&self.base()));
@@ -159,7 +160,7 @@ impl RustCharacterController {
             snapshot.speed_modifiers.iter().map(|(name, factor)| (name.into(), factor.0)).collect();
         let mut unclaimed: Vec<&SavedAbility> = snapshot.abilities.iter().collect();
         let abilities = self.ability_nodes();
-        let let_go = self.base_mut();
+        let let_go = busy::let_go(self);
         for ability in abilities.into_iter().filter(Gd::is_instance_valid) {
             let name = ability.get_name().to_string();
             load_ability(ability, unclaimed.extract_if(.., |saved| saved.name == name).next());
@@ -185,7 +186,7 @@ impl RustCharacterController {
         let is_dead = character.state() == StateName::Dead;
         animator.bind_mut().skip(if is_dead { TIME_DEAD } else { character.staging.elapsed });
         actions.into_iter().for_each(|event| self.animate(event));
-        let _let_go = self.base_mut();
+        let _let_go = busy::let_go(self);
         animator.bind_mut().resume(gait_phase, character.action.map_or(0.0, |running| running.elapsed));
     }
 }

@@ -18,8 +18,8 @@ impl RustCharacterController {
     pub fn step(&mut self, delta: f32) {
         if !(0.0..=LONGEST_STEP).contains(&delta) {
             self.report(format!("`step` did nothing. Give it a delta from 0 to {LONGEST_STEP} seconds."));
-        } else if !self.is_in_tree {
-            self.report("`step` did nothing outside the tree. Call it after `add_child`.");
+        } else if !self.has_space {
+            self.report("`step` did nothing outside the tree, or while disabled. Call it after `add_child`.");
         } else if self.is_announcing {
             self.report("`step` did nothing in the middle of a step. Do not call it from an ability or a signal handler.");
         } else {

@@ -15,8 +15,8 @@ use crate::convert::{ToCore, ToEngine};
 
 /// The engine has no gravity for a body until it has simulated it for this many ticks.
 const TICKS_WITHOUT_GRAVITY: u32 = 2;
-/// Nothing announces a change to a collider's size or place, so it is measured again this often, in ticks.
-const REMEASURE_EVERY: u32 = 64;
+/// Nothing announces a change to a collider's size or place, so it is measured again this often, in reviews.
+const REMEASURE_EVERY: u32 = 8;
 /// While it coasts, the floor settings and the model hardly matter, and are looked at this often, in ticks.
 const REVIEW_EVERY: u32 = 8;
 /// How fast `align_to_gravity` turns the body, in rad/s.
@@ -27,12 +27,12 @@ const LARGEST_LEAN: f32 = 0.15;
 const SMALLEST_TURN: f32 = 1e-5;
 
 impl RustCharacterController {
-    /// None if a script has taken the character out of the tree.
+    /// None if a script has taken the character out of the physics world.
     pub(super) fn survey(&mut self, dt: f32) -> Option<Physics> {
-        if !self.is_in_tree {
+        if !self.has_space {
             return None;
         }
-        if self.ticks.is_multiple_of(REMEASURE_EVERY) {
+        if self.ticks_to_review == 0 && self.reviews.is_multiple_of(REMEASURE_EVERY) {
             self.parts.collider = Collider::of(&self.to_gd().upcast());
         }
         let known = self.last_physics.filter(|_| self.is_routine_tick());
@@ -70,7 +70,12 @@ impl RustCharacterController {
 
     /// Whether this tick may take for granted what rarely changes.
     pub(super) fn is_routine_tick(&self) -> bool {
-        self.character.motion.coasting.step().is_some() && !self.ticks.is_multiple_of(REVIEW_EVERY)
+        self.character.motion.coasting.step().is_some() && self.ticks_to_review > 0
+    }
+
+    pub(super) fn count_to_review(&mut self) {
+        self.reviews = self.reviews.wrapping_add((self.ticks_to_review == 0).into());
+        self.ticks_to_review = self.ticks_to_review.checked_sub(1).unwrap_or(REVIEW_EVERY - 1);
     }
 
     pub(super) fn turn_body_to_facing(&mut self) {

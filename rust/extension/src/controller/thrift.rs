@@ -7,9 +7,9 @@ use rust_character_core::character::Speeds;
 use rust_character_core::intent::Intent;
 use rust_character_core::movement::Thrift;
 
-use super::RustCharacterController;
-use super::body::put;
+use super::body::{put, tell_server};
 use super::queries::Queries;
+use super::{RustCharacterController, movers};
 use crate::convert::ToEngine;
 use crate::detail::{Detail, detail_at};
 
@@ -45,7 +45,7 @@ impl RustCharacterController {
         if self.player_controlled || !self.auto_step || self.ticks < self.exact_until {
             return Thrift::None;
         }
-        if self.parts.abilities.is_some() {
+        if self.parts.abilities.is_some() || self.is_near_mover() {
             return Thrift::CheckEachTick;
         }
         if self.is_routine_tick() && self.lod_enabled && self.thrift != Thrift::None {
@@ -56,14 +56,30 @@ impl RustCharacterController {
             && self.queries.as_ref().is_some_and(|queries| !queries.meets_own_kind())
             && detail_at(&self.base().clone().upcast(), self.character.motion.position, physics.hull.height)
                 != Detail::Near;
-        if may_look_ahead { Thrift::CheckAhead } else { Thrift::CheckEachTick }
+        if !may_look_ahead {
+            return Thrift::CheckEachTick;
+        }
+        if self.thrift != Thrift::CheckAhead {
+            movers::watch(self.base().get_tree());
+        }
+        Thrift::CheckAhead
+    }
+
+    fn is_near_mover(&self) -> bool {
+        let (Some(queries), Some(physics)) = (&self.queries, &self.last_physics) else { return false };
+        movers::is_any_near(
+            self.character.motion.position,
+            physics.hull.height + physics.hull.radius,
+            queries.mask(),
+        )
     }
 
     /// The engine works out a body's gravity only while the body is being moved.
-    pub(super) fn keep_awake(&mut self) {
+    pub(super) fn keep_awake(&self) {
         let is_resting = self.character.motion.coasting.step().is_some_and(|(step, _)| step == Vec3::ZERO);
-        if let Some(transform) = self.last_transform.filter(|_| is_resting && !self.is_routine_tick()) {
-            self.base_mut().set_global_transform(transform);
+        let is_due = self.thrift == Thrift::CheckAhead || !self.is_routine_tick();
+        if let Some(transform) = self.last_transform.filter(|_| is_resting && is_due) {
+            tell_server(self.base().get_rid(), transform);
         }
     }
 
@@ -85,6 +101,7 @@ impl RustCharacterController {
             && !self.player_controlled
             && self.lock_target.is_none()
             && self.parts.are_found
+            && !self.is_near_mover()
             && {
                 let node = self.base();
                 node.get_velocity() == self.character.motion.velocity.to_engine()
@@ -93,6 +110,7 @@ impl RustCharacterController {
         let Some(position) = is_undisturbed.then(|| self.character.motion.cruise()).flatten() else {
             return false;
         };
+        self.ticks_to_review = self.ticks_to_review.saturating_sub(1);
         if position.to_engine() != transform.origin {
             transform.origin = position.to_engine();
             self.last_transform = Some(transform);

@@ -57,7 +57,7 @@ impl RustCharacterController {
                 character.plan(intent, tick, body, events)
             });
             self.fit_collider_to_stance();
-            self.tick_abilities(false, dt);
+            self.tick_abilities(|ability| !verdict.has_ticked(ability), dt);
             let physics = Physics { hull: self.hull(), ..physics };
             self.run_core(&physics, verdict, dt, |character, tick, body, events| {
                 character.travel(tick, body, events)
@@ -68,6 +68,7 @@ impl RustCharacterController {
 
         self.turn_body_to_facing();
         self.keep_awake();
+        self.count_to_review();
         if self.resimulating {
             return;
         }
@@ -132,7 +133,7 @@ impl RustCharacterController {
         dt: f32,
         run: impl FnOnce(&mut Character, Tick, &mut EngineBody, &mut Events),
     ) {
-        let Some(transform) = self.last_transform.filter(|_| self.is_in_tree) else { return };
+        let Some(transform) = self.last_transform.filter(|_| self.has_space) else { return };
         let (settings, table, actions) = (self.settings, self.input_table, self.repertoire.rules.clone());
         let tick = Tick {
             rules: Rules { settings: &settings, table: &table, actions: &actions },

@@ -1,16 +1,13 @@
 //! The methods with which scripts change the rules: presets, the input table and speed modifiers.
 
-use godot::classes::FileAccess;
-use godot::classes::file_access::ModeFlags;
 use godot::global::Error;
 use godot::prelude::*;
 use rust_character_core::actions::{Input, InputTable, Meaning, StateName};
 use rust_character_core::preset::Preset;
-use rust_character_core::ron_file;
 use rust_character_core::settings::{Choice, LARGEST};
 
 use super::RustCharacterController;
-use crate::ron_resource::RustCharacterRon;
+use crate::ron_resource::{RustCharacterRon, save_as_ron};
 
 #[godot_api(secondary)]
 impl RustCharacterController {
@@ -45,11 +42,7 @@ impl RustCharacterController {
     fn save_preset(&self, path: GString) -> Error {
         let camera = self.find_camera().map(|rig| rig.bind().shown_settings()).unwrap_or_default();
         let preset = Preset { movement: self.settings, camera, input_rules: self.input_table.rules() };
-        let Some(mut file) = FileAccess::open(&path, ModeFlags::WRITE) else {
-            return FileAccess::get_open_error();
-        };
-        let written = ron_file::to_text(&preset).is_ok_and(|text| file.store_string(&text));
-        if written { Error::OK } else { Error::ERR_FILE_CANT_WRITE }
+        save_as_ron(&preset, &path)
     }
 
     /// Sets what an input (`move`, `sprint`, `jump`, `attack`, `crouch`, `dodge`) means in a state: `switch`

@@ -19,8 +19,6 @@ const SAME_PLACE: f32 = 1e-4;
 struct Cameras {
     is_connected: bool,
     are_current: bool,
-    /// Counts the times that they have been gathered.
-    round: u64,
     /// Each with the world that it shows.
     views: Vec<(Option<InstanceId>, View)>,
     has_several_worlds: bool,
@@ -48,9 +46,13 @@ pub fn sight_at(node: &Gd<Node3D>, position: Vec3, height: f32) -> Sight {
     })
 }
 
-/// Differs from one frame to the next, and stays the same for all nodes that ask within one.
-pub fn round() -> u64 {
-    CAMERAS.with_borrow(|cameras| cameras.round)
+/// Looks at the cameras again.
+pub fn have_cameras_changed(tree: &Gd<SceneTree>) -> bool {
+    CAMERAS.with_borrow_mut(|cameras| {
+        let before = std::mem::take(&mut cameras.views);
+        cameras.gather(tree);
+        cameras.views != before
+    })
 }
 
 /// Makes the next question look at the cameras again.
@@ -67,7 +69,6 @@ impl Cameras {
             }
         }
         self.views.clear();
-        self.round += 1;
         (self.are_current, self.has_several_worlds) = (true, false);
         let mut first_world = None;
         for node in tree.get_nodes_in_group(VIEWPORTS).iter_shared() {

@@ -55,6 +55,7 @@ impl RustCharacterFindings {
         let mut dialog = EditorFileDialog::new_alloc();
         dialog.set_file_mode(FileMode::SAVE_FILE);
         dialog.add_filter_ex("*.ron").description("Profile").done();
+        dialog.set_current_file("profile.ron");
         dialog.connect("file_selected", &self.base().callable("save"));
         self.base_mut().add_child(&dialog);
         dialog.popup_file_dialog();

@@ -67,7 +67,7 @@ impl RustCharacterFootsteps {
             player.set_volume_linear(volume);
             player.play();
         }
-        RustCharacterPerception::make_noise(position, loudness, Some(character.upcast()));
+        RustCharacterPerception::make_noise(position, loudness, character.to_variant());
     }
 }
 

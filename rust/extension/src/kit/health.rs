@@ -10,8 +10,9 @@ use super::equipment::RustCharacterEquipment;
 use super::perception::RustCharacterPerception;
 use super::subscription::Subscription;
 use super::{character_of, decode, encode, part_of, position_of};
+use crate::busy::{self, Busy};
 use crate::controller::RustCharacterController;
-use crate::discovery::{alive, all_in};
+use crate::discovery::{alive, all_in, node_in};
 use crate::problems::Problems;
 
 const USUAL_HEALTH: f32 = 100.0;
@@ -53,16 +54,16 @@ impl RustCharacterHealth {
 
     /// The `RustCharacterHealth` under a body, such as the collider that a ray hit, or null.
     #[func]
-    fn of(body: Option<Gd<Object>>) -> Option<Gd<Self>> {
-        part_of(&body?.try_cast::<Node>().ok()?)
+    fn of(body: Variant) -> Option<Gd<Self>> {
+        part_of(&node_in(&body)?)
     }
 
-    /// Takes health away. `source` is the attacker, its item, or null. Returns false if the hit misses: during a
-    /// dodge, from the same team, or when dead.
+    /// Takes health away. `source` is the attacker, its item, or null, and may have been freed. Returns false if the
+    /// hit misses: during a dodge, from the same team, or when dead.
     #[func]
-    pub fn damage(&mut self, amount: f32, source: Option<Gd<Node>>) -> bool {
-        let attacker =
-            source.as_ref().map(|node| character_of(node).map_or_else(|| node.clone(), Gd::upcast));
+    pub fn damage(&mut self, amount: f32, source: Variant) -> bool {
+        let _busy = Busy::new(self);
+        let attacker = node_in(&source).map(|node| character_of(&node).map_or(node, Gd::upcast));
         let character = self.character();
         let dodges = character.as_ref().is_some_and(|character| character.bind().is_invulnerable());
         if !self.is_amount(amount) || self.is_dead() || dodges || self.is_ally(attacker.as_ref()) {
@@ -71,7 +72,7 @@ impl RustCharacterHealth {
         let (lost, dies) = (self.state.hurt(amount), self.state.is_dead());
         if let Some(mut character) = character {
             let from = attacker.as_ref().and_then(position_of).zip(position_of(&character.clone().upcast()));
-            let _let_go = self.base_mut();
+            let _let_go = busy::let_go(self);
             if dies {
                 character.bind_mut().die();
             } else {
@@ -102,7 +103,7 @@ impl RustCharacterHealth {
     fn revive(&mut self) {
         self.state = Health::full(self.state.most);
         if let Some(mut character) = self.character() {
-            let _let_go = self.base_mut();
+            let _let_go = busy::let_go(self);
             character.bind_mut().revive();
         }
         self.announce();
@@ -169,6 +170,7 @@ impl RustCharacterHealth {
 #[godot_api]
 impl INode for RustCharacterHealth {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         let source = match what {
             NodeNotification::POST_ENTER_TREE => self.character(),
             NodeNotification::EXIT_TREE => None,
@@ -184,7 +186,7 @@ impl RustCharacterHealth {
     fn tell_parts(&mut self, attacker: Option<Gd<Node>>) {
         let Some(character) = self.character() else { return };
         let parts = all_in::<Node>(&character.clone().upcast());
-        let _let_go = self.base_mut();
+        let _let_go = busy::let_go(self);
         for part in parts.into_iter().filter(Gd::is_instance_valid) {
             let is_own = || character_of(&part).as_ref() == Some(&character);
             match_class! { part.clone(),
@@ -215,6 +217,7 @@ impl RustCharacterHealth {
     }
 
     fn announce(&mut self) {
+        let _busy = Busy::new(self);
         let Health { current, most } = self.state;
         self.signals().health_changed().emit(current, most);
     }

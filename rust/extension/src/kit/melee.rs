@@ -11,6 +11,7 @@ use super::health::RustCharacterHealth;
 use super::subscription::Subscription;
 use super::{NO_CHARACTER, character_of, is_clear, is_in_game, part_of, plain_settings};
 use crate::action::RustCharacterAction;
+use crate::busy::{self, Busy};
 use crate::controller::RustCharacterController;
 use crate::convert::ToCore;
 use crate::discovery::alive;
@@ -56,7 +57,7 @@ with_melee_settings!(class_with_settings {
         fn swing(&mut self) -> bool {
             let (Some(mut character), action) = (alive(&self.character), self.action.clone()) else { return false };
             let name = action.as_ref().map(|action| action.bind().title()).unwrap_or_default();
-            let _let_go = self.base_mut();
+            let _let_go = busy::let_go(self);
             let mut character = character.bind_mut();
             if action.is_some() && !character.actions.iter_shared().any(|listed| listed == action) {
                 // Other characters may share the array.
@@ -92,6 +93,7 @@ plain_settings!(RustCharacterMelee(Node, MeleeSettings));
 #[godot_api]
 impl INode for RustCharacterMelee {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             NodeNotification::PHYSICS_PROCESS if self.window.is_some() => self.sweep(),
             NodeNotification::PHYSICS_PROCESS if self.base().get_script().is_none() => {
@@ -123,6 +125,7 @@ impl RustCharacterMelee {
     }
 
     fn sweep(&mut self) {
+        let _busy = Busy::new(self);
         let Some(character) = alive(&self.character) else { return };
         let (attacker, facing) = (character.clone().upcast::<Node3D>(), character.bind().get_facing());
         let (feet, settings) = (attacker.get_global_position(), self.settings);
@@ -142,8 +145,8 @@ impl RustCharacterMelee {
             {
                 continue;
             }
-            let let_go = self.base_mut();
-            if !(health.bind_mut().damage(settings.damage, Some(attacker.clone().upcast()))
+            let let_go = busy::let_go(self);
+            if !(health.bind_mut().damage(settings.damage, attacker.to_variant())
                 && target.is_instance_valid())
             {
                 continue;

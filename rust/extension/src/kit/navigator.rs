@@ -12,6 +12,7 @@ use rust_character_core::kit::route::{Progress, Route, avoid};
 use super::clock::{self, Beating};
 use super::navigation::Map;
 use super::{NO_CHARACTER, character_of};
+use crate::busy::Busy;
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
@@ -108,6 +109,7 @@ impl RustCharacterNavigator {
 #[godot_api]
 impl INode for RustCharacterNavigator {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             NodeNotification::POST_ENTER_TREE => self.enter(),
             NodeNotification::EXIT_TREE => {
@@ -123,6 +125,7 @@ impl INode for RustCharacterNavigator {
 #[godot_dyn]
 impl Beating for RustCharacterNavigator {
     fn beat(&mut self, dt: f32) {
+        let _busy = Busy::new(self);
         let Some(mut character) = alive(&self.character) else { return };
         let feet = character.get_global_position().to_core();
         let (is_dead, course) = {
@@ -205,6 +208,7 @@ impl RustCharacterNavigator {
     }
 
     fn fail(&mut self, reason: &str) {
+        let _busy = Busy::new(self);
         self.stop();
         self.signals().failed().emit(reason);
     }

@@ -14,9 +14,10 @@ use rust_character_core::with_perception_settings;
 
 use super::clock::{self, Beating};
 use super::{NO_CHARACTER, character_of, is_clear, is_in_game, part_of, plain_settings, position_of};
+use crate::busy::Busy;
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
-use crate::discovery::alive;
+use crate::discovery::{alive, node_in};
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
 
@@ -75,13 +76,13 @@ with_perception_settings!(class_with_settings {
         /// Makes a noise that carries `loudness` metres, through walls too. `source` is who made it, their item, or
         /// null. Returns how many heard it. Call it on the class: `RustCharacterPerception.make_noise(...)`.
         #[func]
-        pub fn make_noise(position: Vector3, loudness: f32, source: Option<Gd<Node>>) -> i32 {
+        pub fn make_noise(position: Vector3, loudness: f32, source: Variant) -> i32 {
             if !(position.is_finite() && loudness.is_finite() && loudness >= 0.0) {
                 godot_warn!("RustCharacterPerception: a noise was ignored. Give it a finite position, and a loudness of 0 or more.");
                 return 0;
             }
             let in_earshot: Vec<_> = LISTENERS.with_borrow(|grid| grid.within(position.to_core(), loudness).collect());
-            let maker = source.map(|node| character_of(&node).map_or(node, Gd::upcast));
+            let maker = node_in(&source).map(|node| character_of(&node).map_or(node, Gd::upcast));
             let world = maker.as_ref().and_then(world_of);
             let side = maker.as_ref().and_then(part_of::<Self>).map(|senses| senses.bind().target_group.clone());
             let stimulus = stimulus_from(position, maker.as_ref());
@@ -101,9 +102,9 @@ with_perception_settings!(class_with_settings {
 
         /// Adds a stimulus of your own. An `amount` of 1 fills the bucket. `source` may be null.
         #[func]
-        fn notice(&mut self, position: Vector3, amount: f32, source: Option<Gd<Node>>) {
+        fn notice(&mut self, position: Vector3, amount: f32, source: Variant) {
             if position.is_finite() && amount >= 0.0 {
-                self.fill(amount, stimulus_from(position, source.as_ref()));
+                self.fill(amount, stimulus_from(position, node_in(&source).as_ref()));
             } else {
                 self.report("`notice` was ignored. Give it a finite position, and an amount of 0 or more.");
             }
@@ -152,6 +153,7 @@ plain_settings!(RustCharacterPerception(Node, PerceptionSettings));
 #[godot_api]
 impl INode for RustCharacterPerception {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             NodeNotification::POST_ENTER_TREE if is_in_game() => self.enter(),
             NodeNotification::EXIT_TREE => {
@@ -197,7 +199,7 @@ impl RustCharacterPerception {
 
     pub(super) fn take_hit(&mut self, attacker: Option<Gd<Node>>) {
         if let Some(position) = attacker.as_ref().and_then(position_of) {
-            self.notice(position, 1.0, attacker);
+            self.notice(position, 1.0, attacker.to_variant());
         }
     }
 
@@ -256,6 +258,7 @@ impl RustCharacterPerception {
     }
 
     fn fill(&mut self, amount: f32, stimulus: Stimulus) {
+        let _busy = Busy::new(self);
         if !self.is_dead() && self.change(|bucket, _| bucket.fill(amount, stimulus)) {
             let source = self.get_last_source();
             self.signals().alarmed().emit(stimulus.position.to_engine(), source.as_ref());
@@ -263,6 +266,7 @@ impl RustCharacterPerception {
     }
 
     pub(super) fn change<T>(&mut self, run: impl FnOnce(&mut Bucket, &PerceptionSettings) -> T) -> T {
+        let _busy = Busy::new(self);
         let before = self.bucket.level;
         let (result, level) = (run(&mut self.bucket, &self.settings), self.bucket.level);
         if level != before {

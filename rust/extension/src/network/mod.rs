@@ -15,6 +15,7 @@ use rust_character_core::net;
 use self::onlooker::Onlooker;
 use self::owner::Owner;
 use self::server::Server;
+use crate::busy::{self, Busy};
 use crate::controller::{Loan, RustCharacterController};
 use crate::problems::Problems;
 
@@ -100,6 +101,7 @@ impl RustCharacterNetwork {
 #[godot_api]
 impl INode for RustCharacterNetwork {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             // This comes before a camera of the character's could take the view.
             NodeNotification::ENTER_TREE => self.enter(),
@@ -140,7 +142,7 @@ impl RustCharacterNetwork {
         let Some(mut role) = self.role.take_if(|_| dt > 0.0) else { return };
         // The character's signals run scripts, which may use this node.
         let mut link = Link { node: self.to_gd() };
-        let let_go = self.base_mut();
+        let let_go = busy::let_go(self);
         match &mut role {
             Role::Server(server) => server.tick(&mut character, &mut link, dt),
             Role::Owner(owner) => owner.tick(&mut character, &mut link, dt),

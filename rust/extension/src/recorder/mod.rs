@@ -1,15 +1,15 @@
 //! `RustCharacterRecorder`: records what a character is told to do, and plays it back.
 
-use godot::classes::file_access::ModeFlags;
+use godot::classes::INode;
 use godot::classes::notify::NodeNotification;
-use godot::classes::{FileAccess, INode};
 use godot::global::Error;
 use godot::prelude::*;
 use rust_character_core::recording::{DELTAS, MOST_FRAMES, Recording, Replay};
 
+use crate::busy::{self, Busy};
 use crate::controller::{Loan, RustCharacterController};
 use crate::problems::Problems;
-use crate::ron_resource::RustCharacterRon;
+use crate::ron_resource::{RustCharacterRon, save_text};
 
 enum Job {
     Recording(Recording),
@@ -95,10 +95,7 @@ impl RustCharacterRecorder {
     #[func]
     fn save_recording(&self, path: GString) -> Error {
         let Some(recording) = &self.recording else { return Error::ERR_UNCONFIGURED };
-        let Some(mut file) = FileAccess::open(&path, ModeFlags::WRITE) else {
-            return FileAccess::get_open_error();
-        };
-        if file.store_string(&recording.bind().text) { Error::OK } else { Error::ERR_FILE_CANT_WRITE }
+        save_text(&recording.bind().text, &path)
     }
 
     /// Whether it is between `record` and `stop`.
@@ -117,6 +114,7 @@ impl RustCharacterRecorder {
 #[godot_api]
 impl INode for RustCharacterRecorder {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             NodeNotification::POST_ENTER_TREE => self.base_mut().set_physics_process(true),
             NodeNotification::EXIT_TREE => self.stop(),
@@ -202,7 +200,7 @@ impl RustCharacterRecorder {
 
     /// Scripts may run during `call`, and use this node.
     fn with_let_go<T>(&mut self, call: impl FnOnce() -> T) -> T {
-        let _let_go = self.base_mut();
+        let _let_go = busy::let_go(self);
         call()
     }
 

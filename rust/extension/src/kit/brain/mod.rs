@@ -18,6 +18,7 @@ use super::navigator::RustCharacterNavigator;
 use super::perception::RustCharacterPerception;
 use super::{NO_CHARACTER, cached_part, character_of, chest_of, is_in_game, plain_settings};
 use crate::animator::RustCharacterAnimator;
+use crate::busy::{self, Busy};
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::{alive, children_of_type};
@@ -79,6 +80,7 @@ plain_settings!(RustCharacterBrain(Node, BrainSettings));
 #[godot_api]
 impl INode for RustCharacterBrain {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             NodeNotification::POST_ENTER_TREE if is_in_game() => {
                 (self.character, self.parts) = (character_of(&self.to_gd().upcast()), Parts::default());
@@ -156,7 +158,7 @@ impl RustCharacterBrain {
 
     fn run_custom_states(&mut self, is_dead: bool, dt: f32) {
         if let Some(state) = self.custom.clone() {
-            let let_go = self.base_mut();
+            let let_go = busy::let_go(self);
             let goes_on = !is_dead && ask(&state, &"_tick".into(), vslice![dt]);
             drop(let_go);
             if !goes_on {
@@ -165,7 +167,7 @@ impl RustCharacterBrain {
         } else if !is_dead && self.base().get_child_count() > 0 {
             let states: Vec<_> =
                 children_of_type::<RustCharacterBrainState>(&self.to_gd().upcast()).collect();
-            let let_go = self.base_mut();
+            let let_go = busy::let_go(self);
             let willing = states.into_iter().find(|state| ask(state, &"_can_start".into(), &[]));
             drop(let_go);
             if willing.is_some() {
@@ -177,12 +179,12 @@ impl RustCharacterBrain {
     /// Whoever takes over finds the character at rest.
     fn give_control_to(&mut self, state: Option<Gd<RustCharacterBrainState>>) {
         if let Some(old) = std::mem::replace(&mut self.custom, state.clone()) {
-            let _let_go = self.base_mut();
+            let _let_go = busy::let_go(self);
             ask(&old, &"_stop".into(), &[]);
         }
         self.carry_out(Order::default(), true);
         if let Some(state) = state {
-            let _let_go = self.base_mut();
+            let _let_go = busy::let_go(self);
             ask(&state, &"_start".into(), &[]);
         }
     }
@@ -224,7 +226,7 @@ impl RustCharacterBrain {
         }
         let (equipment, perception) =
             (cached_part(&mut self.parts.equipment, &character), alive(&self.parts.perception));
-        let _let_go = self.base_mut();
+        let _let_go = busy::let_go(self);
         if let Some(mut equipment) = equipment {
             equipment.bind_mut().obey(chest.filter(|_| order.face.is_some()), order.attacks);
         }
@@ -239,6 +241,7 @@ impl RustCharacterBrain {
     }
 
     fn announce(&mut self) {
+        let _busy = Busy::new(self);
         let built_in = self.brain.map_or(State::Idle, |brain| brain.state).lower_name();
         let name = alive(&self.custom).map_or_else(|| StringName::from(&built_in), |state| name_of(&state));
         let before = std::mem::replace(&mut self.state_name, name.clone());

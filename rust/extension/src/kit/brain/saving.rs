@@ -6,6 +6,7 @@ use rust_character_core::kit::brain::{Brain, Order};
 use rust_character_core::kit::saves::SavedBrain;
 
 use super::RustCharacterBrain;
+use crate::busy;
 use crate::convert::ToEngine;
 use crate::discovery::alive;
 use crate::kit::perception::{RustCharacterPerception, stimulus_from};
@@ -47,7 +48,7 @@ impl RustCharacterBrain {
         if let Some(mut perception) = self.perception() {
             saved.bucket.last =
                 saved.bucket.last.map(|last| stimulus_from(last.position.to_engine(), source.as_ref()));
-            let _let_go = self.base_mut();
+            let _let_go = busy::let_go(self);
             perception.bind_mut().seen = saved.seen;
             perception.bind_mut().change(|bucket, _| *bucket = saved.bucket);
         }

@@ -4,6 +4,7 @@ use godot::prelude::*;
 use rust_character_core::kit::equipment::{Cast, Event, Purpose};
 
 use super::RustCharacterEquipment;
+use crate::busy::{self, Busy};
 use crate::discovery::alive;
 use crate::hooks::ask;
 use crate::kit::item::RustCharacterItem;
@@ -12,6 +13,7 @@ const RELOAD_LABEL: &str = "Reloading";
 
 impl RustCharacterEquipment {
     pub(in crate::kit) fn announce(&mut self) {
+        let _busy = Busy::new(self);
         let (item, events) = (alive(&self.item), std::mem::take(&mut self.events));
         let ammo = item.as_ref().map(|item| item.bind().rules().1).unwrap_or_default();
         if self.shown_ammo.replace(ammo) != Some(ammo) {
@@ -21,6 +23,7 @@ impl RustCharacterEquipment {
     }
 
     pub(super) fn announce_events(&mut self, item: Option<Gd<RustCharacterItem>>, events: Vec<Event>) {
+        let _busy = Busy::new(self);
         for event in events {
             let item = alive(&item);
             match event {
@@ -31,7 +34,7 @@ impl RustCharacterEquipment {
                     let label = label_of(item.as_ref(), &purpose);
                     self.signals().cast_ended().emit(&label, finished);
                     if let (Some(item), Purpose::Scripted(_), true) = (item, purpose, finished) {
-                        let _let_go = self.base_mut();
+                        let _let_go = busy::let_go(self);
                         ask(&item, &"_cast_finished".into(), vslice![label]);
                     }
                 }
@@ -40,13 +43,14 @@ impl RustCharacterEquipment {
     }
 
     fn announce_use(&mut self, item: &Gd<RustCharacterItem>) {
+        let _busy = Busy::new(self);
         if item.bind().rules().0.cast_time == 0.0 {
             self.gesture(&item.bind().use_clip, None);
         }
         if item.bind().use_look_ik {
             self.face_aim_point();
         }
-        let let_go = self.base_mut();
+        let let_go = busy::let_go(self);
         ask(item, &"_use".into(), &[]);
         drop(let_go);
         if item.is_instance_valid() {
@@ -55,6 +59,7 @@ impl RustCharacterEquipment {
     }
 
     fn announce_cast(&mut self, item: Option<&Gd<RustCharacterItem>>, cast: &Cast) {
+        let _busy = Busy::new(self);
         if let Some(item) = item.map(Gd::bind) {
             let clip = if cast.purpose == Purpose::Reload { &item.reload_clip } else { &item.use_clip };
             self.gesture(clip, Some((cast.duration, cast.elapsed)));

@@ -6,6 +6,7 @@ use rust_character_core::kit::equipment::Hands;
 
 use super::RustCharacterEquipment;
 use crate::animator::RustCharacterAnimator;
+use crate::busy::{self, Busy};
 use crate::discovery::alive;
 use crate::kit::item::RustCharacterItem;
 use crate::kit::{NO_CHARACTER, cached_part, character_of};
@@ -45,6 +46,7 @@ impl RustCharacterEquipment {
     }
 
     pub(super) fn take_up(&mut self, item: Option<Gd<RustCharacterItem>>) {
+        let _busy = Busy::new(self);
         // The change is made before any signal, so that a cast that a handler starts belongs to the new item.
         let (old, mut endings) = (alive(&self.item), Vec::new());
         self.hands.cancel_cast(&mut endings);
@@ -72,7 +74,7 @@ impl RustCharacterEquipment {
     fn show_items(&mut self) {
         let (held, items, animator) = (alive(&self.item), self.get_items(), self.animator());
         self.wake();
-        let _let_go = self.base_mut();
+        let _let_go = busy::let_go(self);
         for mut item in items.iter_shared() {
             // It is placed in every drawn frame.
             item.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);

@@ -15,6 +15,7 @@ use rust_character_core::settings::LARGEST;
 use self::player::Player;
 use super::item::RustCharacterItem;
 use crate::animator::RustCharacterAnimator;
+use crate::busy::Busy;
 use crate::camera::RustCharacterCamera;
 use crate::controller::RustCharacterController;
 use crate::discovery::{alive, children_of_type};
@@ -183,6 +184,7 @@ impl RustCharacterEquipment {
 #[godot_api]
 impl INode for RustCharacterEquipment {
     fn on_notification(&mut self, what: NodeNotification) {
+        let _busy = Busy::notified(self, what);
         match what {
             NodeNotification::PHYSICS_PROCESS => {
                 let dt = self.base().get_physics_process_delta_time() as f32;

@@ -4,6 +4,7 @@ use godot::prelude::*;
 use rust_character_core::actions::StateName;
 
 use super::RustCharacterEquipment;
+use crate::busy::Busy;
 use crate::controller::RustCharacterController;
 use crate::discovery::alive;
 use crate::kit::{cached_part, chest_of};
@@ -96,6 +97,7 @@ impl RustCharacterEquipment {
     }
 
     fn advance(&mut self, character: &Gd<RustCharacterController>, dt: f32) {
+        let _busy = Busy::new(self);
         let state = character.bind().state();
         let flinches = matches!(state, StateName::Flinch | StateName::CrouchFlinch);
         if !std::mem::replace(&mut self.is_flinching, flinches) && flinches {

@@ -1,6 +1,8 @@
 //! Finds the parts of a character among its children, whatever their names and order.
 
-use godot::classes::{AnimationPlayer, GeometryInstance3D, Label3D};
+use std::cmp::Reverse;
+
+use godot::classes::{AnimationPlayer, GeometryInstance3D, Label3D, Skeleton3D};
 use godot::prelude::*;
 
 pub fn children_of_type<T: Inherits<Node>>(parent: &Gd<Node>) -> impl Iterator<Item = Gd<T>> {
@@ -12,7 +14,7 @@ pub fn first_in<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
     node.clone().try_cast().ok().or_else(|| children_of_type::<Node>(node).find_map(|child| first_in(&child)))
 }
 
-/// The child that holds an AnimationPlayer, or else the first one that draws a shape.
+/// The most jointed child that holds an AnimationPlayer, or else the first one that draws a shape.
 pub fn model_of(character: &Gd<Node>) -> Option<Gd<Node3D>> {
     let candidates = || {
         children_of_type::<Node3D>(character).filter(|child| !child.is_queued_for_deletion()).filter(
@@ -26,10 +28,16 @@ pub fn model_of(character: &Gd<Node>) -> Option<Gd<Node3D>> {
         first_in::<GeometryInstance3D>(&child.clone().upcast())
             .is_some_and(|shape| shape.try_cast::<Label3D>().is_err())
     };
-    candidates()
-        .filter(is_animated)
-        .min_by_key(|child| !is_drawn(child))
-        .or_else(|| candidates().find(is_drawn))
+    let mut animated: Vec<_> = candidates().filter(is_animated).collect();
+    animated.sort_by_cached_key(|child| (!is_drawn(child), Reverse(joint_count(child))));
+    animated.into_iter().next().or_else(|| candidates().find(is_drawn))
+}
+
+/// Tells a character from an animated prop beside it.
+fn joint_count(model: &Gd<Node3D>) -> i32 {
+    let joints_of =
+        |node: Gd<Node3D>| 1 + node.try_cast::<Skeleton3D>().map_or(0, |bones| bones.get_bone_count());
+    all_in(&model.clone().upcast()).into_iter().map(joints_of).sum()
 }
 
 /// The node, unless it has been freed.

@@ -11,6 +11,46 @@ const ROLES: Dictionary[String, String] = {
 }
 
 
+func test_an_animated_prop_is_not_taken_for_the_character() -> void:
+	for holder: String in ["hand", "beside"]:
+		build()
+		var prop := MeshInstance3D.new()
+		var spinner := AnimationPlayer.new()
+		var clips := AnimationLibrary.new()
+		clips.add_animation(&"fire", Animation.new())
+		spinner.add_animation_library(&"", clips)
+		prop.add_child(spinner)
+		var parent: Node = skeleton if holder == "hand" else body
+		parent.add_child(prop)
+		parent.move_child(prop, 0)
+		add_child(body)
+		check_between(await slide_at(Vector3.BACK * WALK_SPEED), 0, 0.04, holder)
+		body.free()
+
+
+func test_a_tree_that_was_left_on_the_model_gives_way() -> void:
+	build()
+	var leftover := AnimationTree.new()
+	var idle := AnimationNodeAnimation.new()
+	idle.animation = &"idle"
+	leftover.tree_root = idle
+	leftover.anim_player = "../%s/AnimationPlayer" % model.name
+	body.add_child(leftover)
+	add_child(body)
+	check_between(await slide_at(Vector3.BACK * WALK_SPEED), 0, 0.04, "slide")
+	animator.free()
+	check(leftover.active, "it is on again without the animator")
+
+
+func test_a_model_with_only_a_run_does_not_hold_its_arms_out() -> void:
+	build()
+	animator.clip_names = {"idle": "", "walk": ""}
+	add_child(body)
+	await wait(0.5)
+	check_one_warning(["an idle"])
+	check_between(at("left_hand").distance_to(at("right_hand")), 0.2, 0.8, "the hands' span")
+
+
 func test_every_variant_is_understood() -> void:
 	var truths: Dictionary = JSON.parse_string(
 		FileAccess.get_file_as_string(VARIANTS + "variants.json")

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
 use super::casting::Caster;
 use super::clip::Clip;
@@ -15,7 +15,7 @@ use super::profile::{Positive, Profile};
 use super::rig::Rig;
 use super::roles::{BoneRole, CROUCHED, ClipRole, Heading, Pace, STANDING, gait_role};
 use super::shelf::Shelf;
-use super::skeleton::Skeleton;
+use super::skeleton::{Pose, Skeleton};
 use super::stance::Stance;
 
 /// Stand-in speeds: a run is this many times a walk, and a crouched walk this share of one.
@@ -77,7 +77,12 @@ pub fn analyse(skeleton: &Skeleton, source: &dyn ClipSource, profile: &Profile) 
     });
     let body = Jumper { standing: &standing, rig: &rig };
     let roles = Caster { shelf: &shelf, body: &body, roles: named_clips }.cast();
-    let standing = roles.get("idle").map_or_else(|| standing.clone(), |&idle| pose_of(Some(idle)));
+    let any_gait = Pace::ALL.iter().find_map(|pace| roles.get(pace.name())).map(|&gait| shelf.clip(gait));
+    let standing = match (roles.get("idle"), any_gait) {
+        (Some(&idle), _) => pose_of(Some(idle)),
+        (None, Some(gait)) => with_arms_of(gait, standing.clone(), &rig),
+        (None, None) => standing.clone(),
+    };
 
     let analysis = Analysis {
         rig: rig.clone(),
@@ -96,6 +101,17 @@ pub fn analyse(skeleton: &Skeleton, source: &dyn ClipSource, profile: &Profile) 
     [STANDING, CROUCHED].into_iter().chain(own_stances).for_each(|stance| cutter.add_stance(stance));
     cutter.add_states();
     cutter.analysis
+}
+
+/// A rest pose holds its arms out. In the middle of their swing they hang as the character carries them.
+fn with_arms_of<'a>(gait: &Clip, mut pose: Pose<'a>, rig: &Rig) -> Pose<'a> {
+    let is_arm = |joint: &usize| !rig.head.is_some_and(|head| pose.skeleton.is_within(head, *joint));
+    for joint in rig.upper_body_joints(pose.skeleton).filter(is_arm) {
+        let turns = gait.tracks[joint].rotations.iter().zip(1_u16..);
+        pose.locals[joint].rotation =
+            turns.fold(Quat::IDENTITY, |mean, (&turn, count)| mean.lerp(turn, f32::from(count).recip()));
+    }
+    pose
 }
 
 fn find_named_clips(

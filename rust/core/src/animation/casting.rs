@@ -22,9 +22,9 @@ const NAMED_ROLES: &[(&str, &[Word], &[Word])] = &[
     ("slash", &[Slash, Weapon], ATTACK_EXTRAS),
     ("punch", &[Punch], ATTACK_EXTRAS),
     ("kick", &[Kick], ATTACK_EXTRAS),
-    ("dodge", &[Roll, Dodge], &[Back, Left, Right, Run, Sprint]),
+    ("dodge", &[Roll, Dodge], &[Back, Left, Right, Run, Sprint, Weapon]),
     ("hit", &[Hit, React], &[Back, Left, Right, Idle, Weapon, Knock]),
-    ("land", &[Land], &[Jump, Air, Fall, Idle, End, Down]),
+    ("land", &[Land], &[Jump, Air, Fall, Idle, End, Down, Walk, Run]),
 ];
 
 pub struct Caster<'a> {
@@ -141,7 +141,10 @@ impl Caster<'_> {
                 continue;
             }
             let gait = self.measure(index);
-            if name.has_any(GAIT_WORDS) || gait.is_evident(self.body.rig) {
+            // All sorts of things "move".
+            let is_named = name.has_any(&[Walk, Run, Jog, Sprint, Sneak])
+                || (name.has(Move) && (name.is_plain() || gait.shows_travel));
+            if is_named || gait.is_evident(self.body.rig) {
                 let stance = if name.has_any(&[Crouch, Sneak]) { CROUCHED } else { STANDING };
                 let pace = name.pace().unwrap_or(if stance == CROUCHED {
                     Pace::Walk
@@ -153,9 +156,10 @@ impl Caster<'_> {
         }
     }
 
-    /// A loosely animated foot can be lowest as it swings, and so seem to go backwards. A plain "Walk" does not.
+    /// A loosely animated foot can be lowest as it swings, and so seem to go backwards, and a rig can be askew.
+    /// A plain "Walk" goes forward.
     fn trust_plain_gaits(&mut self) {
-        for (pace, word) in [(Pace::Walk, Walk), (Pace::Run, Run)] {
+        for (pace, word) in [(Pace::Walk, Walk), (Pace::Run, Run), (Pace::Run, Jog), (Pace::Sprint, Sprint)] {
             let role = gait_role(STANDING, pace, Heading::FORWARD);
             let plain = best(
                 self.shelf
@@ -164,10 +168,9 @@ impl Caster<'_> {
                     .filter(|&(index, _)| self.shelf.names[index].is_plain()),
             );
             if let Some(index) = plain.filter(|_| !self.roles.contains_key(&role)) {
-                let backwards = gait_role(STANDING, pace, Heading::BACK);
-                if self.roles.get(&backwards) == Some(&Some(index)) {
-                    self.roles.remove(&backwards);
-                }
+                let is_misplaced =
+                    |role: &String| Heading::all().any(|heading| *role == gait_role(STANDING, pace, heading));
+                self.roles.retain(|role, clip| *clip != Some(index) || !is_misplaced(role));
                 self.roles.insert(role, Some(index));
             }
         }

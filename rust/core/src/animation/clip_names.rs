@@ -75,15 +75,15 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Weapon, "sword axe weapon"),
     (Word::Punch, "punch punching jab hook uppercut"),
     (Word::Kick, "kick kicking"),
-    (Word::Hit, "hit hurt damage damaged flinch impact pain"),
-    (Word::React, "react reaction receive recieve"),
+    (Word::Hit, "hit"),
+    (Word::React, "react reaction receive recieve hurt damage damaged flinch impact pain"),
     (Word::Death, "death die dying dies dead defeat defeated killed"),
     (Word::Knock, "knock knocked knockdown knockout ko collapse"),
     (
         Word::Other,
         "sit sitting lie lying laying swim swimming climb climbing crawl crawling prone fly flying drive driving \
          ladder hang hanging wall turn turning pose tpose reset block blocking push pull dance dancing reload slide \
-         anticipation windup prepare",
+         anticipation windup prepare wheelchair ride riding",
     ),
     (
         Word::Filler,
@@ -93,6 +93,8 @@ const VOCABULARY: &[(Word, &str)] = &[
 ];
 /// A word this long is still known with one letter wrong.
 const FORGIVEN_LENGTH: usize = 6;
+/// A first word that this share of the clips have may be a prefix.
+const USUAL_PREFIX: f32 = 0.6;
 /// The shortest word that is looked for inside words that were run together.
 const SHORTEST_PART: usize = 3;
 
@@ -131,9 +133,30 @@ pub struct ClipName {
 }
 
 impl ClipName {
+    /// A word that the idle, a gait and most other clips begin with is the character's name, as in `Duck_Walk`.
+    pub fn of_all(names: &[&str]) -> Vec<Self> {
+        let first_word = |name: &str| words(name.rsplit(['/', '|']).next()?).into_iter().next();
+        let firsts: Vec<Option<String>> = names.iter().map(|name| first_word(name)).collect();
+        let is_usual = |word: &&Option<String>| {
+            firsts.iter().filter(|first| first == word).count() as f32 >= USUAL_PREFIX * names.len() as f32
+        };
+        let read =
+            |prefix: Option<&str>| names.iter().map(|name| Self::new(name, prefix)).collect::<Vec<_>>();
+        let has_basics = |stripped: &Vec<Self>, prefix: &str| {
+            let prefixed =
+                || stripped.iter().zip(&firsts).filter(|(_, first)| first.as_deref() == Some(prefix));
+            prefixed().any(|(name, _)| name.has(Word::Idle))
+                && prefixed().any(|(name, _)| name.pace().is_some())
+        };
+        let prefix = firsts.iter().find(is_usual).and_then(Option::as_deref);
+        prefix
+            .and_then(|prefix| Some(read(Some(prefix))).filter(|stripped| has_basics(stripped, prefix)))
+            .unwrap_or_else(|| read(None))
+    }
+
     /// Reads `library/armature|clip`. The last part that means anything counts.
-    pub fn new(name: &str) -> Self {
-        let parts: Vec<Self> = name.rsplit(['/', '|']).map(Self::of_part).collect();
+    fn new(name: &str, prefix: Option<&str>) -> Self {
+        let parts: Vec<Self> = name.rsplit(['/', '|']).map(|part| Self::of_part(part, prefix)).collect();
         let mut name = parts.iter().find(|part| !part.words.is_empty()).unwrap_or(&parts[0]).clone();
         name.is_borrowed = parts[0].words.is_empty();
         if parts.iter().any(|part| part.has(Word::Crouch)) && !name.has(Word::Crouch) {
@@ -142,9 +165,11 @@ impl ClipName {
         name
     }
 
-    fn of_part(part: &str) -> Self {
+    fn of_part(part: &str, prefix: Option<&str>) -> Self {
         let mut name = Self::default();
-        for word in words(part) {
+        let mut words = words(part).into_iter().peekable();
+        words.next_if(|word| Some(word.as_str()) == prefix);
+        for word in words {
             match meanings(&word) {
                 Some(meanings) => {
                     name.words.extend(meanings.into_iter().filter(|&word| word != Word::Filler))

@@ -26,7 +26,8 @@ pub struct Shelf<'a> {
 
 impl<'a> Shelf<'a> {
     pub fn new(source: &'a dyn ClipSource) -> Self {
-        let names: Vec<_> = source.clips().iter().map(|clip| ClipName::new(&clip.name)).collect();
+        let names: Vec<_> = source.clips().iter().map(|clip| clip.name.as_str()).collect();
+        let names = ClipName::of_all(&names);
         Self { source, clips: vec![OnceCell::new(); names.len()], names }
     }
 

@@ -1,9 +1,9 @@
 //! Finds the model that an animator plays on, and notices when it changes.
 
-use godot::classes::{AnimationPlayer, Skeleton3D};
+use godot::classes::{AnimationPlayer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::discovery::{children_of_type, first_in, model_of};
+use crate::discovery::{all_in, children_of_type, first_in, model_of};
 use crate::stale::Stale;
 
 #[derive(Clone, PartialEq)]
@@ -46,10 +46,25 @@ impl Model {
         } else {
             animator.try_get_node_as::<Node3D>(path).ok_or_else(|| Missing::Path(path.clone()))?
         };
-        let player = first_in::<AnimationPlayer>(&node.clone().upcast()).or_else(beside);
-        let player = player.filter(has_clips).ok_or_else(|| Missing::Player(node.get_name()))?;
+        // A prop that the model carries may have a player too, further down.
+        let players = all_in::<AnimationPlayer>(&node.clone().upcast()).into_iter().filter(has_clips);
+        let depth = |player: &Gd<AnimationPlayer>| node.get_path_to(player).get_name_count();
+        let player =
+            players.min_by_key(depth).or_else(beside).ok_or_else(|| Missing::Player(node.get_name()))?;
         let root = player.get_node_or_null(&player.get_root_node()).unwrap_or_else(|| node.clone().upcast());
         Ok(Self { node, player, root })
+    }
+
+    /// The active trees in and beside the model that play its clips, other than animators.
+    pub fn rival_trees(&self) -> Vec<Gd<AnimationTree>> {
+        let mut trees = all_in::<AnimationTree>(&self.node.clone().upcast());
+        trees.extend(self.node.get_parent().iter().flat_map(children_of_type));
+        trees.retain(|tree| {
+            let plays_its_clips =
+                tree.try_get_node_as(&tree.get_animation_player()).as_ref() == Some(&self.player);
+            plays_its_clips && tree.is_active() && !tree.is_class("RustCharacterAnimator")
+        });
+        trees
     }
 
     pub fn is_alive(&self) -> bool {

@@ -79,7 +79,7 @@ fn identity_of(model: &Model) -> u64 {
     }
     model.root.get_path_to(&model.node).hash_u32().hash(&mut hasher);
     if let Some(bones) = first_in::<Skeleton3D>(&model.node.clone().upcast()) {
-        model.node.get_path_to(&bones).hash_u32().hash(&mut hasher);
+        (model.node.get_path_to(&bones).hash_u32(), bones.get_motion_scale().to_bits()).hash(&mut hasher);
         let nodes =
             std::iter::successors(Some(bones.clone().upcast::<Node3D>()), |node| node.get_parent_node_3d());
         let placements = nodes.take_while(|node| *node != model.node).map(|node| node.get_transform());

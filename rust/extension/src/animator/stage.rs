@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess;
-use godot::classes::{AnimationPlayer, AnimationTree, BoneAttachment3D, Skeleton3D};
+use godot::classes::{AnimationMixer, AnimationTree, BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::{Playback, Pose, Posture, State, Trs};
 
@@ -35,7 +35,7 @@ pub struct Stage {
     tree_run: Option<Box<TreeRun>>,
     frames_of_tree_left: u8,
     idle_skeleton: Option<IdleSkeleton>,
-    _silenced: SilencedPlayer,
+    _silenced: Vec<Silenced>,
 }
 
 /// A stretch of frames in which the tree runs.
@@ -46,10 +46,17 @@ struct TreeRun {
     handover_frames: u8,
 }
 
-/// The model's own AnimationPlayer would fight the animator, so it is off while that plays.
-struct SilencedPlayer(Gd<AnimationPlayer>);
+/// The model's own AnimationPlayer, or a tree that was left on it, would fight the animator. It is off while that plays.
+struct Silenced(Gd<AnimationMixer>);
 
-impl Drop for SilencedPlayer {
+impl Silenced {
+    fn new(mut mixer: Gd<AnimationMixer>) -> Self {
+        mixer.set_active(false);
+        Self(mixer)
+    }
+}
+
+impl Drop for Silenced {
     fn drop(&mut self) {
         if self.0.is_instance_valid() {
             self.0.set_active(true);
@@ -83,10 +90,10 @@ impl Drop for IdleSkeleton {
 
 impl Stage {
     pub fn new(tree: &mut Gd<AnimationTree>, model: Model, prepared: Rc<Prepared>) -> Self {
-        let mut player = model.player.clone();
-        player.set_active(false);
+        let trees = model.rival_trees().into_iter().map(Gd::upcast);
+        let silenced = trees.chain([model.player.clone().upcast()]).map(Silenced::new).collect();
         // The prepared clips leave out what stays at rest, so nothing may be left posed from before.
-        if !player.get_assigned_animation().is_empty() {
+        if !model.player.get_assigned_animation().is_empty() {
             put_to_rest(&model, &prepared);
         }
         prepared.graph.install(tree, &prepared.library);
@@ -98,7 +105,7 @@ impl Stage {
             tree_run: None,
             frames_of_tree_left: 0,
             idle_skeleton: None,
-            _silenced: SilencedPlayer(player),
+            _silenced: silenced,
         }
     }
 

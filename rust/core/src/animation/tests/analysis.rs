@@ -26,6 +26,13 @@ fn the_plainest_name_gets_the_role() {
         ("land", "Falling To Landing", &["Falling Idle", "Falling To Landing"]),
         ("fall", "Falling Idle", &["Falling", "Falling Idle"]),
         ("death", "Dying", &["Death_Pose", "Dying"]),
+        ("hit", "great sword impact", &["great sword slash", "great sword impact"]),
+        ("dodge", "A_DodgeRoll_F_Sword", &["A_DodgeRoll_F_Sword"]),
+        ("land", "Locomotion--Walk_N_Land", &["Locomotion--Walk_N", "Locomotion--Walk_N_Land"]),
+        ("walk", "Melee_Walk", &["Melee_Idle", "Melee_Walk", "Melee_Attack", "T-Pose"]),
+        ("idle", "Duck_Idle", &["Duck_Idle", "Duck_Run"]),
+        ("crouch_walk", "Crouch_Walk", &["Idle", "Walk", "Crouch_Idle", "Crouch_Walk"]),
+        ("walk", "Walk_Fwd", &["Walk_Fwd", "Walk_Start", "Walk_Stop"]),
         ("jump", "", &["Hip Hop Dancing", "Jump Attack"]),
     ];
     let skeleton = person();
@@ -46,6 +53,29 @@ fn motion_gives_a_gait_its_direction_and_an_unnamed_pace() {
     assert_eq!(
         ["walk_back", "walk_left", "run_right"].map(|role| cast(&skeleton, &library, role)),
         ["Walk_B", "Strafe 1", "Strafe 2"]
+    );
+}
+
+#[test]
+fn a_clip_that_only_says_move_must_show_steps() {
+    let skeleton = person();
+    let library = Library::walking(&skeleton)
+        .with("boat-move-left", Clip::holding(&skeleton.rest_pose(), 1.0))
+        .with("knight-move-right", gait(&skeleton, Vec3::NEG_X, 1));
+    assert_eq!(
+        ["walk_left", "walk_right"].map(|role| cast(&skeleton, &library, role)),
+        ["", "knight-move-right"]
+    );
+}
+
+#[test]
+fn a_plain_gait_goes_forward_on_a_rig_that_is_askew() {
+    let skeleton = person();
+    let library =
+        Library::walking(&skeleton).with("Sprint_Fwd", gait(&skeleton, Vec3::new(1.2, 0.0, 2.4), 2));
+    assert_eq!(
+        ["sprint", "sprint_forward_left"].map(|role| cast(&skeleton, &library, role)),
+        ["Sprint_Fwd", ""]
     );
 }
 

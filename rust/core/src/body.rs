@@ -32,7 +32,7 @@ pub struct Slide {
     /// Less what walls and ceilings took from it.
     pub velocity: Vec3,
     pub floor_normal: Option<Vec3>,
-    /// The contacts too steep to stand on.
+    /// The contacts too steep to stand on, with any ceiling that wedges it against the floor.
     pub walls: Contacts,
     /// Whether anything that it touched has a velocity.
     pub touched_moving_body: bool,
@@ -63,6 +63,8 @@ pub struct Pushable {
 
 /// The character's body in a physics world. All positions are in world space.
 pub trait Body {
+    fn id(&self) -> BodyId;
+
     fn position(&self) -> Vec3;
 
     /// Puts the body somewhere, with no collision.
@@ -77,7 +79,11 @@ pub trait Body {
     /// Whether a body is part of the level that neither moves nor carries.
     fn is_fixed(&mut self, body: BodyId) -> bool;
 
+    /// One that starts inside a body hits it at once, with no normal.
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact>;
+
+    /// A ray that passes through any body that it starts inside.
+    fn first_surface(&mut self, from: Vec3, to: Vec3) -> Option<Contact>;
 
     /// Makes the engine count what is under the body as a floor, however steep the contact.
     fn mark_on_floor(&mut self);

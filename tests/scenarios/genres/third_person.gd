@@ -2,6 +2,18 @@ extends "genre_scenario.gd"
 ## Shoulders, zoom, aiming and lock-on. The player starts facing +Z, so its right is -X.
 
 
+func test_a_lock_target_underfoot_does_not_turn_it() -> void:
+	await spawn("third_person")
+	var target := Node3D.new()
+	add_child(target)
+	player.lock_target = target
+	var before := [player.facing, rig.yaw]
+	for frame in 30:
+		target.position = player.position + Vector3(0.1, 1, 0).rotated(Vector3.UP, frame)
+		await frames(1)
+	check_equal([player.facing, rig.yaw], before, "the facing and the view")
+
+
 func test_the_mouse_turns_the_camera_and_not_the_character() -> void:
 	await spawn("third_person")
 	move_mouse(Vector2(PI / 2.0 / rig.mouse_sensitivity, 0))

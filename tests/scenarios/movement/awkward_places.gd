@@ -23,6 +23,94 @@ func test_stairs_on_a_turning_ship():
 		check_equal(traces[index].airborne_frames, 0, "frames airborne")
 
 
+func test_sliding_under_a_sloping_ceiling():
+	add_ground()
+	for degrees in [10, 25, 44]:
+		var ceiling = add_box(Vector3(-30, 1.9, -1), Vector3(30, 2.1, 7))
+		ceiling.rotation_degrees.x = degrees
+		var pair = _add_pair(Vector3(0, 0, 2))
+		for body in pair:
+			body.move_direction = Vector3(1, 0, 1).normalized()
+		await wait(3.0)
+		var traces = pair.map(watch)
+		await wait(1.0)
+		for trace in traces:
+			check_near(trace.displacement().x, 0.92, 0.05, "metres along it at %d" % degrees)
+			check_between(trace.path_length, 0.8, 1.05, "the path, with any tremble")
+			frame_drawn.disconnect(trace.sample)
+		for node in pair + [ceiling]:
+			node.free()
+
+
+func test_the_pole_of_a_sphere_mesh():
+	var ball = SphereMesh.new()
+	ball.radius = 20.0
+	ball.height = 40.0
+	add_solid(ball.create_trimesh_shape(), Transform3D(Basis(), Vector3.DOWN * 20.0))
+	var pair = _add_pair(Vector3(0, 0.1, 0))
+	await wait(0.5)
+	for body in pair:
+		body.move_direction = Vector3(0.6, 0, 0.8)
+	await wait(1.0)
+	for body in pair:
+		check_between(body.position.length(), 1.0, 1.4, "metres from the pole")
+
+
+func test_a_box_climbs_along_the_seam_of_a_grid_map():
+	add_ground()
+	var grid = GridMap.new()
+	var cell = BoxShape3D.new()
+	cell.size = Vector3(1, 0.25, 0.5)
+	grid.cell_size = cell.size
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_mesh(0, BoxMesh.new())
+	grid.mesh_library.set_item_shapes(0, [cell, Transform3D()])
+	for x in range(-2, 2):
+		for z in range(3, 16):
+			for y in mini(z - 2, 6):
+				grid.set_cell_item(Vector3i(x, y, z), 0)
+	add_child(grid)
+	var hull = BoxShape3D.new()
+	hull.size = Vector3(0.6, 1.8, 0.6)
+	var body = add_body(Vector3.ZERO, hull)
+	body.move_direction = AHEAD
+	await wait(4.0)
+	check_near(body.position.y, 1.5, 0.02, "height")
+
+
+func test_characters_that_spawn_on_one_spot_step_apart():
+	add_ground()
+	add_box(Vector3(-3, 0, -0.41), Vector3(3, 4, -0.31))
+	for wave in 12:
+		var bodies = [add_body(), add_body(), add_body()]
+		for body in bodies:
+			body.collision_mask = 3
+		await wait(1.0)
+		for index in 3:
+			var place = bodies[index].position
+			check(place.length() < 2.0 and absf(place.y) < 0.01, "it stays near, at %s" % place)
+			check(place.z > -0.31, "it is on its own side of the wall")
+			check(place.distance_to(bodies[index - 1].position) > 0.5, "they are apart")
+		for body in bodies:
+			body.free()
+
+
+func test_it_is_not_shoved_through_a_wall():
+	add_ground()
+	add_box(Vector3(-3, 0, -0.41), Vector3(3, 4, -0.31))
+	var pair = _add_pair(Vector3.ZERO)
+	for index in 2:
+		pair[index].position.x = index * 2.0
+		pair[index].collision_mask = 3
+		var bully = add_body(Vector3(index * 2.0, 0, 2))
+		bully.walk_speed = 3.0
+		bully.move_direction = -AHEAD
+	await wait(2.0)
+	for body in pair:
+		check(body.position.z > -0.31, "it is on its own side")
+
+
 func test_spiral_stairs():
 	add_ground()
 	for step in 18:

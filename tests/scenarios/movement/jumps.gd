@@ -6,6 +6,34 @@ func _ready():
 	add_ground()
 
 
+func test_a_sprint_uphill_still_leaves_the_ground():
+	add_ground()
+	add_ramp(40, 20, Vector3(0, 0, 1))
+	var body = add_body()
+	body.walk_speed = 6.0
+	body.move_direction = AHEAD
+	await wait(1.5)
+	var trace = watch(body)
+	body.jump_held = true
+	await wait(1.0)
+	check_between(trace.airborne_frames, 20, 40, "frames in the air")
+
+
+func test_an_air_jump_never_slows_a_launch():
+	add_ground()
+	var bodies = [add_body(), add_body()]
+	await wait(0.2)
+	for body in bodies:
+		body.air_jumps = 1
+		body.velocity.y = 20.0
+	await frames(5)
+	bodies[1].jump_held = true
+	await frames(3)
+	bodies[1].jump_held = false
+	await frames(3)
+	check_near(bodies[1].velocity.y, bodies[0].velocity.y, 0.001, "the rise")
+
+
 func test_the_same_height_at_any_tick_rate():
 	for rate in [30, 50, 60, 144, 240]:
 		Engine.physics_ticks_per_second = rate

@@ -98,6 +98,55 @@ func test_on_a_lift() -> void:
 			node.free()
 
 
+func test_on_a_platform_that_is_put_back_with_the_load() -> void:
+	for motion: Vector4 in [Vector4(3, 0, 0, 0), Vector4(0, -2, 0, 0), Vector4(0, 0, 0, 1)]:
+		for seconds: float in [0.1, 1.0, 3.0]:
+			var clock := {"now": 0.0, "lost": 0.0}
+			var path := func(time: float) -> Transform3D:
+				clock["now"] = time
+				var moved: Vector4 = motion * (time - clock["lost"])
+				return Transform3D(Basis(Vector3.UP, moved.w), Vector3(moved.x, moved.y - 0.25, 0))
+			var deck := add_mover(Vector3(8, 0.5, 8), path)
+			var body := add_body(Vector3(2, 0, 0))
+			await wait(0.5)
+			var bytes := body.save_state()
+			var spot := deck.to_local(body.position)
+			await wait(seconds)
+			clock["lost"] = seconds
+			deck.transform = path.call(clock["now"])
+			body.load_state(bytes)
+			await wait(1.0)
+			var off := deck.to_local(body.position).distance_to(spot)
+			check_between(off, 0.0, 0.11, "metres off at %s after %s s" % [motion, seconds])
+			deck.free()
+			body.free()
+
+
+func test_a_load_on_every_tick_keeps_the_turn_of_a_turntable() -> void:
+	var spin := func(time: float) -> Transform3D:
+		return Transform3D(Basis(Vector3.UP, time), Vector3.DOWN * 0.25)
+	var table := add_mover(Vector3(8, 0.5, 8), spin)
+	var body := add_body(Vector3(2, 0, 0))
+	await wait(0.5)
+	var facing := body.facing * table.basis
+	var spot := table.to_local(body.position)
+	for tick in 180:
+		await frames(1)
+		body.load_state(body.save_state())
+	check_near((body.facing * table.basis).angle_to(facing), 0.0, 0.02, "radians off")
+	check_near(table.to_local(body.position).distance_to(spot), 0.0, 0.02, "metres off")
+
+
+func test_in_the_middle_of_dying() -> void:
+	await _start()
+	player.die()
+	await wait(0.4)
+	var head := bone("Head")
+	_load_into_new_player(player.save_state())
+	check(head.y > 1.0, "it has not yet fallen")
+	check_near(bone("Head").distance_to(head), 0.0, 0.1, "the head, to within two frames")
+
+
 func test_an_ability_goes_on() -> void:
 	add_ground()
 	var dashes: Array[Dash] = [Dash.new(), Dash.new()]

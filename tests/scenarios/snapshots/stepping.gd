@@ -17,6 +17,20 @@ func test_steps_in_one_frame_match_physics_ticks() -> void:
 	check_near(stepped.position.distance_to(ticked.position), 0.0, 0.001, "metres apart")
 
 
+func test_a_long_step_climbs_as_many_stairs() -> void:
+	add_ground()
+	for step in 12:
+		add_box(Vector3(-2, 0, 1 + step * 0.3), Vector3(2, 0.18 * (step + 1), 20))
+	var body := add_body()
+	body.auto_step = false
+	body.walk_speed = 6.0
+	body.move_direction = AHEAD
+	await frames(2)
+	for step in 3:
+		body.step(0.5)
+	check_near(body.position.y, 2.16, 0.02, "height")
+
+
 func test_any_delta_at_any_time_scale() -> void:
 	_add_level()
 	for time_scale: float in [1.0, 0.0, 0.1]:

@@ -48,6 +48,8 @@ impl Character {
         if !self.dead {
             self.end_action(EndReason::Died, rules, events);
             (self.dead, self.flinch_left, self.waiting) = (true, 0.0, Waiting::default());
+            // A snapshot then knows how far the fall has got.
+            (self.staging.elapsed, self.staging.impact) = (0.0, 0.0);
             events.push(Event::Died);
             self.update_state(rules, events);
         }

@@ -1,8 +1,12 @@
 //! Jumping, with coyote time and a short hop.
 
 use super::Motion;
+use super::glide::slope_rise;
 use crate::body::Physics;
 use crate::settings::movement::Settings;
+
+/// A jump uphill leaves the slope with at least this share of its speed.
+const LEAST_CLEARANCE: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Jump {
@@ -39,9 +43,17 @@ impl Jump {
         let strength = if in_air { settings.air_jump_strength } else { 1.0 };
         let pull = physics.height(-physics.gravity).max(0.0) * settings.gravity_scale;
         let speed = strength * (2.0 * pull * settings.jump_height).sqrt();
-        motion.velocity += physics.up * (speed - physics.height(motion.velocity - motion.momentum));
+        let slope = motion.ground.filter(|ground| !ground.on_edge);
+        let climb = slope.map_or(0.0, |ground| slope_rise(motion.velocity, ground.normal, physics));
+        let (speed, rising) =
+            (speed.max(climb + LEAST_CLEARANCE * speed), physics.height(motion.velocity - motion.momentum));
+        motion.velocity += physics.up * (speed - rising).max(0.0);
         motion.leave_ground(physics);
-        *self = Self { grace: 0.0, may_cut: true, air_jumps_used: self.air_jumps_used + i32::from(in_air) };
+        *self = Self {
+            grace: 0.0,
+            may_cut: rising < speed,
+            air_jumps_used: self.air_jumps_used + i32::from(in_air),
+        };
         true
     }
 

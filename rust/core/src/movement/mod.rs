@@ -5,10 +5,12 @@ mod between;
 mod coast;
 mod footing;
 mod glide;
+mod graze;
 mod jump;
 mod platform;
 mod probe;
 mod push;
+mod settle;
 mod stage;
 mod steer;
 mod step;
@@ -47,6 +49,8 @@ pub struct Motion {
     pub floor_turn: f32,
     pub coasting: Coasting,
     pub(crate) platform: Option<Platform>,
+    /// For how many more ticks the platform may jump, after a load.
+    pub(crate) platform_doubt: u8,
     /// The velocity taken along from a platform, which steering in the air does not use up.
     pub(crate) momentum: Vec3,
     /// Spawned or teleported, so it has yet to find out what it stands on.
@@ -66,6 +70,7 @@ impl Default for Motion {
             floor_turn: 0.0,
             coasting: Coasting::default(),
             platform: None,
+            platform_doubt: 0,
             momentum: Vec3::ZERO,
             just_placed: true,
         }
@@ -122,10 +127,10 @@ impl Motion {
         if lifts_off || physics.floating {
             self.leave_ground(physics);
         }
-        let has_coasted = self.coast(thrift, &mut probe, dt);
+        let is_done = self.awaits_platform() || self.coast(thrift, &mut probe, dt);
         let mut impact_speed = None;
         match self.ground {
-            Some(_) if has_coasted => {}
+            Some(_) if is_done => {}
             Some(ground) => self.walk(ground, &mut probe, dt),
             None if physics.floating => self.float(&mut probe, dt),
             None => impact_speed = self.fly(&mut probe, dt),

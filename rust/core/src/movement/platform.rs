@@ -15,6 +15,8 @@ const TUMBLING: f32 = 2.5;
 /// How far below the feet a floor is looked for, in metres. A lift may have sunk since a save.
 const TOUCHING: f32 = 4.0 * SLACK;
 const SUNKEN: f32 = 0.5;
+/// A turn that is within this many radians of the expected one is steady.
+const STEADY_TURN: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Platform {
@@ -22,6 +24,8 @@ pub struct Platform {
     placement: Placement,
     /// Its velocity under the feet.
     velocity: Vec3,
+    /// In rad/s.
+    spin: Vec3,
 }
 
 impl Platform {
@@ -30,35 +34,71 @@ impl Platform {
         body: BodyId(0),
         placement: Placement { origin: Vec3::ZERO, rotation: Quat::IDENTITY },
         velocity: Vec3::ZERO,
+        spin: Vec3::ZERO,
     };
+    /// A script may have put the platform back along with a load. The engine moves it a tick later, and for one tick
+    /// gives it the speed of that jump.
+    pub const DOUBTFUL_TICKS: u8 = 2;
+
+    /// Whether it went on as it was going.
+    fn has_kept_on(&self, motion: Vec3, rotation: Quat, dt: f32) -> bool {
+        motion.distance(self.velocity * dt) < TOUCHING
+            && rotation.angle_between(Quat::from_scaled_axis(self.spin * dt)) < STEADY_TURN
+    }
 }
 
 impl Motion {
     /// Moves and turns with the floor. Returns the angle of the turn.
     pub(super) fn ride(&mut self, probe: &mut Probe<impl Body>, dt: f32) -> f32 {
         let position = probe.body.position();
-        if self.platform == Some(Platform::UNKNOWN) {
-            self.platform = platform_under(probe, TOUCHING).or_else(|| platform_under(probe, SUNKEN));
+        let is_in_doubt = self.platform_doubt > 0;
+        let is_first = self.platform_doubt == Platform::DOUBTFUL_TICKS;
+        self.platform_doubt = self.platform_doubt.saturating_sub(1);
+        if self.awaits_platform() {
+            if is_in_doubt && !is_first {
+                return 0.0;
+            }
+            let found = platform_under(probe, TOUCHING).or_else(|| platform_under(probe, SUNKEN));
+            if found.is_none() && is_in_doubt {
+                return 0.0;
+            }
+            self.platform = found;
         }
         let Some(old) = self.platform.take() else { return 0.0 };
         let Some(now) = steady_carrier(old.body, position, probe) else { return 0.0 };
-        self.platform = Some(Platform { placement: now.placement, velocity: now.velocity, ..old });
+        self.platform =
+            Some(Platform { placement: now.placement, velocity: now.velocity, spin: now.spin, ..old });
         let is_moving = now.velocity != Vec3::ZERO || now.spin != Vec3::ZERO;
         if !is_moving || now.placement == old.placement {
             // A conveyor belt has a velocity and stays put. A static body that a script moves is the opposite.
-            carry(now.velocity * dt, old.body, probe);
-            return 0.0;
+            let angle = probe.physics.height(now.spin) * dt;
+            carry(Quat::from_axis_angle(self.up, angle / 2.0) * now.velocity * dt, old.body, probe);
+            return self.turn_with_floor(angle);
         }
         let rotation = (now.placement.rotation * old.placement.rotation.inverse()).normalize();
         let arm = position - old.placement.origin;
         let motion = now.placement.origin - old.placement.origin + rotation * arm - arm;
+        if is_in_doubt && !old.has_kept_on(motion, rotation, dt) {
+            self.platform = Some(Platform::UNKNOWN);
+            return 0.0;
+        }
         if motion.distance(old.velocity * dt) > TELEPORT_DISTANCE {
             self.platform = None;
             return 0.0;
         }
         carry(motion, old.body, probe);
-        let angle = turn::angle_about(self.up, self.facing, rotation * self.facing);
-        self.turn_by(Quat::from_axis_angle(self.up, angle));
+        self.turn_with_floor(turn::angle_about(self.up, self.facing, rotation * self.facing))
+    }
+
+    /// A loaded character stays where it is while its platform is on the way back.
+    pub(super) fn awaits_platform(&self) -> bool {
+        self.platform == Some(Platform::UNKNOWN)
+    }
+
+    fn turn_with_floor(&mut self, angle: f32) -> f32 {
+        if angle != 0.0 {
+            self.turn_by(Quat::from_axis_angle(self.up, angle));
+        }
         angle
     }
 
@@ -117,7 +157,12 @@ fn platform_under(probe: &mut Probe<impl Body>, reach: f32) -> Option<Platform> 
     let floor =
         contacts.iter().max_by(|a, b| physics.height(a.normal).total_cmp(&physics.height(b.normal)))?;
     let carrier = steady_carrier(floor.body, position, probe)?;
-    Some(Platform { body: floor.body, placement: carrier.placement, velocity: carrier.velocity })
+    Some(Platform {
+        body: floor.body,
+        placement: carrier.placement,
+        velocity: carrier.velocity,
+        spin: carrier.spin,
+    })
 }
 
 /// Moves the body with `platform`, as far as the rest of the level lets it.

@@ -1,8 +1,8 @@
 //! Questions about the level that move nothing.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-use crate::body::{Body, Contacts, Physics, Slide, Sweep};
+use crate::body::{Body, Contact, Contacts, Physics, Slide, Sweep};
 use crate::settings::movement::Settings;
 
 /// Physics engines place contacts to about this, in metres.
@@ -12,6 +12,8 @@ const MOST_SLIDES: usize = 3;
 
 /// A move shorter than this share of the collider's radius cannot take its middle through anything.
 const SAFE_SHARE: f32 = 0.75;
+/// Its multiples spread evenly round a circle, in radians.
+const GOLDEN_ANGLE: f32 = 2.399_963;
 
 /// A body, with the rules for reading the level around it.
 pub struct Probe<'a, B> {
@@ -38,22 +40,58 @@ impl<'a, B: Body> Probe<'a, B> {
     /// The engine's move, undone if it took the body through a surface. Both engines now and then lose a
     /// contact, or push a pinched body out on the wrong side.
     pub fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
-        let (start, hull) = (self.body.position(), self.physics.hull);
+        let start = self.body.position();
         let mut slide = self.body.slide(velocity, dt);
         if self.body.position().distance(start) < SLACK / 10.0 && self.pry_loose(&slide, dt) {
             slide = self.body.slide(velocity, dt);
         }
-        let end = self.body.position();
-        let depth = hull.radius.min(hull.height / 2.0);
-        let core = hull.sole + self.physics.up * depth;
-        if start.distance(end) > SAFE_SHARE * depth
-            && let Some(crossed) =
-                self.body.ray(start + core, end + core).filter(|hit| hit.normal != Vec3::ZERO)
-        {
+        if let Some(crossed) = self.check_move(start, velocity * dt) {
             self.body.place(start + crossed.normal * 2.0 * SLACK);
             slide.velocity -= crossed.normal * slide.velocity.dot(crossed.normal).min(0.0);
         }
         slide
+    }
+
+    /// The surface that the last move went through, if any. A body that was thrown out of another is set to its own side.
+    fn check_move(&mut self, start: Vec3, intended: Vec3) -> Option<Contact> {
+        let (physics, depth, moved) = (self.physics, self.core_depth(), self.body.position() - start);
+        let is_long = moved.length() > SAFE_SHARE * depth;
+        let is_shoved = moved.length() > intended.length() + SLACK
+            || physics.flat(moved).length() > physics.flat(intended).length() + SLACK / 10.0;
+        if !is_shoved {
+            return is_long.then(|| self.crossed_by_core(start, moved))?;
+        }
+        if moved.distance(intended) > depth && physics.height(moved) > -SLACK {
+            self.body.place(start + moved + self.own_side());
+        }
+        // Shoves get it through a wall a little at a time, so it is stopped short of that.
+        let crossed = self.crossed_by_core(start, moved + moved.normalize() * depth / 2.0);
+        crossed.filter(|crossed| is_long || self.body.is_fixed(crossed.body))
+    }
+
+    /// Two bodies on one spot would be pushed out the same way for ever. This small step sets them apart.
+    pub fn own_side(&self) -> Vec3 {
+        let (up, number) = (self.physics.up, f32::from(self.body.id().0 as u16));
+        Quat::from_axis_angle(up, number * GOLDEN_ANGLE) * up.any_orthonormal_vector() * 2.0 * SLACK
+    }
+
+    /// The engine's push out of an overlap, unless that leads through a wall.
+    pub fn safe_push(&mut self, from: Vec3, push: Vec3) -> Vec3 {
+        let physics = self.physics;
+        let crossed = (push.length() >= SLACK).then(|| self.crossed_by_core(from, push)).flatten();
+        let is_wall = |surface: Contact| physics.height(surface.normal).abs() < physics.floor_cosine;
+        if crossed.is_some_and(is_wall) { Vec3::ZERO } else { push }
+    }
+
+    /// How deep inside the collider its core is, a point above the middle of its bottom.
+    fn core_depth(&self) -> f32 {
+        self.physics.hull.radius.min(self.physics.hull.height / 2.0)
+    }
+
+    /// The first surface that the collider's core goes through in a motion.
+    fn crossed_by_core(&mut self, from: Vec3, motion: Vec3) -> Option<Contact> {
+        let core = from + self.physics.hull.sole + self.physics.up * self.core_depth();
+        self.body.first_surface(core, core + motion)
     }
 
     /// Godot Physics can find a body too near a wall to move at all, even away from it, and yet fail to
@@ -75,7 +113,8 @@ impl<'a, B: Body> Probe<'a, B> {
     pub fn sweep_vertically(&mut self, from: Vec3, rise: f32) -> (Vec3, Contacts) {
         let Sweep { travel, contacts } = self.body.sweep(from, self.physics.up * rise, None);
         let sideways = self.physics.flat(travel);
-        (from + if sideways.length() < SLACK { travel - sideways } else { travel }, contacts)
+        let kept = if sideways.length() < SLACK { Vec3::ZERO } else { self.safe_push(from, sideways) };
+        (from + (travel - sideways) + kept, contacts)
     }
 
     /// Where the body comes down within `drop`. An engine reports nothing at all for a sweep that grazes

@@ -29,7 +29,7 @@ pub struct Staging {
     pub stage: Stage,
     /// How hard it last landed, from 0 to 1.
     pub(crate) impact: f32,
-    /// Seconds since it left or touched the ground.
+    /// Seconds since it left or touched the ground, or died.
     pub elapsed: f32,
     pub(crate) airborne: bool,
 }

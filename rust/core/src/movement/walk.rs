@@ -9,36 +9,17 @@ use crate::body::{Body, Slide};
 
 /// A move that misses its goal by more than this share of its length was hindered.
 const HINDERED: f32 = 0.02;
+/// No walkable slope takes this share of a move.
+const STALLED: f32 = 0.6;
 /// A move shorter than this that gets nowhere is the engine's margin at work, in metres.
 const TREMBLE: f32 = 0.003;
-/// How far below a spawned body a floor counts as touching it, in metres.
-const SETTLE_REACH: f32 = 0.02;
-/// An engine undoes only most of an overlap at each try.
-const UNSTICK_TRIES: usize = 4;
 
 impl Motion {
-    /// Frees a body that was put inside the floor, and finds the floor without a landing.
-    pub(super) fn settle(&mut self, probe: &mut Probe<impl Body>) {
-        let mut position = probe.body.position();
-        for _ in 0..UNSTICK_TRIES {
-            let push = probe.body.sweep(position, Vec3::ZERO, None).travel;
-            position += push;
-            if push.length() < SLACK {
-                break;
-            }
-        }
-        probe.body.place(position);
-        if let Some((position, ground)) = probe.find_footing(position, SETTLE_REACH, Vec3::ZERO) {
-            self.stand(position, ground, probe);
-            self.board(probe);
-        }
-    }
-
     pub(super) fn walk(&mut self, before: Ground, probe: &mut Probe<impl Body>, dt: f32) {
         let physics = probe.physics;
         let start = probe.body.position();
         let wanted = physics.flat(self.velocity);
-        let slide = slide_along_walls(wanted, probe, dt);
+        let slide = probe.slide_on_ground(wanted, dt);
         self.velocity = physics.flat(slide.velocity);
         self.ground =
             slide.floor_normal.map(|normal| probe.floor_under(probe.body.position(), normal, Some(before)));
@@ -91,7 +72,9 @@ impl Motion {
             ground.on_edge || (physics.hull.rounding == 0.0 && ground.normal != before.normal)
         };
         let slowed_by_edge = slid_miss > tolerance && (before.on_edge || self.ground.is_some_and(is_edge));
-        if motion == Vec3::ZERO || (slide.walls.is_empty() && !slowed_by_edge) {
+        // Godot Physics pushes a body back from a triangle with no area, as at a sphere's pole, and reports nothing.
+        let is_stalled = slid_miss > STALLED * motion.length();
+        if motion == Vec3::ZERO || (slide.walls.is_empty() && !slowed_by_edge && !is_stalled) {
             return false;
         }
         let Some((landing, ground)) = probe.step_over(start, before, motion, &slide.walls) else {
@@ -167,18 +150,4 @@ impl Motion {
             self.ground = Some(before);
         }
     }
-}
-
-/// The engine stops dead when it meets a second wall, even if that is the first one again, as at a seam.
-fn slide_along_walls(wanted: Vec3, probe: &mut Probe<impl Body>, dt: f32) -> Slide {
-    let (physics, start) = (probe.physics, probe.body.position());
-    let slide = probe.slide(wanted, dt);
-    let [wall] = slide.walls[..] else { return slide };
-    let outward = physics.flat(wall.normal).normalize_or_zero();
-    let along = wanted.reject_from_normalized(outward);
-    if slide.velocity != Vec3::ZERO || along.length() <= wanted.length() * physics.wall_slide_sine + SLACK {
-        return slide;
-    }
-    probe.body.place(start + outward * TREMBLE / 3.0);
-    Slide { walls: slide.walls, ..probe.slide(along, dt) }
 }

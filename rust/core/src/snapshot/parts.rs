@@ -59,6 +59,7 @@ impl SavedMotion {
             momentum: self.momentum.0,
             glide: self.glide.0,
             platform: rides.then_some(Platform::UNKNOWN),
+            platform_doubt: if rides { Platform::DOUBTFUL_TICKS } else { 0 },
             just_placed,
             ..Motion::default()
         }

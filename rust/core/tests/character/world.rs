@@ -51,6 +51,14 @@ impl World {
 }
 
 impl Body for World {
+    fn id(&self) -> BodyId {
+        BodyId(u64::MAX)
+    }
+
+    fn first_surface(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
+        self.ray(from, to)
+    }
+
     fn position(&self) -> Vec3 {
         self.position
     }

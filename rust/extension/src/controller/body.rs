@@ -21,6 +21,7 @@ use crate::convert::{ToCore, ToEngine};
 const FLOOR_ANGLE_ALLOWANCE: f32 = 0.01;
 /// In metres.
 const GRAZE_MARGIN: f32 = 0.02;
+const SEAM_WIDTH: f32 = 0.001;
 
 /// The body's floor and motion settings.
 pub fn physics_of(node: &CharacterBody3D) -> Physics {
@@ -94,6 +95,10 @@ impl EngineBody<'_> {
 }
 
 impl Body for EngineBody<'_> {
+    fn id(&self) -> BodyId {
+        BodyId(self.node.instance_id().to_i64() as u64)
+    }
+
     fn position(&self) -> Vec3 {
         self.transform.origin.to_core()
     }
@@ -126,7 +131,11 @@ impl Body for EngineBody<'_> {
             floor_normal: node.is_on_floor().then(|| node.get_floor_normal().to_core()),
             touched_moving_body: node.get_platform_velocity() != Vector3::ZERO
                 || node.get_platform_angular_velocity() != Vector3::ZERO,
-            walls: if node.is_on_wall() { self.walls_of_last_slide() } else { Contacts::new() },
+            walls: if node.is_on_wall() || (node.is_on_ceiling() && node.is_on_floor()) {
+                self.walls_of_last_slide()
+            } else {
+                Contacts::new()
+            },
         }
     }
 
@@ -141,11 +150,20 @@ impl Body for EngineBody<'_> {
     }
 
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
-        let hit = self.queries.ray(from, to);
+        let mut hit = self.queries.ray(from, to, true);
+        // Down the seam between two boxes, as in a GridMap, Jolt hits the side of one.
+        let is_side = |normal: &Vec3| normal.is_normalized() && normal.dot(to - from).abs() < f32::EPSILON;
+        if let Some(aside) = hit.map(|hit| hit.normal).filter(is_side).map(|normal| normal * SEAM_WIDTH) {
+            hit = self.queries.ray(from + aside, to + aside, true);
+        }
         if let Some(casts) = &mut self.queries.casts {
             casts.push(Cast { from, to: hit.map_or(to, |hit| hit.point), hit: hit.is_some() });
         }
         hit
+    }
+
+    fn first_surface(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
+        self.queries.ray(from, to, false)
     }
 
     fn is_fixed(&mut self, body: BodyId) -> bool {

@@ -24,7 +24,7 @@ struct Scratch {
     result: Gd<PhysicsTestMotionResult3D>,
     margin: Option<f32>,
     ray: Gd<PhysicsRayQueryParameters3D>,
-    ray_filter: Option<RayFilter>,
+    ray_filter: Option<(RayFilter, bool)>,
     /// The keys of a ray's result: its position, its normal and its collider.
     ray_keys: [Variant; 3],
 }
@@ -35,10 +35,9 @@ impl Scratch {
     }
 
     fn new() -> Self {
-        let (mut motion, mut ray) =
+        let (mut motion, ray) =
             (PhysicsTestMotionParameters3D::new_gd(), PhysicsRayQueryParameters3D::new_gd());
         motion.set_max_collisions(MOST_CONTACTS as i32);
-        ray.set_hit_from_inside(true);
         let ray_keys = ["position", "normal", "collider_id"].map(|key| key.to_variant());
         Self {
             motion,
@@ -150,9 +149,11 @@ impl Queries {
         })
     }
 
-    pub fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
+    pub fn ray(&mut self, from: Vec3, to: Vec3, hits_from_inside: bool) -> Option<Contact> {
         Scratch::with(|Scratch { ray, ray_filter, ray_keys: [point, normal, collider], .. }| {
-            if ray_filter.replace(self.ray_filter) != Some(self.ray_filter) {
+            let wanted = (self.ray_filter, hits_from_inside);
+            if ray_filter.replace(wanted) != Some(wanted) {
+                ray.set_hit_from_inside(hits_from_inside);
                 ray.set_collision_mask(self.ray_filter.mask);
                 ray.set_exclude(&self.ray_filter.own_body.into_iter().collect::<Array<Rid>>());
             }

@@ -2,7 +2,7 @@
 
 use godot::global::{Error, bytes_to_var, var_to_bytes};
 use godot::prelude::*;
-use rust_character_core::actions::{ActionId, StateName};
+use rust_character_core::actions::ActionId;
 use rust_character_core::body::Physics;
 use rust_character_core::character::Character;
 use rust_character_core::events::Event;
@@ -19,8 +19,6 @@ use crate::hooks;
 /// A tick's shortcuts depend on what came before the save, so both sides of it do without for this many ticks.
 const EXACT_TICKS: u32 = 120;
 const GAIT_PHASE_STEPS: f32 = 256.0;
-/// A character that is loaded dead has been so for this many seconds, which is past the end of its fall.
-const TIME_DEAD: f32 = 30.0;
 
 #[godot_api(secondary)]
 impl RustCharacterController {
@@ -183,8 +181,7 @@ impl RustCharacterController {
         let (actions, states): (Vec<_>, Vec<_>) =
             events.into_iter().partition(|event| matches!(event, Event::ActionStarted { .. }));
         states.into_iter().for_each(|event| self.animate(event));
-        let is_dead = character.state() == StateName::Dead;
-        animator.bind_mut().skip(if is_dead { TIME_DEAD } else { character.staging.elapsed });
+        animator.bind_mut().skip(character.staging.elapsed);
         actions.into_iter().for_each(|event| self.animate(event));
         let _let_go = busy::let_go(self);
         animator.bind_mut().resume(gait_phase, character.action.map_or(0.0, |running| running.elapsed));

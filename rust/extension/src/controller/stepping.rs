@@ -10,6 +10,8 @@ use crate::convert::ToEngine;
 
 /// In seconds.
 const LONGEST_STEP: f32 = 60.0;
+/// A longer step is taken in parts, as one move can climb only so many stairs.
+const LONGEST_TICK: f32 = 0.1;
 
 #[godot_api(secondary)]
 impl RustCharacterController {
@@ -23,7 +25,12 @@ impl RustCharacterController {
         } else if self.is_announcing {
             self.report("`step` did nothing in the middle of a step. Do not call it from an ability or a signal handler.");
         } else {
-            self.tick(delta);
+            let ticks = (delta / LONGEST_TICK).ceil().max(1.0);
+            for _ in 0..ticks as u32 {
+                if self.has_space {
+                    self.tick(delta / ticks);
+                }
+            }
         }
     }
 }

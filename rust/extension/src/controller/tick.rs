@@ -119,10 +119,13 @@ impl RustCharacterController {
         self.clip_speeds.overridden_by(&self.settings).times(self.get_speed_factor())
     }
 
+    /// None while it is on top of the target, where the way to it swings about.
     pub(super) fn toward_lock_target(&self) -> Option<Vec3> {
         let target = alive(&self.lock_target).filter(|target| target.is_inside_tree())?;
-        Some(target.get_global_position().to_core() - self.character.motion.position)
-            .filter(|toward| toward.is_finite())
+        let motion = &self.character.motion;
+        let toward = target.get_global_position().to_core() - motion.position;
+        (toward.is_finite() && toward.reject_from_normalized(motion.up).length() > self.hull().radius)
+            .then_some(toward)
     }
 
     /// The engine may notify this node while it moves, so the core works on copies with the node let go.

@@ -1,0 +1,44 @@
+//! The first tick after a spawn or a teleport.
+
+use glam::Vec3;
+
+use super::Motion;
+use super::probe::{Probe, SLACK};
+use crate::body::Body;
+
+/// How far below a spawned body a floor counts as touching it, in metres.
+const SETTLE_REACH: f32 = 0.02;
+/// An engine undoes only most of an overlap at each try.
+const UNSTICK_TRIES: usize = 4;
+
+impl Motion {
+    /// Frees a body that was put inside the floor, and finds the floor without a landing.
+    pub(super) fn settle(&mut self, probe: &mut Probe<impl Body>) {
+        let mut position = off_the_middle(probe);
+        for _ in 0..UNSTICK_TRIES {
+            let push = probe.body.sweep(position, Vec3::ZERO, None).travel;
+            let push = probe.safe_push(position, push);
+            position += push;
+            if push.length() < SLACK {
+                break;
+            }
+        }
+        probe.body.place(position);
+        if let Some((position, ground)) = probe.find_footing(position, SETTLE_REACH, Vec3::ZERO) {
+            self.stand(position, ground, probe);
+            self.board(probe);
+        }
+    }
+}
+
+/// A body in the very middle of another starts a little to its own side.
+fn off_the_middle(probe: &mut Probe<impl Body>) -> Vec3 {
+    let position = probe.body.position();
+    let push = probe.body.sweep(position, Vec3::ZERO, None).travel;
+    if push.length() < 2.0 * SLACK {
+        return position;
+    }
+    let aside = position + probe.own_side();
+    let is_balanced = probe.body.sweep(aside, Vec3::ZERO, None).travel.distance(push) > push.length() / 4.0;
+    if is_balanced { aside } else { position }
+}

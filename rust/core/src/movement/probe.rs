@@ -94,10 +94,11 @@ impl<'a, B: Body> Probe<'a, B> {
         self.body.first_surface(core, core + motion)
     }
 
-    /// Godot Physics can find a body too near a wall to move at all, even away from it, and yet fail to
-    /// push it out. Returns whether that was so.
+    /// Godot Physics can find a body too near a wall or the floor to move at all, even away from it, and yet
+    /// fail to push it out. Returns whether that was so.
     fn pry_loose(&mut self, slide: &Slide, dt: f32) -> bool {
-        let away = slide.walls.iter().map(|wall| wall.normal).sum::<Vec3>().normalize_or_zero() * SLACK;
+        let from_walls = slide.walls.iter().map(|wall| wall.normal).sum::<Vec3>().normalize_or_zero();
+        let away = if slide.walls.is_empty() { self.physics.up } else { from_walls } * SLACK;
         let position = self.body.position();
         let is_stuck = away != Vec3::ZERO
             && slide.velocity.length() * dt > SLACK / 5.0

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::actions::{ActionId, EndReason, StateName};
-use crate::movement::Stage;
+use crate::movement::AirPhase;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
@@ -17,7 +17,7 @@ pub enum Event {
         impact_speed: f32,
     },
     /// The part of a jump or a fall that the model should now show.
-    Staged(Stage),
+    AirPhaseChanged(AirPhase),
     StanceChanged {
         crouched: bool,
     },

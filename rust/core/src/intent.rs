@@ -21,7 +21,7 @@ pub struct Intent {
 
 /// A tick's intent, and the action that a script pressed before it with `attack` or `dodge`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Order {
+pub struct TickInput {
     pub intent: Intent,
     pub action: Option<String>,
 }

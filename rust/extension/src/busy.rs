@@ -6,10 +6,13 @@ use std::cell::RefCell;
 use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
+use godot::sys::GDExtensionObjectPtr;
+
+use crate::threads;
 
 thread_local! {
-    /// The addresses of the busy nodes, innermost last.
-    static BUSY: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
+    /// The busy nodes of this thread's call stack, innermost last.
+    static BUSY: RefCell<Vec<GDExtensionObjectPtr>> = const { RefCell::new(Vec::new()) };
 }
 
 /// Marks a node as busy until it is dropped.
@@ -20,22 +23,46 @@ pub fn let_go<T: WithBaseField>(node: &mut T) -> impl Sized {
     (Busy::new(node), node.base_mut())
 }
 
+pub fn run_let_go<T: WithBaseField, R>(node: &mut T, run: impl FnOnce() -> R) -> R {
+    let _let_go = let_go(node);
+    run()
+}
+
 impl Busy {
     /// For a method that emits signals.
-    pub fn new<T>(node: &T) -> Self {
-        BUSY.with_borrow_mut(|busy| busy.push(std::ptr::from_ref(node).addr()));
-        Self(())
+    pub fn new(node: &impl WithBaseField) -> Self {
+        Self::at(node.base_field().obj_sys())
     }
 
-    /// For the start of `on_notification`.
-    pub fn notified<T: WithBaseField + Inherits<Node>>(node: &T, what: impl Into<i32>) -> Self {
-        let is_busy = || BUSY.with_borrow(|busy| busy.contains(&std::ptr::from_ref(node).addr()));
-        if what.into() == i32::from(NodeNotification::PREDELETE) && is_busy() {
-            let mut node = node.to_gd().upcast::<Node>();
-            node.cancel_free();
-            node.queue_free();
+    /// For code that runs scripts on behalf of a node that it has not borrowed.
+    pub fn of<T: GodotClass>(node: &Gd<T>) -> Self {
+        Self::at(node.obj_sys())
+    }
+
+    /// For the start of `on_notification`. None if that has to return, as it runs on a worker thread.
+    pub fn notified<T: WithBaseField + Inherits<Node>>(node: &T, what: impl Into<i32>) -> Option<Self> {
+        let is_busy = || BUSY.with_borrow(|busy| busy.contains(&node.base_field().obj_sys()));
+        let this = || node.to_gd().upcast::<Node>();
+        match NodeNotification::from(what.into()) {
+            NodeNotification::PREDELETE if is_busy() => {
+                this().cancel_free();
+                this().queue_free();
+            }
+            NodeNotification::POST_ENTER_TREE => threads::keep_on_main(this()),
+            NodeNotification::PROCESS | NodeNotification::PHYSICS_PROCESS
+                if !godot::init::is_main_thread() =>
+            {
+                threads::keep_on_main(this());
+                return None;
+            }
+            _ => {}
         }
-        Self::new(node)
+        Some(Self::new(node))
+    }
+
+    fn at(object: GDExtensionObjectPtr) -> Self {
+        BUSY.with_borrow_mut(|busy| busy.push(object));
+        Self(())
     }
 }
 

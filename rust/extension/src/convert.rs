@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Quat, Vec3};
 use godot::builtin::{Basis, Quaternion, Transform3D, Vector3};
-use rust_character_core::animation::Trs;
+use rust_character_core::animation::rig::Trs;
 
 pub trait ToCore {
     type Core;

@@ -1,13 +1,12 @@
 //! The Godot nodes of Rust Character: a thin layer over `rust_character_core`.
 
-mod ability;
 mod action;
 mod animator;
 mod busy;
 mod camera;
 mod controller;
 mod convert;
-mod detail;
+mod dirty;
 mod discovery;
 mod editor;
 mod hooks;
@@ -20,7 +19,9 @@ mod recorder;
 mod ron_resource;
 mod services;
 mod settings;
-mod stale;
+mod shapes;
+mod threads;
+mod world;
 
 use godot::prelude::*;
 

@@ -1,21 +1,16 @@
 //! What the extension adds to the engine while it is loaded, besides its classes.
 
-use std::cell::Cell;
-
 use godot::classes::{GltfDocument, Os, ResourceLoader, ResourceSaver};
 use godot::prelude::*;
 
-use crate::animator::{RustCharacterSpeedImporter, clear_cache};
+use crate::animator::RustCharacterSpeedImporter;
 use crate::ron_resource::{RustCharacterRonLoader, RustCharacterRonSaver};
+use crate::world;
 
 struct Added {
     loader: Gd<RustCharacterRonLoader>,
     saver: Gd<RustCharacterRonSaver>,
     importer: Gd<RustCharacterSpeedImporter>,
-}
-
-thread_local! {
-    static ADDED: Cell<Option<Added>> = const { Cell::new(None) };
 }
 
 /// One library serves the editor and exported games, so it holds the F1 help on purpose. gdext warns about that
@@ -37,13 +32,13 @@ pub fn add() {
     ResourceSaver::singleton().add_resource_format_saver(&saver);
     ResourceLoader::singleton().add_resource_format_loader(&loader);
     GltfDocument::register_gltf_document_extension(&importer);
-    ADDED.set(Some(Added { loader, saver, importer }));
+    world::with(|added| *added = Some(Added { loader, saver, importer }));
 }
 
 pub fn remove() {
-    clear_cache();
-    crate::controller::free_queries();
-    if let Some(Added { loader, saver, importer }) = ADDED.take() {
+    let added = world::with(Option::take);
+    world::clear();
+    if let Some(Added { loader, saver, importer }) = added {
         // A game has already dropped every loader and saver that is not the engine's own; a reloading editor has not.
         if loader.get_reference_count() > 1 {
             ResourceLoader::singleton().remove_resource_format_loader(&loader);

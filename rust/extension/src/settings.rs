@@ -86,11 +86,13 @@ pub fn hide(property: &mut PropertyInfo) {
 /// Declares a class with a property for each setting, kept in its `settings` field. The class supplies
 /// `initial_settings(base)`, `shown_settings()`, `applies(name)` and `report(problem)`. gdext wants all
 /// properties, their accessors and the signals in one struct and one `impl` block, so the class's own are passed through.
+/// `forward` makes the accessors of properties that its parts keep, and a part named in the header is made from the base.
 macro_rules! class_with_settings {
     (
         {
             $(#[$($meta:tt)*])*
-            pub struct $class:ident($base:ident, $settings:ident) { $($fields:tt)* }
+            pub struct $class:ident($base:ident, $settings:ident $(, $part:ident: $part_type:ident)?) { $($fields:tt)* }
+            $(forward { $($forwarded:ident: $forwarded_type:ty => $($place:ident).+,)* })?
             impl { $($items:tt)* }
         }
         $($([$group:tt $($prefix:tt)?])? $(#[doc = $doc:tt])+
@@ -103,6 +105,7 @@ macro_rules! class_with_settings {
             $($fields)*
             #[init(val = Self::initial_settings(base.to_init_gd()))]
             settings: $settings,
+            $(#[init(val = $part_type::new(base.to_init_gd()))] $part: $part_type,)?
             /// Each is reported once, as a script may give it another bad value in every frame.
             refused_settings: std::collections::BTreeSet<&'static str>,
             base: Base<$base>,
@@ -134,6 +137,18 @@ macro_rules! class_with_settings {
                     }
                 }
             )+
+
+            $($(
+                #[func]
+                pub fn [<get_ $forwarded>](&self) -> $forwarded_type {
+                    Clone::clone(&self.$($place).+)
+                }
+
+                #[func]
+                pub fn [<set_ $forwarded>](&mut self, value: $forwarded_type) {
+                    self.$($place).+ = value;
+                }
+            )*)?
 
             $($items)*
         }

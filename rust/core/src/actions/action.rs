@@ -81,14 +81,6 @@ impl Action {
         self.length = length;
     }
 
-    /// Takes the events and the cancel window of `other`, stretched to this length.
-    pub fn take_timing_from(&mut self, other: &Self) {
-        let stretch = self.length / other.length.max(f32::EPSILON);
-        self.cancel_after = other.cancel_after.map(|time| time * stretch);
-        self.events = other.events.clone();
-        self.events.iter_mut().for_each(|event| event.time *= stretch);
-    }
-
     pub fn offset_at(&self, time: f32) -> Vec3 {
         let Some(last) = self.travel.len().checked_sub(1) else { return Vec3::ZERO };
         let place = (time / self.length.max(f32::EPSILON)).clamp(0.0, 1.0) * last as f32;

@@ -1,12 +1,14 @@
 //! States, the meaning of each input in them, and actions such as attacks and dodges.
 //!
-//! An action counts its own time, so it ends the same with or without a model, and nothing of it is left
+//! An action counts its own time, so it ends the same whether or not it is shown, and nothing of it is left
 //! to fire after an interruption.
 
 mod action;
+mod library;
 mod state;
 mod table;
 
 pub use self::action::{Action, ActionId, EndReason, Footwork, Running, TimedEvent};
+pub use self::library::{ActionAnimation, ActionLibrary, ActionSource, ActionSpec, ClipTiming, DODGE};
 pub use self::state::StateName;
 pub use self::table::{Input, InputRules, InputTable, Meaning};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::StateName;
+use super::state::StateName;
 use crate::settings::{Choice, choice};
 
 choice! {

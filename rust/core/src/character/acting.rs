@@ -6,7 +6,7 @@ use super::{Character, Rules, Waiting};
 use crate::actions::{Action, ActionId, EndReason, Footwork, Running};
 use crate::events::{Event, Events};
 use crate::intent::Intent;
-use crate::movement::Staging;
+use crate::movement::AirState;
 
 /// Faster than this, in m/s, an action starts on the move.
 const ON_THE_MOVE: f32 = 0.5;
@@ -49,7 +49,7 @@ impl Character {
             self.end_action(EndReason::Died, rules, events);
             (self.dead, self.flinch_left, self.waiting) = (true, 0.0, Waiting::default());
             // A snapshot then knows how far the fall has got.
-            (self.staging.elapsed, self.staging.impact) = (0.0, 0.0);
+            (self.air.elapsed, self.air.impact) = (0.0, 0.0);
             events.push(Event::Died);
             self.update_state(rules, events);
         }
@@ -57,7 +57,7 @@ impl Character {
 
     pub fn revive(&mut self, rules: Rules, events: &mut Events) {
         if std::mem::take(&mut self.dead) {
-            self.staging = Staging::default();
+            self.air = AirState::default();
             events.push(Event::Revived);
             self.update_state(rules, events);
         }
@@ -113,7 +113,7 @@ impl Character {
             if action.is_dodge {
                 self.dodge_cooldown = rules.settings.dodge_cooldown;
             }
-            if !action.travel.is_empty() && self.motion.ground.is_some() {
+            if !action.travel.is_empty() && self.motion.ground().is_some() {
                 self.motion.set_flat_velocity(Vec3::ZERO);
             }
         }

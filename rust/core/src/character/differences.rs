@@ -22,7 +22,7 @@ impl Character {
             ended.map(|action| Event::ActionEnded { action, reason }),
             (self.dead != shown.dead).then_some(if self.dead { Event::Died } else { Event::Revived }),
             (self.crouched != shown.crouched).then_some(Event::StanceChanged { crouched: self.crouched }),
-            (self.staging.stage != shown.staging.stage).then_some(Event::Staged(self.staging.stage)),
+            (self.air.phase != shown.air.phase).then_some(Event::AirPhaseChanged(self.air.phase)),
             is_hit.then_some(Event::Flinched { from: Vec3::ZERO }),
             started,
             (self.state != shown.state).then_some(Event::StateChanged { from: shown.state, to: self.state }),

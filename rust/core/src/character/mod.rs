@@ -1,18 +1,24 @@
 //! A character's whole state, and its tick.
 
+mod abilities;
 mod acting;
 mod differences;
+mod lod;
 mod presses;
+mod tick;
 
 use glam::Vec3;
 
+pub use self::abilities::{Ability, AbilityStatus, Hook, Verdict};
+pub use self::lod::MovementLod;
 pub use self::presses::Press;
 pub(crate) use self::presses::Waiting;
+pub use self::tick::{Host, tick};
 use crate::actions::{Action, Input, InputTable, Running, StateName};
 use crate::body::{Body, Physics};
 use crate::events::{Event, Events};
 use crate::intent::Intent;
-use crate::movement::{Jump, LEAST_LAUNCH_SPEED, Motion, Stage, Staging, Thrift};
+use crate::movement::{AirPhase, AirState, Jump, LEAST_LAUNCH_SPEED, Motion, MovementDetail};
 use crate::settings::movement::Settings;
 
 /// A surface whose normal points down more than this is in the way of standing up.
@@ -63,11 +69,8 @@ pub struct Tick<'a> {
     pub rules: Rules<'a>,
     pub physics: &'a Physics,
     pub speeds: Speeds,
-    /// False while a script vetoes jumps.
-    pub may_jump: bool,
-    /// A script decides the velocity and the facing in this tick, with no steering and no gravity.
-    pub is_taken_over: bool,
-    pub thrift: Thrift,
+    pub verdict: Verdict,
+    pub detail: MovementDetail,
     pub dt: f32,
 }
 
@@ -75,7 +78,7 @@ pub struct Tick<'a> {
 pub struct Character {
     pub motion: Motion,
     pub jump: Jump,
-    pub staging: Staging,
+    pub air: AirState,
     pub action: Option<Running>,
     pub crouched: bool,
     pub(crate) state: StateName,
@@ -92,7 +95,7 @@ impl Default for Character {
         Self {
             motion: Motion::default(),
             jump: Jump::default(),
-            staging: Staging::default(),
+            air: AirState::default(),
             action: None,
             crouched: false,
             state: StateName::Idle,
@@ -123,7 +126,7 @@ impl Character {
         self.take_presses(intent, tick, events);
         let allowed = self.allow_held(intent, rules, events);
         self.change_stance(allowed.crouch_held, tick, body, events);
-        if !tick.is_taken_over {
+        if !tick.verdict.takes_over {
             self.steer(allowed, tick);
         }
         self.advance_action(dt);
@@ -132,20 +135,23 @@ impl Character {
     /// The second half: moves the body.
     pub fn travel(&mut self, tick: Tick, body: &mut impl Body, events: &mut Events) {
         let Tick { rules, dt, .. } = tick;
-        let gravity = if tick.is_taken_over { Vec3::ZERO } else { tick.physics.gravity };
+        let gravity = if tick.verdict.takes_over { Vec3::ZERO } else { tick.physics.gravity };
         let physics = Physics { gravity, ..*tick.physics };
-        let impact_speed = self.motion.travel(rules.settings, &physics, tick.thrift, dt, body);
+        let impact_speed = self.motion.travel(rules.settings, &physics, tick.detail, dt, body);
         events.extend(impact_speed.map(|impact_speed| Event::Landed { impact_speed }));
-        self.airborne = self.motion.ground.is_none() && !physics.floating;
-        self.staging.advance(self.airborne, impact_speed, self.wants_to_move, rules.settings, dt, events);
+        self.airborne = self.motion.ground().is_none() && !physics.floating;
+        self.air.advance(self.airborne, impact_speed, self.wants_to_move, rules.settings, dt, events);
         self.update_state(rules, events);
     }
 
     /// Whether no timer is running, so that a tick with the same intent would only move it on.
-    pub fn is_calm(&self) -> bool {
+    fn is_calm(&self) -> bool {
         let is_waiting =
             self.flinch_left > 0.0 || self.dodge_cooldown > 0.0 || self.waiting != Waiting::default();
-        self.action.is_none() && !is_waiting && self.staging.stage == Stage::Move && self.motion.glide == 0.0
+        self.action.is_none()
+            && !is_waiting
+            && self.air.phase == AirPhase::Move
+            && self.motion.step_offset == 0.0
     }
 
     /// Takes a velocity from outside, such as a jump pad's.
@@ -162,7 +168,7 @@ impl Character {
         if !self.dead {
             self.set_velocity(velocity);
             events.push(Event::Jumped);
-            self.staging.jumped(events);
+            self.air.jumped(events);
         }
     }
 

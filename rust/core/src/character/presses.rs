@@ -35,8 +35,8 @@ impl Character {
         started
     }
 
-    pub fn has_buffered_jump(&self) -> bool {
-        self.waiting.jump.is_some()
+    pub fn wants_to_jump(&self, intent: Intent) -> bool {
+        intent.jump_pressed || self.waiting.jump.is_some()
     }
 
     pub fn forget_buffered_jump(&mut self) {
@@ -94,7 +94,7 @@ impl Character {
         let meaning = self.meaning(Input::Jump, tick.rules);
         // In the air, buffering includes the jumps that need no floor.
         let is_free_in_air = self.current_state(tick.rules) == StateName::Air && meaning == Meaning::Buffer;
-        if !tick.may_jump || tick.is_taken_over || meaning == Meaning::Discard {
+        if tick.verdict.vetoes_jump || tick.verdict.takes_over || meaning == Meaning::Discard {
             return;
         }
         if (meaning.acts() || is_free_in_air)
@@ -106,7 +106,7 @@ impl Character {
             }
             self.airborne = true;
             events.push(Event::Jumped);
-            self.staging.jumped(events);
+            self.air.jumped(events);
         } else if meaning == Meaning::Buffer {
             self.waiting.jump = Some(waited);
         }

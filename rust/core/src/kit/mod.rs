@@ -26,20 +26,20 @@ fn is_in_wedge(facing: Vec3, toward: Vec3, degrees: f32) -> bool {
 
 /// Does something a few times a second, and not on every tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Metronome {
+pub struct Interval {
     elapsed: f32,
     head_start: f32,
 }
 
-impl Metronome {
-    /// Metronomes with different `serial` numbers beat on different ticks, which spreads a crowd's work.
+impl Interval {
+    /// Intervals with different `serial` numbers fall due on different ticks, which spreads a crowd's work.
     pub fn new(serial: u32) -> Self {
         const PHASES: u32 = 6;
         Self { elapsed: 0.0, head_start: (serial % PHASES) as f32 / PHASES as f32 }
     }
 
-    /// On a beat, the seconds since the last one.
-    pub fn beat(&mut self, interval: f32, dt: f32) -> Option<f32> {
+    /// When it is due, the seconds since it last was.
+    pub fn advance(&mut self, interval: f32, dt: f32) -> Option<f32> {
         self.elapsed += dt;
         let is_due = self.elapsed + dt / 2.0 >= interval * (1.0 - self.head_start);
         is_due.then(|| std::mem::take(self).elapsed)

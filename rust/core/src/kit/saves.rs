@@ -1,31 +1,18 @@
 //! The kit's state as bytes. A change to any struct that is stored needs a new version of its format.
 
 use glam::Vec3;
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::awareness::Bucket;
 use super::brain::Brain;
 use super::equipment::{Ammo, Hands};
 use super::health::Health;
-use crate::snapshot::{Format, Refusal};
-
-pub trait Saved: Serialize + DeserializeOwned {
-    const FORMAT: Format;
-
-    fn is_possible(&self) -> bool;
-
-    fn to_bytes(&self) -> Result<Vec<u8>, Refusal> {
-        Self::FORMAT.encode(self)
-    }
-
-    fn from_bytes(bytes: &[u8]) -> Result<Self, Refusal> {
-        Some(Self::FORMAT.decode(bytes)?).filter(Self::is_possible).ok_or(Refusal::BadValue)
-    }
-}
+use crate::snapshot::Saved;
 
 impl Saved for Health {
-    const FORMAT: Format = Format { tag: b'H', version: 1 };
+    const TAG: u8 = b'H';
+    const VERSION: u8 = 1;
+    type Previous = Self;
 
     fn is_possible(&self) -> bool {
         self.is_valid()
@@ -41,7 +28,9 @@ pub struct SavedEquipment {
 }
 
 impl Saved for SavedEquipment {
-    const FORMAT: Format = Format { tag: b'E', version: 1 };
+    const TAG: u8 = b'E';
+    const VERSION: u8 = 1;
+    type Previous = Self;
 
     fn is_possible(&self) -> bool {
         self.hands.is_valid()
@@ -59,7 +48,9 @@ pub struct SavedBrain {
 }
 
 impl Saved for SavedBrain {
-    const FORMAT: Format = Format { tag: b'B', version: 1 };
+    const TAG: u8 = b'B';
+    const VERSION: u8 = 1;
+    type Previous = Self;
 
     fn is_possible(&self) -> bool {
         self.brain.is_none_or(|brain| brain.is_valid())

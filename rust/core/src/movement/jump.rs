@@ -1,7 +1,7 @@
 //! Jumping, with coyote time and a short hop.
 
 use super::Motion;
-use super::glide::slope_rise;
+use super::step_offset::slope_rise;
 use crate::body::Physics;
 use crate::settings::movement::Settings;
 
@@ -19,8 +19,8 @@ pub struct Jump {
 
 impl Jump {
     pub fn advance(&mut self, motion: &mut Motion, held: bool, settings: &Settings, dt: f32) {
-        let rising = (motion.velocity - motion.momentum).dot(motion.up);
-        let on_ground = motion.ground.is_some() && rising <= super::LEAST_LAUNCH_SPEED;
+        let rising = (motion.velocity - motion.momentum()).dot(motion.up);
+        let on_ground = motion.ground().is_some() && rising <= super::LEAST_LAUNCH_SPEED;
         self.grace = if on_ground { settings.coyote_time + dt } else { (self.grace - dt).max(0.0) };
         if on_ground {
             self.air_jumps_used = 0;
@@ -43,10 +43,10 @@ impl Jump {
         let strength = if in_air { settings.air_jump_strength } else { 1.0 };
         let pull = physics.height(-physics.gravity).max(0.0) * settings.gravity_scale;
         let speed = strength * (2.0 * pull * settings.jump_height).sqrt();
-        let slope = motion.ground.filter(|ground| !ground.on_edge);
+        let slope = motion.ground().filter(|ground| !ground.on_edge);
         let climb = slope.map_or(0.0, |ground| slope_rise(motion.velocity, ground.normal, physics));
         let (speed, rising) =
-            (speed.max(climb + LEAST_CLEARANCE * speed), physics.height(motion.velocity - motion.momentum));
+            (speed.max(climb + LEAST_CLEARANCE * speed), physics.height(motion.velocity - motion.momentum()));
         motion.velocity += physics.up * (speed - rising).max(0.0);
         motion.leave_ground(physics);
         *self = Self {

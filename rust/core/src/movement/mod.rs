@@ -1,29 +1,30 @@
 //! Moves a body through a level: walking, stairs, jumps, platforms and pushing.
 
-mod air;
-mod between;
-mod coast;
-mod footing;
-mod glide;
-mod graze;
+mod air_phase;
+mod fast_path;
+mod ground;
+mod interpolate;
 mod jump;
+mod modes;
 mod platform;
 mod probe;
 mod push;
 mod settle;
-mod stage;
+mod slide;
 mod steer;
 mod step;
-mod walk;
+mod step_offset;
 
 use glam::{Quat, Vec3};
 
-pub use self::coast::{Coasting, NEARLY_LEVEL, Thrift};
-pub use self::footing::Ground;
+pub use self::air_phase::{AirPhase, AirState};
+pub use self::fast_path::{MovementDetail, NEARLY_LEVEL};
+pub use self::ground::Ground;
 pub use self::jump::Jump;
-pub(crate) use self::platform::Platform;
+pub use self::modes::{Airborne, Grounded, Mode};
+pub(crate) use self::platform::Rider;
 use self::probe::Probe;
-pub use self::stage::{Stage, Staging};
+pub use self::slide::slide_by_sweeps;
 use crate::body::{Body, Physics};
 use crate::settings::movement::Settings;
 
@@ -40,19 +41,13 @@ pub struct Motion {
     /// A unit vector across `up`.
     pub facing: Vec3,
     pub up: Vec3,
-    pub ground: Option<Ground>,
+    pub mode: Mode,
     /// How fast it really crossed its floor in the last tick: zero against a wall or riding a platform.
     pub travel_velocity: Vec3,
     /// How far above the body the model and the camera are while they catch up with a step.
-    pub glide: f32,
+    pub step_offset: f32,
     /// The angle that its floor turned it by in the last tick.
     pub floor_turn: f32,
-    pub coasting: Coasting,
-    pub(crate) platform: Option<Platform>,
-    /// For how many more ticks the platform may jump, after a load.
-    pub(crate) platform_doubt: u8,
-    /// The velocity taken along from a platform, which steering in the air does not use up.
-    pub(crate) momentum: Vec3,
     /// Spawned or teleported, so it has yet to find out what it stands on.
     pub(crate) just_placed: bool,
 }
@@ -64,20 +59,41 @@ impl Default for Motion {
             velocity: Vec3::ZERO,
             facing: Vec3::Z,
             up: Vec3::Y,
-            ground: None,
+            mode: Mode::Air(Airborne::default()),
             travel_velocity: Vec3::ZERO,
-            glide: 0.0,
+            step_offset: 0.0,
             floor_turn: 0.0,
-            coasting: Coasting::default(),
-            platform: None,
-            platform_doubt: 0,
-            momentum: Vec3::ZERO,
             just_placed: true,
         }
     }
 }
 
 impl Motion {
+    pub fn ground(&self) -> Option<Ground> {
+        if let Mode::Ground(grounded) = &self.mode { Some(grounded.ground) } else { None }
+    }
+
+    pub(crate) fn momentum(&self) -> Vec3 {
+        if let Mode::Air(airborne) = self.mode { airborne.momentum } else { Vec3::ZERO }
+    }
+
+    /// The last move and its duration, if it was made on the fast path, without the engine.
+    pub fn fast_step(&self) -> Option<(Vec3, f32)> {
+        if let Mode::Ground(grounded) = &self.mode { grounded.fast_path.step() } else { None }
+    }
+
+    /// Whether an earlier tick's check of the way covers the next one.
+    pub fn has_way_ahead(&self) -> bool {
+        matches!(&self.mode, Mode::Ground(grounded) if grounded.fast_path.has_way_ahead())
+    }
+
+    /// Repeats the last step on a way that is known to be clear, with no query at all.
+    pub(crate) fn repeat_step(&mut self) -> Option<Vec3> {
+        let Mode::Ground(grounded) = &mut self.mode else { return None };
+        self.position = grounded.fast_path.repeat(self.position)?;
+        Some(self.position)
+    }
+
     /// Puts it somewhere else, where nothing of the old floor follows it.
     pub fn relocate(&mut self, position: Vec3) {
         *self =
@@ -106,7 +122,13 @@ impl Motion {
         if std::mem::take(&mut self.just_placed) && !physics.floating {
             self.settle(&mut probe);
         }
-        self.floor_turn = self.ride(&mut probe, dt);
+        self.floor_turn = match &mut self.mode {
+            Mode::Ground(grounded) => grounded.rider.ride(self.facing, &mut probe, dt),
+            _ => 0.0,
+        };
+        if self.floor_turn != 0.0 {
+            self.turn_by(Quat::from_axis_angle(self.up, self.floor_turn));
+        }
     }
 
     /// Moves the body by its velocity. Returns the speed of the impact if it lands.
@@ -114,33 +136,33 @@ impl Motion {
         &mut self,
         settings: &Settings,
         physics: &Physics,
-        thrift: Thrift,
+        detail: MovementDetail,
         dt: f32,
         body: &mut impl Body,
     ) -> Option<f32> {
         let mut probe = Probe::new(body, physics, settings);
         let start = probe.body.position();
         self.velocity *= physics.free_axes;
-        let own_speed = (self.velocity - self.momentum).length();
-        let lifts_off =
-            physics.height(self.velocity) > LEAST_LAUNCH_SPEED || physics.height(physics.gravity) > 0.0;
-        if lifts_off || physics.floating {
-            self.leave_ground(physics);
-        }
-        let is_done = self.awaits_platform() || self.coast(thrift, &mut probe, dt);
-        let mut impact_speed = None;
-        match self.ground {
-            Some(_) if is_done => {}
-            Some(ground) => self.walk(ground, &mut probe, dt),
-            None if physics.floating => self.float(&mut probe, dt),
-            None => impact_speed = self.fly(&mut probe, dt),
-        }
+        let own_speed = (self.velocity - self.momentum()).length();
+        let impact_speed = self.tick_mode(detail, &mut probe, dt);
         self.position = probe.body.position();
         // Being shoved is not walking.
         self.travel_velocity =
-            physics.flat((self.position - start) / dt - self.momentum).clamp_length_max(own_speed);
-        self.glide = glide::catch_up(self.glide, self.travel_velocity.length(), settings, dt);
+            physics.flat((self.position - start) / dt - self.momentum()).clamp_length_max(own_speed);
+        self.step_offset =
+            step_offset::catch_up(self.step_offset, self.travel_velocity.length(), settings, dt);
         impact_speed
+    }
+
+    /// Takes to the air, with the velocity of any platform.
+    fn leave_ground(&mut self, physics: &Physics) {
+        let momentum = match self.mode {
+            Mode::Air(_) => return,
+            Mode::Ground(grounded) => grounded.rider.momentum(physics),
+            Mode::Floating => Vec3::ZERO,
+        };
+        self.velocity += momentum;
+        self.mode = Mode::Air(Airborne { momentum });
     }
 
     fn tilt_to(&mut self, up: Vec3) {
@@ -150,7 +172,7 @@ impl Motion {
         let tilt = crate::turn::between(self.up, up, self.facing);
         self.up = up;
         self.turn_by(tilt);
-        if self.ground.is_some() {
+        if self.ground().is_some() {
             // On a planet, the last tick's "ahead" points into the sky.
             self.velocity = tilt * self.velocity;
         }

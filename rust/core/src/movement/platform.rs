@@ -5,8 +5,8 @@
 
 use glam::{Quat, Vec3};
 
+use super::TELEPORT_DISTANCE;
 use super::probe::{Probe, SLACK};
-use super::{Coasting, Motion, TELEPORT_DISTANCE};
 use crate::body::{Body, BodyId, Carrier, OnLeave, Physics, Placement};
 use crate::turn;
 
@@ -19,7 +19,7 @@ const SUNKEN: f32 = 0.5;
 const STEADY_TURN: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Platform {
+struct Platform {
     body: BodyId,
     placement: Placement,
     /// Its velocity under the feet.
@@ -30,7 +30,7 @@ pub struct Platform {
 
 impl Platform {
     /// A loaded character's: whatever is under its feet on its next tick.
-    pub const UNKNOWN: Self = Self {
+    const UNKNOWN: Self = Self {
         body: BodyId(0),
         placement: Placement { origin: Vec3::ZERO, rotation: Quat::IDENTITY },
         velocity: Vec3::ZERO,
@@ -38,7 +38,7 @@ impl Platform {
     };
     /// A script may have put the platform back along with a load. The engine moves it a tick later, and for one tick
     /// gives it the speed of that jump.
-    pub const DOUBTFUL_TICKS: u8 = 2;
+    const DOUBTFUL_TICKS: u8 = 2;
 
     /// Whether it went on as it was going.
     fn has_kept_on(&self, motion: Vec3, rotation: Quat, dt: f32) -> bool {
@@ -47,13 +47,28 @@ impl Platform {
     }
 }
 
-impl Motion {
-    /// Moves and turns with the floor. Returns the angle of the turn.
-    pub(super) fn ride(&mut self, probe: &mut Probe<impl Body>, dt: f32) -> f32 {
+/// The floor that carries a character, if it is one that may move.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rider {
+    platform: Option<Platform>,
+    /// For how many more ticks the platform may jump, after a load.
+    doubt: u8,
+}
+
+impl Rider {
+    /// For a character that was saved on a platform.
+    pub const LOADED: Self = Self { platform: Some(Platform::UNKNOWN), doubt: Platform::DOUBTFUL_TICKS };
+
+    pub fn is_riding(&self) -> bool {
+        self.platform.is_some()
+    }
+
+    /// Moves the body with the floor. Returns the angle by which that turns it.
+    pub(super) fn ride(&mut self, facing: Vec3, probe: &mut Probe<impl Body>, dt: f32) -> f32 {
         let position = probe.body.position();
-        let is_in_doubt = self.platform_doubt > 0;
-        let is_first = self.platform_doubt == Platform::DOUBTFUL_TICKS;
-        self.platform_doubt = self.platform_doubt.saturating_sub(1);
+        let is_in_doubt = self.doubt > 0;
+        let is_first = self.doubt == Platform::DOUBTFUL_TICKS;
+        self.doubt = self.doubt.saturating_sub(1);
         if self.awaits_platform() {
             if is_in_doubt && !is_first {
                 return 0.0;
@@ -72,8 +87,8 @@ impl Motion {
         if !is_moving || now.placement == old.placement {
             // A conveyor belt has a velocity and stays put. A static body that a script moves is the opposite.
             let angle = probe.physics.height(now.spin) * dt;
-            carry(Quat::from_axis_angle(self.up, angle / 2.0) * now.velocity * dt, old.body, probe);
-            return self.turn_with_floor(angle);
+            carry(Quat::from_axis_angle(probe.physics.up, angle / 2.0) * now.velocity * dt, old.body, probe);
+            return angle;
         }
         let rotation = (now.placement.rotation * old.placement.rotation.inverse()).normalize();
         let arm = position - old.placement.origin;
@@ -87,7 +102,7 @@ impl Motion {
             return 0.0;
         }
         carry(motion, old.body, probe);
-        self.turn_with_floor(turn::angle_about(self.up, self.facing, rotation * self.facing))
+        turn::angle_about(probe.physics.up, facing, rotation * facing)
     }
 
     /// A loaded character stays where it is while its platform is on the way back.
@@ -95,24 +110,18 @@ impl Motion {
         self.platform == Some(Platform::UNKNOWN)
     }
 
-    fn turn_with_floor(&mut self, angle: f32) -> f32 {
-        if angle != 0.0 {
-            self.turn_by(Quat::from_axis_angle(self.up, angle));
-        }
-        angle
-    }
-
     /// Looks up the floor under the feet, but only while something suggests that it may move.
-    pub(super) fn track_platform(
+    pub(super) fn track(
         &mut self,
         touched_moving_body: bool,
+        is_walking: bool,
         probe: &mut Probe<impl Body>,
         dt: f32,
     ) {
         let old = self.platform;
         if !touched_moving_body && old.is_none_or(|platform| platform.velocity == Vec3::ZERO) {
-            if self.travel_velocity != Vec3::ZERO {
-                self.platform = None;
+            if is_walking {
+                self.step_off();
             }
             return;
         }
@@ -123,26 +132,27 @@ impl Motion {
         }
     }
 
-    /// Steps aboard the floor just landed on, and returns its velocity.
-    pub(super) fn board(&mut self, probe: &mut Probe<impl Body>) -> Vec3 {
-        self.platform = platform_under(probe, TOUCHING);
-        let floor_velocity = self.platform.map_or(Vec3::ZERO, |platform| platform.velocity);
-        let momentum = probe.physics.flat(std::mem::take(&mut self.momentum));
-        // As far as the floor goes the same way, the momentum is the floor's again.
-        let along = momentum.normalize_or_zero();
-        self.velocity -= along * floor_velocity.dot(along).clamp(0.0, momentum.length());
-        floor_velocity
+    /// Steps aboard the floor under the feet.
+    pub(super) fn board(probe: &mut Probe<impl Body>) -> Self {
+        Self { platform: platform_under(probe, TOUCHING), doubt: 0 }
     }
 
-    pub(super) fn leave_ground(&mut self, physics: &Physics) {
-        (self.ground, self.coasting) = (None, Coasting::default());
-        let Some(Platform { velocity, .. }) = self.platform.take() else { return };
-        self.momentum = match physics.on_leave {
-            OnLeave::NotDownward if physics.height(velocity) < 0.0 => physics.flat(velocity),
-            OnLeave::All | OnLeave::NotDownward => velocity,
+    /// Forgets a floor that has stopped, once the character walks on.
+    pub(super) fn step_off(&mut self) {
+        self.platform = None;
+    }
+
+    pub(super) fn velocity(&self) -> Vec3 {
+        self.platform.map_or(Vec3::ZERO, |platform| platform.velocity)
+    }
+
+    /// What the character takes along when it leaves.
+    pub(super) fn momentum(&self, physics: &Physics) -> Vec3 {
+        match physics.on_leave {
+            OnLeave::NotDownward if physics.height(self.velocity()) < 0.0 => physics.flat(self.velocity()),
+            OnLeave::All | OnLeave::NotDownward => self.velocity(),
             OnLeave::Nothing => Vec3::ZERO,
-        };
-        self.velocity += self.momentum;
+        }
     }
 }
 

@@ -3,6 +3,8 @@
 use glam::Vec3;
 
 use super::Motion;
+use super::modes::{Grounded, Mode};
+use super::platform::Rider;
 use super::probe::{Probe, SLACK};
 use crate::body::Body;
 
@@ -24,9 +26,8 @@ impl Motion {
             }
         }
         probe.body.place(position);
-        if let Some((position, ground)) = probe.find_footing(position, SETTLE_REACH, Vec3::ZERO) {
-            self.stand(position, ground, probe);
-            self.board(probe);
+        if let Some((position, ground)) = probe.find_ground(position, SETTLE_REACH, Vec3::ZERO) {
+            self.mode = Mode::Ground(Grounded::on(probe.stand(position, ground), Rider::board(probe)));
         }
     }
 }

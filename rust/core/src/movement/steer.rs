@@ -13,11 +13,11 @@ const SLIP_TIME: f32 = 0.25;
 impl Motion {
     /// Eases the velocity toward `target`. Unless it floats, only the part across `up` is steered.
     pub fn accelerate(&mut self, target: Vec3, settings: &Settings, physics: &Physics, dt: f32) {
-        let grip = if self.ground.is_some() || physics.floating { 1.0 } else { settings.air_control };
-        let slope = self.ground.filter(|_| !physics.stops_on_slope);
+        let grip = if self.ground().is_some() || physics.floating { 1.0 } else { settings.air_control };
+        let slope = self.ground().filter(|_| !physics.stops_on_slope);
         let slip = slope
             .map_or(Vec3::ZERO, |ground| physics.gravity.reject_from_normalized(ground.normal) * SLIP_TIME);
-        let change = target + slip + self.momentum - self.velocity;
+        let change = target + slip + self.momentum() - self.velocity;
         let change = if physics.floating { change } else { physics.flat(change) };
         let is_braking = target == Vec3::ZERO && settings.friction > 0.0;
         let rate = if is_braking { settings.friction } else { settings.acceleration };
@@ -26,7 +26,7 @@ impl Motion {
 
     /// Replaces the velocity across `up`.
     pub fn set_flat_velocity(&mut self, velocity: Vec3) {
-        let change = velocity + self.momentum - self.velocity;
+        let change = velocity + self.momentum() - self.velocity;
         self.velocity += change.reject_from_normalized(self.up);
     }
 

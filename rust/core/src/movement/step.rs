@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::footing::Ground;
-use super::glide::slope_rise;
+use super::ground::Ground;
 use super::probe::{Probe, SLACK};
+use super::step_offset::slope_rise;
 use crate::body::{Body, Contact, Contacts};
 
 /// The least that a collider must overlap a step to come down on it, in metres.

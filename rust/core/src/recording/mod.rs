@@ -4,7 +4,7 @@ use glam::Vec3;
 use ron::ser::PrettyConfig;
 use serde::{Deserialize, Serialize};
 
-use crate::intent::{Intent, Order};
+use crate::intent::{Intent, TickInput};
 use crate::ron_file;
 
 pub const MAX_BYTES: usize = 16 << 20;
@@ -74,7 +74,7 @@ fn chosen<T>(choices: [(bool, T); 3]) -> Vec<T> {
 }
 
 impl Frame {
-    fn of(Order { intent, action }: Order, delta: f32) -> Self {
+    fn of(TickInput { intent, action }: TickInput, delta: f32) -> Self {
         Self {
             ticks: 1,
             delta,
@@ -94,7 +94,7 @@ impl Frame {
         }
     }
 
-    fn order(&self, is_first: bool) -> Order {
+    fn order(&self, is_first: bool) -> TickInput {
         let presses = |button| is_first && self.press.contains(&button);
         let intent = Intent {
             move_direction: self.go,
@@ -106,7 +106,7 @@ impl Frame {
             attack_pressed: presses(Pressed::Attack),
             dodge_pressed: presses(Pressed::Dodge),
         };
-        Order { intent, action: (is_first && !self.action.is_empty()).then(|| self.action.clone()) }
+        TickInput { intent, action: (is_first && !self.action.is_empty()).then(|| self.action.clone()) }
     }
 }
 
@@ -115,7 +115,7 @@ impl Recording {
         Self { start, frames: Vec::new() }
     }
 
-    pub fn add(&mut self, order: Order, delta: f32) {
+    pub fn add(&mut self, order: TickInput, delta: f32) {
         match self.frames.last_mut() {
             Some(last) if last.delta == delta && last.order(false) == order => last.ticks += 1,
             _ => self.frames.push(Frame::of(order, delta)),
@@ -168,7 +168,7 @@ impl Replay {
     }
 
     /// The ticks that fall into the next `dt`, each with its length.
-    pub fn advance(&mut self, dt: f32) -> Vec<(Order, f32)> {
+    pub fn advance(&mut self, dt: f32) -> Vec<(TickInput, f32)> {
         self.owed += dt;
         let mut due = Vec::new();
         while let Some(frame) = self.recording.frames.get(self.frame)

@@ -7,14 +7,6 @@ use serde::de::DeserializeOwned;
 
 pub const MAX_BYTES: usize = 1 << 16;
 
-/// A kind of saved data. Postcard stores no field names, so any change to its struct needs a new version.
-#[derive(Clone, Copy, Debug)]
-pub struct Format {
-    /// Tells it from the other kinds.
-    pub tag: u8,
-    pub version: u8,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
     TooLarge,
@@ -40,32 +32,49 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-impl Format {
-    pub fn encode(self, value: &impl Serialize) -> Result<Vec<u8>, Refusal> {
+/// One version of a kind of saved data. Postcard stores no field names, so a struct that has been released is never
+/// changed: it stays as the `Previous` of a new one, and `From` migrates it.
+pub trait Saved: Serialize + DeserializeOwned {
+    /// Tells it from the other kinds.
+    const TAG: u8;
+    const VERSION: u8;
+    /// `Self` for version 1.
+    type Previous: Saved + Into<Self>;
+
+    /// Store floats as `Number` and `Vector`, and NaN and infinity are refused before this is asked.
+    fn is_possible(&self) -> bool;
+
+    fn to_bytes(&self) -> Result<Vec<u8>, Refusal> {
+        const {
+            assert!(
+                Self::VERSION == 1 || Self::VERSION == Self::Previous::VERSION + 1,
+                "old saves need a migration"
+            )
+        };
         let mut bytes =
-            postcard::to_extend(value, vec![self.tag, self.version]).map_err(|_| Refusal::BadValue)?;
+            postcard::to_extend(self, vec![Self::TAG, Self::VERSION]).map_err(|_| Refusal::BadValue)?;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         if bytes.len() > MAX_BYTES { Err(Refusal::TooLarge) } else { Ok(bytes) }
     }
 
-    /// Store floats as `Number` and `Vector`, and NaN and infinity are refused too.
-    pub fn decode<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, Refusal> {
+    /// Reads this version and every earlier one.
+    fn from_bytes(bytes: &[u8]) -> Result<Self, Refusal> {
         if bytes.len() > MAX_BYTES {
             return Err(Refusal::TooLarge);
         }
         let intact =
             bytes.split_last_chunk().filter(|(rest, sum)| crc32fast::hash(rest).to_le_bytes() == **sum);
-        let Some((&[tag, version, ref body @ ..], _)) = intact else { return Err(Refusal::Damaged) };
-        if tag != self.tag {
-            return Err(Refusal::OtherKind);
-        }
-        if version > self.version {
-            return Err(Refusal::Newer { version });
-        }
-        match postcard::take_from_bytes(body) {
-            Ok((value, [])) if version == self.version => Ok(value),
+        let Some((&[tag, version @ 1..=u8::MAX, ref body @ ..], _)) = intact else {
+            return Err(Refusal::Damaged);
+        };
+        let value = match postcard::take_from_bytes(body) {
+            _ if tag != Self::TAG => Err(Refusal::OtherKind),
+            _ if version > Self::VERSION => Err(Refusal::Newer { version }),
+            _ if version < Self::VERSION => Self::Previous::from_bytes(bytes).map(Into::into),
+            Ok((value, [])) => Ok(value),
             Err(postcard::Error::SerdeDeCustom) => Err(Refusal::BadValue),
             _ => Err(Refusal::Damaged),
-        }
+        };
+        Some(value?).filter(Self::is_possible).ok_or(Refusal::BadValue)
     }
 }

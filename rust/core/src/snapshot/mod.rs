@@ -9,7 +9,7 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::envelope::{Format, MAX_BYTES, Refusal};
+pub use self::envelope::{MAX_BYTES, Refusal, Saved};
 use self::parts::{SavedIntent, SavedJump, SavedMotion, code_in};
 pub(crate) use self::parts::{buttons_of, pressing};
 pub use self::values::{Flags, Number, Vector};
@@ -19,7 +19,6 @@ use crate::character::{Character, Press, Waiting};
 use crate::movement::Motion;
 use crate::settings::LARGEST;
 
-const FORMAT: Format = Format { tag: b'C', version: 1 };
 const STATES: [StateName; 11] =
     [Idle, Move, Air, Attack, Flinch, CrouchIdle, CrouchMove, CrouchAttack, CrouchFlinch, Dodge, Dead];
 
@@ -56,7 +55,7 @@ impl Snapshot {
         let Character {
             ref motion,
             jump,
-            staging,
+            air,
             action,
             crouched,
             state,
@@ -70,7 +69,7 @@ impl Snapshot {
         let planted = action.is_some_and(|running| running.planted);
         Self {
             motion: SavedMotion::of(motion),
-            jump: SavedJump::of(jump, staging),
+            jump: SavedJump::of(jump, air),
             state: code_in(&STATES, state),
             action: action.map(|running| (name_of(running.id), Number(running.elapsed), running.fired)),
             waiting_jump: waiting.jump.map(Number),
@@ -90,13 +89,13 @@ impl Snapshot {
     /// An action that `id_of` does not know is left out.
     pub fn character(&self, mut id_of: impl FnMut(&str) -> Option<ActionId>) -> Character {
         let [crouched, dead, wants_to_move, airborne, planted, awaits_attack] = self.flags.unpack();
-        let (jump, staging) = self.jump.restore();
+        let (jump, air) = self.jump.restore();
         let press = if awaits_attack { Press::Attack } else { Press::Dodge };
         let waiting = self.waiting_action.as_ref();
         Character {
             motion: self.motion(),
             jump,
-            staging,
+            air,
             action: self.action.as_ref().and_then(|(name, elapsed, fired)| {
                 Some(Running { id: id_of(name)?, elapsed: elapsed.0, planted, fired: *fired })
             }),
@@ -117,18 +116,18 @@ impl Snapshot {
     pub fn motion(&self) -> Motion {
         self.motion.restore()
     }
+}
 
-    pub fn to_bytes(&self) -> Result<Vec<u8>, Refusal> {
-        FORMAT.encode(self)
-    }
+impl Saved for Snapshot {
+    const TAG: u8 = b'C';
+    const VERSION: u8 = 1;
+    type Previous = Self;
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Refusal> {
-        let snapshot: Self = FORMAT.decode(bytes)?;
-        let is_possible = snapshot.motion.is_possible()
-            && snapshot.jump.is_possible()
-            && usize::from(snapshot.state) < STATES.len()
-            && snapshot.action.as_ref().is_none_or(|(_, elapsed, _)| elapsed.0 >= 0.0)
-            && snapshot.speed_modifiers.iter().all(|(_, factor)| (0.0..=LARGEST).contains(&factor.0));
-        is_possible.then_some(snapshot).ok_or(Refusal::BadValue)
+    fn is_possible(&self) -> bool {
+        self.motion.is_possible()
+            && self.jump.is_possible()
+            && usize::from(self.state) < STATES.len()
+            && self.action.as_ref().is_none_or(|(_, elapsed, _)| elapsed.0 >= 0.0)
+            && self.speed_modifiers.iter().all(|(_, factor)| (0.0..=LARGEST).contains(&factor.0))
     }
 }

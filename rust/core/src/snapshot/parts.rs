@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Flags, Number, Vector};
 use crate::intent::Intent;
-use crate::movement::{Ground, Jump, Motion, Platform, Stage, Staging};
+use crate::movement::{AirPhase, AirState, Airborne, Ground, Grounded, Jump, Mode, Motion, Rider};
 
-const STAGES: [Stage; 4] = [Stage::Move, Stage::Jump, Stage::Fall, Stage::Land];
+const PHASES: [AirPhase; 4] = [AirPhase::Move, AirPhase::Jump, AirPhase::Fall, AirPhase::Land];
 /// How far the dot product of two stored directions may be from what it should be.
 const ROUNDING: f32 = 0.01;
 
@@ -20,23 +20,28 @@ pub struct SavedMotion {
     ground: Option<(Number, Vector)>,
     travel_velocity: Vector,
     momentum: Vector,
-    glide: Number,
+    step_offset: Number,
     flags: Flags<4>,
 }
 
 impl SavedMotion {
     pub fn of(motion: &Motion) -> Self {
-        let [on_edge, wedged] = motion.ground.map_or([false; 2], |ground| [ground.on_edge, ground.wedged]);
+        let [on_edge, wedged] = motion.ground().map_or([false; 2], |ground| [ground.on_edge, ground.wedged]);
         Self {
             position: Vector(motion.position),
             velocity: Vector(motion.velocity),
             facing: Vector(motion.facing),
             up: Vector(motion.up),
-            ground: motion.ground.map(|ground| (Number(ground.level), Vector(ground.normal))),
+            ground: motion.ground().map(|ground| (Number(ground.level), Vector(ground.normal))),
             travel_velocity: Vector(motion.travel_velocity),
-            momentum: Vector(motion.momentum),
-            glide: Number(motion.glide),
-            flags: Flags::pack([on_edge, wedged, motion.platform.is_some(), motion.just_placed]),
+            momentum: Vector(motion.momentum()),
+            step_offset: Number(motion.step_offset),
+            flags: Flags::pack([
+                on_edge,
+                wedged,
+                matches!(motion.mode, Mode::Ground(grounded) if grounded.rider.is_riding()),
+                motion.just_placed,
+            ]),
         }
     }
 
@@ -48,18 +53,18 @@ impl SavedMotion {
 
     pub fn restore(&self) -> Motion {
         let [on_edge, wedged, rides, just_placed] = self.flags.unpack();
-        let ground = |(Number(level), Vector(normal))| Ground { level, normal, on_edge, wedged };
+        let rider = if rides { Rider::LOADED } else { Rider::default() };
+        let grounded = |(Number(level), Vector(normal))| {
+            Mode::Ground(Grounded::on(Ground { level, normal, on_edge, wedged }, rider))
+        };
         Motion {
             position: self.position.0,
             velocity: self.velocity.0,
             facing: self.facing.0,
             up: self.up.0,
-            ground: self.ground.map(ground),
+            mode: self.ground.map_or(Mode::Air(Airborne { momentum: self.momentum.0 }), grounded),
             travel_velocity: self.travel_velocity.0,
-            momentum: self.momentum.0,
-            glide: self.glide.0,
-            platform: rides.then_some(Platform::UNKNOWN),
-            platform_doubt: if rides { Platform::DOUBTFUL_TICKS } else { 0 },
+            step_offset: self.step_offset.0,
             just_placed,
             ..Motion::default()
         }
@@ -70,20 +75,20 @@ impl SavedMotion {
 pub struct SavedJump {
     grace: Number,
     air_jumps_used: u16,
-    stage: u8,
+    phase: u8,
     impact: Number,
     elapsed: Number,
     flags: Flags<2>,
 }
 
 impl SavedJump {
-    pub fn of(jump: Jump, staging: Staging) -> Self {
-        let (Jump { grace, may_cut, air_jumps_used }, Staging { stage, impact, elapsed, airborne }) =
-            (jump, staging);
+    pub fn of(jump: Jump, air: AirState) -> Self {
+        let (Jump { grace, may_cut, air_jumps_used }, AirState { phase, impact, elapsed, airborne }) =
+            (jump, air);
         Self {
             grace: Number(grace),
             air_jumps_used: air_jumps_used.try_into().unwrap_or(u16::MAX),
-            stage: code_in(&STAGES, stage),
+            phase: code_in(&PHASES, phase),
             impact: Number(impact),
             elapsed: Number(elapsed),
             flags: Flags::pack([may_cut, airborne]),
@@ -91,16 +96,16 @@ impl SavedJump {
     }
 
     pub fn is_possible(&self) -> bool {
-        usize::from(self.stage) < STAGES.len()
+        usize::from(self.phase) < PHASES.len()
             && (0.0..=1.0).contains(&self.impact.0)
             && self.elapsed.0 >= 0.0
     }
 
-    pub fn restore(&self) -> (Jump, Staging) {
-        let ([may_cut, airborne], stage) = (self.flags.unpack(), STAGES[usize::from(self.stage)]);
+    pub fn restore(&self) -> (Jump, AirState) {
+        let ([may_cut, airborne], phase) = (self.flags.unpack(), PHASES[usize::from(self.phase)]);
         (
             Jump { grace: self.grace.0, may_cut, air_jumps_used: self.air_jumps_used.into() },
-            Staging { stage, impact: self.impact.0, elapsed: self.elapsed.0, airborne },
+            AirState { phase, impact: self.impact.0, elapsed: self.elapsed.0, airborne },
         )
     }
 }

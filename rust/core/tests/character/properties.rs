@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 use rust_character_core::actions::StateName;
 use rust_character_core::events::Event;
 use rust_character_core::intent::Intent;
-use rust_character_core::movement::Thrift;
+use rust_character_core::movement::MovementDetail;
 
 use crate::rules::{jump, toward};
 use crate::world::Game;
@@ -46,7 +46,7 @@ proptest! {
             for _ in 0..ticks {
                 game.step(intent);
                 let motion = game.character.motion;
-                prop_assert!(motion.position.is_finite() && motion.glide.is_finite() && motion.position.y >= 0.0);
+                prop_assert!(motion.position.is_finite() && motion.step_offset.is_finite() && motion.position.y >= 0.0);
                 prop_assert!(motion.facing.is_normalized() && motion.facing.y == 0.0);
                 prop_assert!(motion.velocity.with_y(0.0).length() <= 2.6001);
             }
@@ -55,9 +55,9 @@ proptest! {
 
     #[test]
     fn coasting_ends_where_the_full_move_does(script in prop::collection::vec((intents(), 1..40u8), 1..8)) {
-        let [full, thrifty] = [Thrift::None, Thrift::CheckEachTick].map(|thrift| {
+        let [full, thrifty] = [MovementDetail::Exact, MovementDetail::EachTick].map(|detail| {
             let mut game = Game::stairs(3, 0.2, 0.8);
-            game.thrift = thrift;
+            game.detail = detail;
             for (intent, ticks) in &script {
                 game.run(Intent { jump_pressed: false, ..*intent }, f32::from(*ticks) / 60.0);
             }

@@ -1,6 +1,6 @@
 use glam::Vec3;
 use proptest::prelude::*;
-use rust_character_core::intent::{Intent, Order};
+use rust_character_core::intent::{Intent, TickInput};
 use rust_character_core::recording::{MAX_BYTES, MOST_FRAMES, Recording, Replay};
 
 use crate::properties::{intents, seeded};
@@ -17,7 +17,7 @@ fn the_longest_recording_can_be_read_again() {
     };
     let mut recording = Recording::default();
     while !recording.is_full() {
-        recording.add(Order { intent, action: None }, 0.012_345_679);
+        recording.add(TickInput { intent, action: None }, 0.012_345_679);
     }
     let text = recording.to_text().unwrap();
     assert!(text.len() < MAX_BYTES && text.lines().count() > MOST_FRAMES);
@@ -33,7 +33,7 @@ proptest! {
         dt in 0.002f32..0.2,
     ) {
         let ticks = Vec::from_iter(script.into_iter().flat_map(|(intent, action, ticks, delta)| {
-            vec![(Order { intent, action }, delta); ticks]
+            vec![(TickInput { intent, action }, delta); ticks]
         }));
         let mut recording = Recording::default();
         ticks.iter().for_each(|(order, delta)| recording.add(order.clone(), *delta));

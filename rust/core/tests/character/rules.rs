@@ -2,7 +2,7 @@ use glam::{Vec2, Vec3};
 use rust_character_core::actions::StateName;
 use rust_character_core::events::Event;
 use rust_character_core::intent::Intent;
-use rust_character_core::movement::Stage;
+use rust_character_core::movement::AirPhase;
 
 use crate::world::Game;
 
@@ -14,10 +14,10 @@ pub fn jump(jump_held: bool) -> Intent {
     Intent { jump_pressed: true, jump_held, ..Intent::default() }
 }
 
-fn stages(game: &Game) -> Vec<Stage> {
+fn stages(game: &Game) -> Vec<AirPhase> {
     game.events
         .iter()
-        .filter_map(|event| if let Event::Staged(stage) = event { Some(*stage) } else { None })
+        .filter_map(|event| if let Event::AirPhaseChanged(phase) = event { Some(*phase) } else { None })
         .collect()
 }
 
@@ -28,7 +28,7 @@ fn ledge(drop: f32) -> Game {
 #[test]
 fn spawning_on_the_floor_is_no_landing() {
     let game = Game::flat();
-    assert!(game.events.is_empty() && game.character.motion.ground.is_some());
+    assert!(game.events.is_empty() && game.character.motion.ground().is_some());
 }
 
 #[test]
@@ -41,15 +41,15 @@ fn a_tap_is_a_short_hop() {
 fn a_jump_shows_its_stages_in_order() {
     let mut game = Game::flat();
     game.run(jump(true), 2.0);
-    assert_eq!(stages(&game), [Stage::Jump, Stage::Land, Stage::Move]);
+    assert_eq!(stages(&game), [AirPhase::Jump, AirPhase::Land, AirPhase::Move]);
 }
 
 #[test]
 fn only_a_real_drop_plays_the_landing() {
     for (drop, shown) in [
         (0.25, vec![]),
-        (0.45, vec![Stage::Fall, Stage::Move]),
-        (1.5, vec![Stage::Fall, Stage::Land, Stage::Move]),
+        (0.45, vec![AirPhase::Fall, AirPhase::Move]),
+        (1.5, vec![AirPhase::Fall, AirPhase::Land, AirPhase::Move]),
     ] {
         let mut game = ledge(drop);
         game.run(toward(Vec3::Z), 3.0);
@@ -101,7 +101,7 @@ fn a_heavier_fall_keeps_the_height_and_the_terminal_speed() {
     (game.settings.gravity_scale, game.settings.fall_gravity_scale, game.settings.terminal_speed) =
         (2.0, 2.0, 12.0);
     assert!((game.run(jump(true), 0.58) - 1.0).abs() < 0.01);
-    assert!(game.character.motion.ground.is_some(), "0.32 s up and 0.23 s down");
+    assert!(game.character.motion.ground().is_some(), "0.32 s up and 0.23 s down");
     game.run(toward(Vec3::Z), 3.0);
     assert!((game.character.motion.velocity.y + 12.0).abs() < 1e-3);
 }

@@ -76,7 +76,7 @@ fn each_fault_has_its_refusal() {
     }
     let faults: [fn(&mut Character); 3] = [
         |character| character.motion.velocity.x = f32::NAN,
-        |character| character.motion.glide = f32::INFINITY,
+        |character| character.motion.step_offset = f32::INFINITY,
         |character| character.motion.up = Vec3::ZERO,
     ];
     for fault in faults {

@@ -6,7 +6,7 @@ use rust_character_core::body::{Body, BodyId, Carrier, Contact, Contacts, Physic
 use rust_character_core::character::{Character, Rules, Speeds, Tick};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
-use rust_character_core::movement::Thrift;
+use rust_character_core::movement::MovementDetail;
 use rust_character_core::settings::movement::Settings;
 
 const RADIUS: f32 = 0.3;
@@ -144,7 +144,7 @@ pub struct Game {
     pub table: InputTable,
     pub actions: Vec<Action>,
     pub events: Events,
-    pub thrift: Thrift,
+    pub detail: MovementDetail,
     pub dt: f32,
 }
 
@@ -156,8 +156,16 @@ impl Game {
         points.extend(points.last().map(|last| last.with_x(200.0)));
         let world = World { outline: points, position: Vec3::Y * MARGIN };
         let (character, settings, table, actions, events) = Default::default();
-        let mut game =
-            Self { character, world, settings, table, actions, events, thrift: Thrift::None, dt: 1.0 / 60.0 };
+        let mut game = Self {
+            character,
+            world,
+            settings,
+            table,
+            actions,
+            events,
+            detail: MovementDetail::Exact,
+            dt: 1.0 / 60.0,
+        };
         game.step(Intent::default());
         game
     }
@@ -180,7 +188,7 @@ impl Game {
             speeds,
             may_jump: true,
             is_taken_over: false,
-            thrift: self.thrift,
+            detail: self.detail,
             dt: self.dt,
         };
         self.character.plan(intent, tick, &mut self.world, &mut self.events);

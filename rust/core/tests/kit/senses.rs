@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rust_character_core::kit::Metronome;
+use rust_character_core::kit::Interval;
 use rust_character_core::kit::awareness::{Bucket, PerceptionSettings, Stimulus};
 use rust_character_core::kit::grid::Grid;
 use rust_character_core::kit::route::{Progress, Route, avoid};
@@ -85,8 +85,8 @@ proptest! {
 #[test]
 fn metronomes_keep_their_rate_on_different_ticks() {
     let beats = |serial| {
-        let mut metronome = Metronome::new(serial);
-        (0..18).filter(|_| metronome.beat(0.1, TICK).is_some()).collect::<Vec<_>>()
+        let mut timer = Interval::new(serial);
+        (0..18).filter(|_| timer.advance(0.1, TICK).is_some()).collect::<Vec<_>>()
     };
     assert_eq!([beats(0), beats(2)], [[5, 11, 17], [3, 9, 15]]);
 }

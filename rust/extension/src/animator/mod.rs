@@ -1,55 +1,44 @@
-//! `RustCharacterAnimator`: its settings and state.
+//! `RustCharacterAnimator`: its properties, and what the engine tells it.
 
-mod bone_setters;
-mod clips;
-mod commands;
-mod dozing;
+mod api;
+mod binding;
+mod driver;
 mod feet;
 mod frame;
+mod gaze;
 mod graph;
 mod held;
-mod inspector;
-mod joints;
-mod last_look;
-mod link;
-mod live;
+mod import;
+mod instance;
+mod loader;
+mod lod;
 mod model;
 mod overrides;
-mod parameter;
-mod poser;
-mod posing;
-mod prepared;
 mod report;
-mod resume;
-mod setup;
-mod stage;
-mod state_machine;
-mod stated_speed;
-mod writer;
+mod tracks;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use godot::classes::AnimationTree;
+use godot::classes::animation_mixer::AnimationCallbackModeProcess;
+use godot::classes::notify::NodeNotification;
+use godot::classes::{AnimationLibrary, AnimationRootNode, AnimationTree, Engine, IAnimationTree};
 use godot::prelude::*;
-pub use rust_character_core::animation::ActionPlayback;
-use rust_character_core::animation::{Ground, Profile, STANDING, Side};
-use rust_character_core::detail::Pacer;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-pub use self::commands::ActionClip;
-pub use self::held::Held;
-pub use self::inspector::Casting;
-pub use self::link::{Link, Movement};
-use self::live::Live;
-pub use self::prepared::clear_cache;
-use self::setup::Setup;
-use self::stage::Stage;
-pub use self::stated_speed::RustCharacterSpeedImporter;
-use crate::problems::Problems;
+pub use self::driver::{Animator, Movement, SharedAnimator};
+pub use self::held::HeldItem;
+pub use self::import::RustCharacterSpeedImporter;
+pub use self::instance::ModelInstance;
+pub use self::report::{Findings, RoleTable};
+use crate::busy::{self, Busy};
 use crate::ron_resource::RustCharacterRon;
+use crate::settings::hide;
+use crate::world;
 
-static ANIMATORS_MADE: AtomicU32 = AtomicU32::new(0);
+const EDITOR_CHECK_FRAMES: u64 = 30;
+/// The AnimationTree's properties that the animator sets itself when the game runs.
+const MANAGED: [&str; 4] = ["tree_root", "anim_player", "root_node", "advance_expression_base_node"];
 
 /// Animates any humanoid model with no set-up.
 ///
@@ -61,203 +50,242 @@ static ANIMATORS_MADE: AtomicU32 = AtomicU32::new(0);
 pub struct RustCharacterAnimator {
     /// The model to animate. If empty, it is the sibling that holds an AnimationPlayer.
     #[export]
-    #[var(set)]
-    model_path: NodePath,
+    #[var(get, set)]
+    model_path: PhantomVar<NodePath>,
     /// A `.ron` file of corrections to what was found. `save_profile` writes one to start from.
     /// The overrides below win over it.
     #[export]
-    #[var(set)]
-    profile: Option<Gd<RustCharacterRon>>,
+    #[var(get, set)]
+    profile: PhantomVar<Option<Gd<RustCharacterRon>>>,
     /// Poses the character less often when it is small on screen, and not at all while no camera can see it or its
-    /// shadow. Events and attacks are not affected. Turn it off if a script reads the bones of an unseen character.
+    /// shadow. Events and attacks are not affected. Nor is a character with an area, a marker or a script on a bone.
+    /// Turn it off if a script reads the bones of an unseen character.
     #[export]
-    #[var(set)]
-    #[init(val = true)]
-    lod_enabled: bool,
-    /// Runs the engine's graph in every frame, in place of the shared tables that give the same pose several times
-    /// faster. Turn it on if you edit `tree_root`. The graph also runs by itself for clips with method, audio or
-    /// property tracks, and while a script reads its parameters, holds its playback or is connected to its signals.
+    #[var(get, set)]
+    lod_enabled: PhantomVar<bool>,
+    /// Runs the engine's graph in every frame, in place of the blend in Rust that gives the same pose several times
+    /// faster. Turn it on if you edit `tree_root`. The graph also runs by itself while a script reads its parameters,
+    /// holds its playback or is connected to its signals.
     #[export]
-    #[var(set)]
-    always_run_tree: bool,
+    #[var(get, set)]
+    always_run_tree: PhantomVar<bool>,
 
     #[export_group(name = "Inverse Kinematics")]
     /// Puts the feet on stairs and slopes, and lowers the hips so that both reach. It casts up to four rays a tick.
     #[export]
-    foot_ik: bool,
+    #[var(get, set)]
+    foot_ik: PhantomVar<bool>,
     /// Turns the spine and the head towards `look_target`, or the point given to `look_at_point`.
     #[export]
-    look_ik: bool,
+    #[var(get, set)]
+    look_ik: PhantomVar<bool>,
     /// The node to look at while `look_ik` is on.
     #[export]
     #[var(get, set)]
     look_target: PhantomVar<Option<Gd<Node3D>>>,
     /// How far the character looks to either side.
     #[export(range = (0.0, 150.0, 0.1, radians_as_degrees))]
-    #[init(val = 80.0_f32.to_radians())]
-    look_yaw_limit: f32,
+    #[var(get, set)]
+    look_yaw_limit: PhantomVar<f32>,
     /// How far the character looks up or down.
     #[export(range = (0.0, 85.0, 0.1, radians_as_degrees))]
-    #[init(val = 55.0_f32.to_radians())]
-    look_pitch_limit: f32,
+    #[var(get, set)]
+    look_pitch_limit: PhantomVar<f32>,
 
     #[export_group(name = "Overrides")]
     /// Clips by role, such as `{"walk": "Stroll"}`. `get_setup_report` shows the roles.
     #[export]
     #[var(get, set)]
-    clip_names: VarDictionary,
+    clip_names: PhantomVar<VarDictionary>,
     /// Bones by role, such as `{"hips": "Pelvis"}`. `get_setup_report` shows the roles.
     #[export]
     #[var(get, set)]
-    bone_names: VarDictionary,
+    bone_names: PhantomVar<VarDictionary>,
     /// The bone at which an attack on the move takes over from the legs. Found if empty.
     #[export]
-    #[var(set)]
-    upper_body_bone: StringName,
+    #[var(get, set)]
+    upper_body_bone: PhantomVar<StringName>,
     /// The axis of the model's node that the character faces: one of the `MODEL_FACING_` constants.
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Detect,+Z,-Z,+X,-X")]
-    model_facing: i32,
+    #[var(get, set, hint = ENUM, hint_string = "Detect,+Z,-Z,+X,-X")]
+    model_facing: PhantomVar<i32>,
     /// The speed at which the walk clip keeps its feet planted. Measured if 0. It does not set how fast the body moves.
     #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m/s"))]
-    #[var(set)]
-    walk_speed: f32,
+    #[var(get, set)]
+    walk_speed: PhantomVar<f32>,
     /// The speed at which the run clip keeps its feet planted. Measured if 0. It does not set how fast the body moves.
     #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m/s"))]
-    #[var(set)]
-    run_speed: f32,
+    #[var(get, set)]
+    run_speed: PhantomVar<f32>,
     /// When the feet leave the ground in the jump clip. Measured if 0.
     #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set)]
-    jump_takeoff_time: f32,
+    #[var(get, set)]
+    jump_takeoff_time: PhantomVar<f32>,
     /// When the jump clip is at its highest. Measured if 0.
     #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set)]
-    jump_top_time: f32,
+    #[var(get, set)]
+    jump_top_time: PhantomVar<f32>,
     /// When the feet touch the ground again in the jump clip. Measured if 0.
     #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-    #[var(set)]
-    jump_landing_time: f32,
+    #[var(get, set)]
+    jump_landing_time: PhantomVar<f32>,
 
-    live: Rc<RefCell<Live>>,
-    is_dozing: bool,
-    #[init(val = Pacer::new(ANIMATORS_MADE.fetch_add(1, Ordering::Relaxed)))]
-    pacer: Pacer,
-    /// Whether a script or the Remote tab has shown an interest in the tree.
-    is_tree_watched: bool,
-    /// A read of one of its parameters keeps it so for this many more reviews.
-    reviews_watched: u8,
-    is_driving_tree: bool,
-    frames_to_review: u32,
-    #[init(val = "footstep".into())]
-    footstep_signal: StringName,
-    held: Option<Box<Held>>,
-    /// By its id, since the node may be freed.
-    looked_at_node: Option<InstanceId>,
-    looked_at_point: Option<Vector3>,
-    /// What the last physics tick found under the ankle and toe of each foot.
-    ground: [[Option<Ground>; 2]; 2],
-    feelers: Option<feet::Feelers>,
-    /// The foot that came down since the last physics tick.
-    step: Option<Side>,
-    #[init(val = STANDING.into())]
-    stance: StringName,
-    /// The last profile that was read without an error.
-    saved_profile: Profile,
-    profile_problem: Option<String>,
-    setup: Option<Rc<Setup>>,
-    stage: Option<Stage>,
-    link: Rc<Link>,
-    staged_setup: u32,
-    reported_setup: Option<u32>,
-    /// What is wrong with the set-up now. It is reported on the next frame, when scripts have had their say.
-    setup_problems: Vec<String>,
-    /// Those of them that the editor shows.
-    shown_problems: Vec<String>,
-    is_in_editor: bool,
-    lacks_model: bool,
-    seconds_without_model: f32,
-    problems: Problems,
+    #[init(val = Rc::new(RefCell::new(Animator::new(base.to_init_gd()))))]
+    animator: SharedAnimator,
+    /// The problems that the editor shows.
+    warnings: Vec<String>,
     base: Base<AnimationTree>,
 }
 
-/// Declares the accessors. Properties can only name those of the class's first `godot_api` block.
+/// Declares the accessors of the properties that the animator's parts keep. Properties can only name those of the
+/// class's first `godot_api` block.
 macro_rules! accessors {
-    ($($setter:ident($field:ident: $type:ty),)* { $($others:tt)* }) => {
+    ([$($name:ident: $type:ty => $($field:ident).+,)*] [$($override:ident: $kind:ty,)*] $($others:tt)*) => { pastey::paste! {
         #[godot_api]
         impl RustCharacterAnimator {
-            $(#[func]
-            fn $setter(&mut self, value: $type) {
-                self.$field = value;
-                self.link.stale.set();
-            })*
-
+            $(#[func] fn [<get_ $name>](&self) -> $type { self.inner().$($field).+ }
+            #[func] fn [<set_ $name>](&self, value: $type) { self.inner().$($field).+ = value; })*
+            // A script may change a dictionary in place, after getting it.
+            $(#[func] fn [<get_ $override>](&self) -> $kind {
+                let inner = self.inner();
+                if stringify!($kind) == "VarDictionary" { inner.loader.dirty.set(); }
+                Clone::clone(&inner.loader.overrides().$override)
+            }
+            #[func] fn [<set_ $override>](&self, value: $kind) { self.inner().loader.overrides_mut().$override = value; })*
             $($others)*
         }
-    };
+    }};
 }
 
 accessors! {
-    set_model_path(model_path: NodePath),
-    set_clip_names(clip_names: VarDictionary),
-    set_bone_names(bone_names: VarDictionary),
-    set_upper_body_bone(upper_body_bone: StringName),
-    set_model_facing(model_facing: i32),
-    set_walk_speed(walk_speed: f32),
-    set_run_speed(run_speed: f32),
-    set_jump_takeoff_time(jump_takeoff_time: f32),
-    set_jump_top_time(jump_top_time: f32),
-    set_jump_landing_time(jump_landing_time: f32),
-    {
-        #[func]
-        fn set_profile(&mut self, profile: Option<Gd<RustCharacterRon>>) {
-            let read = profile.as_ref().map_or_else(|| Ok(Profile::default()), |file| file.bind().parse());
-            self.profile_problem = read.map(|profile| self.saved_profile = profile).err().map(|error| {
-                format!("the profile was not applied. Correct {error}")
-            });
-            self.profile = profile;
-            self.link.stale.set();
-        }
+    [
+        lod_enabled: bool => lod.lod_enabled,
+        always_run_tree: bool => graph_demand.always_run_tree,
+        foot_ik: bool => feet.foot_ik,
+        look_ik: bool => gaze.look_ik,
+        look_yaw_limit: f32 => gaze.limits.yaw,
+        look_pitch_limit: f32 => gaze.limits.pitch,
+    ] [
+        model_path: NodePath, clip_names: VarDictionary, bone_names: VarDictionary, upper_body_bone: StringName,
+        model_facing: i32, walk_speed: f32, run_speed: f32, jump_takeoff_time: f32, jump_top_time: f32,
+        jump_landing_time: f32,
+    ]
 
-        #[func]
-        fn set_lod_enabled(&mut self, enabled: bool) {
-            self.lod_enabled = enabled;
-            self.wake();
-        }
+    /// Emitted once for each step of a walk or run. `foot` is `left` or `right`, `position` is on the ground under
+    /// it in world space, and `collider` is what it stepped on, or null.
+    #[signal]
+    pub fn footstep(foot: StringName, position: Vector3, collider: Option<Gd<Object>>);
 
-        #[func]
-        fn set_always_run_tree(&mut self, always: bool) {
-            self.always_run_tree = always;
-            self.wake();
-        }
+    #[func]
+    fn get_profile(&self) -> Option<Gd<RustCharacterRon>> {
+        self.inner().loader.overrides().file.clone()
+    }
 
-        #[func]
-        fn get_look_target(&self) -> Option<Gd<Node3D>> {
-            Gd::try_from_instance_id(self.looked_at_node?).ok()
-        }
+    #[func]
+    fn set_profile(&self, profile: Option<Gd<RustCharacterRon>>) {
+        self.inner().loader.overrides_mut().set_file(profile);
+    }
 
-        #[func]
-        fn set_look_target(&mut self, target: Option<Gd<Node3D>>) {
-            self.looked_at_node = target.map(|target| target.instance_id());
-            self.looked_at_point = None;
-        }
+    #[func]
+    fn get_look_target(&self) -> Option<Gd<Node3D>> {
+        self.inner().gaze.node()
+    }
 
-        /// Emitted once for each step of a walk or run. `foot` is `left` or `right`, `position` is on the ground under
-        /// it in world space, and `collider` is what it stepped on, or null.
-        #[signal]
-        pub fn footstep(foot: StringName, position: Vector3, collider: Option<Gd<Object>>);
+    #[func]
+    fn set_look_target(&self, target: Option<Gd<Node3D>>) {
+        self.inner().gaze.follow(target);
+    }
+}
 
-        // A script changes a dictionary in place, after getting it.
-        #[func]
-        fn get_clip_names(&self) -> VarDictionary {
-            self.link.stale.set();
-            self.clip_names.clone()
-        }
+#[godot_api]
+impl IAnimationTree for RustCharacterAnimator {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings.iter().map(|problem| GString::from(&format!("Set-up: {problem}"))).collect()
+    }
 
-        #[func]
-        fn get_bone_names(&self) -> VarDictionary {
-            self.link.stale.set();
-            self.bone_names.clone()
+    fn on_notification(&mut self, what: NodeNotification) {
+        use NodeNotification as Note;
+        let Some(_busy) = Busy::notified(self, what) else { return };
+        let is_in_editor = || Engine::singleton().is_editor_hint();
+        match what {
+            Note::POST_ENTER_TREE if is_in_editor() => self.enter_editor(),
+            Note::POST_ENTER_TREE => self.enter_game(),
+            Note::EXIT_TREE => {
+                self.inner().is_running = false;
+                world::remove_animator(self.base().instance_id());
+            }
+            Note::PROCESS
+                if is_in_editor()
+                    && Engine::singleton().get_process_frames().is_multiple_of(EDITOR_CHECK_FRAMES) =>
+            {
+                self.check_in_editor()
+            }
+            Note::PAUSED | Note::DISABLED | Note::UNPAUSED | Note::ENABLED
+                if !is_in_editor() && self.base().is_inside_tree() =>
+            {
+                self.inner().set_running(self.base().can_process());
+            }
+            _ => {}
         }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let name = property.property_name.to_string();
+        if name == "tree_root" {
+            // The graph is built again in every game, so neither a saved scene nor a packed one needs it.
+            property.usage = property.usage.without(PropertyUsageFlags::STORAGE);
+        }
+        let is_idle_look = name.starts_with("look_") && name != "look_ik" && !self.get_look_ik();
+        if (is_idle_look || MANAGED.contains(&name.as_str())) && Engine::singleton().is_editor_hint() {
+            hide(property);
+        }
+    }
+
+    #[func(gd_self)]
+    fn on_get(this: Gd<Self>, property: StringName) -> Option<Variant> {
+        if property.begins_with("parameters/") {
+            let animator = this.bind().shared();
+            frame::wake_graph(&animator);
+        }
+        // The engine stores a tree's libraries whatever their usage, so a packed scene gets an empty one.
+        let is_ours = property == "libraries/" && this.bind().inner().binding.is_some();
+        is_ours.then(|| AnimationLibrary::new_gd().to_variant())
+    }
+}
+
+impl RustCharacterAnimator {
+    fn enter_game(&mut self) {
+        let animator = self.shared();
+        world::add_animator(&self.to_gd().upcast(), animator.clone());
+        self.base_mut().set_callback_mode_process(AnimationCallbackModeProcess::MANUAL);
+        self.inner().set_running(self.base().can_process());
+        self.inner().loader.dirty.set();
+        let _let_go = busy::let_go(self);
+        frame::rebind(&animator);
+        // A character that is added late in a frame must not be drawn in its rest pose.
+        animator.borrow_mut().pose_now();
+    }
+
+    fn enter_editor(&mut self) {
+        self.base_mut().set_process(true);
+        // An empty root quiets the engine's warning.
+        if self.base().get_tree_root().is_none() {
+            self.base_mut().set_tree_root(&AnimationRootNode::new_gd());
+        }
+    }
+
+    fn check_in_editor(&mut self) {
+        self.reload();
+        let problems = self.inner().loader.problems.clone();
+        if std::mem::replace(&mut self.warnings, problems) != self.warnings {
+            self.base_mut().update_configuration_warnings();
+        }
+    }
+}
+
+impl Drop for RustCharacterAnimator {
+    /// The controller or the scheduler may hold the parts a little longer, but the model is its own again now.
+    fn drop(&mut self) {
+        self.animator.borrow_mut().binding = None;
     }
 }

@@ -3,12 +3,11 @@
 use godot::classes::{AnimationPlayer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
 
-use crate::discovery::{all_in, children_of_type, first_in, model_of};
-use crate::stale::Stale;
+use crate::discovery::{all_in, children_of_type, model_of};
 
 #[derive(Clone, PartialEq)]
-pub struct Model {
-    pub node: Gd<Node3D>,
+pub struct ModelNodes {
+    pub model: Gd<Node3D>,
     pub player: Gd<AnimationPlayer>,
     /// The node that the clips' tracks start from.
     pub root: Gd<Node>,
@@ -32,8 +31,8 @@ impl Missing {
     }
 }
 
-impl Model {
-    pub fn find(animator: &Gd<Node>, path: &NodePath) -> Result<Self, Missing> {
+impl ModelNodes {
+    pub fn find(animator: &Node, path: &NodePath) -> Result<Self, Missing> {
         let parent = animator.get_parent().ok_or(Missing::Model)?;
         // The editor puts an empty player beside a selected tree.
         let has_clips = |player: &Gd<AnimationPlayer>| !player.get_animation_list().is_empty();
@@ -52,13 +51,13 @@ impl Model {
         let player =
             players.min_by_key(depth).or_else(beside).ok_or_else(|| Missing::Player(node.get_name()))?;
         let root = player.get_node_or_null(&player.get_root_node()).unwrap_or_else(|| node.clone().upcast());
-        Ok(Self { node, player, root })
+        Ok(Self { model: node, player, root })
     }
 
     /// The active trees in and beside the model that play its clips, other than animators.
     pub fn rival_trees(&self) -> Vec<Gd<AnimationTree>> {
-        let mut trees = all_in::<AnimationTree>(&self.node.clone().upcast());
-        trees.extend(self.node.get_parent().iter().flat_map(children_of_type));
+        let mut trees = all_in::<AnimationTree>(&self.model.clone().upcast());
+        trees.extend(self.model.get_parent().iter().flat_map(children_of_type));
         trees.retain(|tree| {
             let plays_its_clips =
                 tree.try_get_node_as(&tree.get_animation_player()).as_ref() == Some(&self.player);
@@ -68,45 +67,19 @@ impl Model {
     }
 
     pub fn is_alive(&self) -> bool {
-        self.node.is_instance_valid() && self.player.is_instance_valid() && self.root.is_instance_valid()
+        self.model.is_instance_valid() && self.player.is_instance_valid() && self.root.is_instance_valid()
     }
-}
 
-/// Sets a `Stale` when the model is moved, replaced or given other clips or modifiers, until it is dropped.
-pub struct Watch {
-    signals: Vec<(Gd<Object>, &'static str)>,
-    alarm: Callable,
-}
-
-impl Watch {
-    pub fn new(model: &Model, stale: &Stale) -> Self {
-        let player = model.player.clone().upcast::<Object>();
+    /// What tells that the model was moved, replaced or given other clips or modifiers.
+    pub fn change_signals(&self) -> Vec<(Gd<Object>, &'static str)> {
+        let player = self.player.clone().upcast::<Object>();
+        let skeletons = all_in::<Skeleton3D>(&self.model.clone().upcast()).into_iter().map(Gd::upcast);
+        let parents = self.model.get_parent().into_iter().chain(skeletons);
+        let names = self.player.get_animation_library_list();
+        let libraries = names.iter_shared().filter_map(|name| self.player.get_animation_library(&name));
         let mut signals = vec![(player.clone(), "tree_exiting"), (player, "animation_list_changed")];
-        signals.extend(model.node.get_parent().map(|parent| (parent.upcast(), "child_order_changed")));
-        let skeleton = first_in::<Skeleton3D>(&model.node.clone().upcast());
-        signals.extend(skeleton.map(|skeleton| (skeleton.upcast(), "child_order_changed")));
-        for name in model.player.get_animation_library_list().iter_shared() {
-            signals.extend(
-                model
-                    .player
-                    .get_animation_library(&name)
-                    .map(|library| (library.upcast(), "animation_changed")),
-            );
-        }
-        let alarm = stale.alarm();
-        for (node, signal) in &mut signals {
-            node.connect(*signal, &alarm);
-        }
-        Self { signals, alarm }
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        for (node, signal) in self.signals.iter_mut().filter(|(node, _)| node.is_instance_valid()) {
-            if node.is_connected(*signal, &self.alarm) {
-                node.disconnect(*signal, &self.alarm);
-            }
-        }
+        signals.extend(parents.map(|parent: Gd<Node>| (parent.upcast(), "child_order_changed")));
+        signals.extend(libraries.map(|library| (library.upcast(), "animation_changed")));
+        signals
     }
 }

@@ -3,31 +3,31 @@
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
-use rust_character_core::animation::{BoneRole, Facing, Positive, Profile};
+use rust_character_core::animation::import::{BoneRole, Positive, Profile};
+use rust_character_core::animation::rig::Facing;
 
-use super::RustCharacterAnimator;
+use crate::ron_resource::RustCharacterRon;
 
 /// In the order of the `MODEL_FACING_` constants.
 const FACINGS: [Option<Facing>; 5] =
     [None, Some(Facing::PlusZ), Some(Facing::MinusZ), Some(Facing::PlusX), Some(Facing::MinusX)];
 
-#[godot_api(secondary)]
-impl RustCharacterAnimator {
-    /// The profile says which way the model faces, or else it is found.
-    #[constant]
-    const MODEL_FACING_DETECT: i32 = 0;
-    /// The model faces along +Z, as a glTF file should.
-    #[constant]
-    const MODEL_FACING_PLUS_Z: i32 = 1;
-    /// The model faces along -Z.
-    #[constant]
-    const MODEL_FACING_MINUS_Z: i32 = 2;
-    /// The model faces along +X.
-    #[constant]
-    const MODEL_FACING_PLUS_X: i32 = 3;
-    /// The model faces along -X.
-    #[constant]
-    const MODEL_FACING_MINUS_X: i32 = 4;
+#[derive(Default)]
+pub struct Overrides {
+    pub model_path: NodePath,
+    pub clip_names: VarDictionary,
+    pub bone_names: VarDictionary,
+    pub upper_body_bone: StringName,
+    pub model_facing: i32,
+    pub walk_speed: f32,
+    pub run_speed: f32,
+    pub jump_takeoff_time: f32,
+    pub jump_top_time: f32,
+    pub jump_landing_time: f32,
+    pub file: Option<Gd<RustCharacterRon>>,
+    /// The last profile that was read without an error.
+    saved_profile: Profile,
+    profile_problem: Option<String>,
 }
 
 /// `None` for 0, which leaves the value to be measured.
@@ -54,9 +54,16 @@ fn add_names<Role: Ord + TryFrom<String, Error = String>>(
     }
 }
 
-impl RustCharacterAnimator {
+impl Overrides {
+    pub fn set_file(&mut self, file: Option<Gd<RustCharacterRon>>) {
+        let read = file.as_ref().map_or_else(|| Ok(Profile::default()), |file| file.bind().parse());
+        let error = read.map(|profile| self.saved_profile = profile).err();
+        (self.profile_problem, self.file) =
+            (error.map(|error| format!("the profile was not applied. Correct {error}")), file);
+    }
+
     /// The profile with the inspector's overrides on top.
-    pub(super) fn combined_profile(&self, problems: &mut Vec<String>) -> Profile {
+    pub fn profile(&self, problems: &mut Vec<String>) -> Profile {
         let mut profile = self.saved_profile.clone();
         problems.extend(self.profile_problem.clone());
         add_names("clip_names", &self.clip_names, &mut profile.clips, problems);
@@ -76,7 +83,7 @@ impl RustCharacterAnimator {
     }
 
     /// The speeds that the walk and the run are said to have, in metres per second.
-    pub(super) fn named_speeds(&self, problems: &mut Vec<String>) -> [Option<f32>; 2] {
+    pub fn speeds(&self, problems: &mut Vec<String>) -> [Option<f32>; 2] {
         [("walk_speed", self.walk_speed), ("run_speed", self.run_speed)]
             .map(|(property, speed)| above_zero(property, speed, problems).map(f32::from))
     }

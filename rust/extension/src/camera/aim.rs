@@ -27,15 +27,15 @@ impl RustCharacterCamera {
             return hit.or_else(|| Some(self.line_of_sight(FAR_AIM)?.1)).unwrap_or_default();
         }
         let feet = target.get_global_position().to_core();
-        let ahead = self.aim_from(feet).unwrap_or(last.anchor.facing * STICK_AIM);
-        (feet + last.anchor.up * self.settings.aim_height + ahead).to_engine()
+        let ahead = self.aim_from(feet).unwrap_or(last.subject.facing * STICK_AIM);
+        (feet + last.subject.up * self.settings.aim_height + ahead).to_engine()
     }
 }
 
 impl RustCharacterCamera {
     /// The way that the player wants a character at `feet` to face. None leaves it to its movement.
     pub fn aim_from(&self, feet: Vec3) -> Option<Vec3> {
-        let (up, rotation) = (self.last?.anchor.up, self.orbit.rotation());
+        let (up, rotation) = (self.last?.subject.up, self.orbit.rotation());
         match (self.settings.mode, self.controls.pointer) {
             (CameraMode::FirstPerson, _) => Some(rotation * Vec3::NEG_Z),
             (CameraMode::ThirdPerson, _) if self.aiming => Some(rotation * Vec3::NEG_Z),
@@ -72,7 +72,7 @@ impl RustCharacterCamera {
     /// The camera that the player looks through, which on a shared screen is not this rig's.
     fn view(&self) -> Option<Gd<Camera3D>> {
         let chosen =
-            self.last?.anchor.movement_camera.and_then(|id| Gd::<Camera3D>::try_from_instance_id(id).ok());
+            self.last?.subject.movement_camera.and_then(|id| Gd::<Camera3D>::try_from_instance_id(id).ok());
         chosen
             .filter(|camera| camera.is_inside_tree())
             .or_else(|| self.base().get_viewport()?.get_camera_3d())
@@ -81,9 +81,9 @@ impl RustCharacterCamera {
     /// From level with the character, so that nothing between it and the camera counts.
     fn line_of_sight(&self, distance: f32) -> Option<(Vector3, Vector3)> {
         if !self.settings.mode.looks_with_mouse() {
-            let (feet, anchor) = (self.followed_node()?.get_global_position(), self.last?.anchor);
-            let start = feet + (anchor.hull.sole + anchor.up * anchor.hull.height / 2.0).to_engine();
-            return Some((start, start + anchor.facing.to_engine() * distance));
+            let (feet, subject) = (self.followed_node()?.get_global_position(), self.last?.subject);
+            let start = feet + (subject.hull.sole + subject.up * subject.hull.height / 2.0).to_engine();
+            return Some((start, start + subject.facing.to_engine() * distance));
         }
         let view = self.get_camera()?.get_global_transform();
         let ahead = -view.basis.col_c();

@@ -16,7 +16,7 @@ const SHARE_OF_HULL: f32 = 0.85;
 /// A cast ignores what it starts in. It then starts again with the sphere cut to this share.
 const SQUEEZED_SHARE: f32 = 0.45;
 
-pub struct Arm {
+pub struct CameraArm {
     spring: Gd<SpringArm3D>,
     camera: Gd<Camera3D>,
     /// The full sphere and the squeezed one.
@@ -29,7 +29,7 @@ pub struct Arm {
     casts_on_ticks: bool,
 }
 
-impl Arm {
+impl CameraArm {
     /// Takes the arm and the camera that are under `rig`, and makes those that are not.
     pub fn under(rig: &mut Gd<Node3D>) -> Self {
         let root = rig.clone().upcast::<Node>();

@@ -7,9 +7,9 @@ use godot::prelude::*;
 use rust_character_core::orbit::zoomed;
 use rust_character_core::settings::camera::CameraMode;
 
+use super::target::CameraTarget;
 use super::{RustCharacterCamera, mouse};
 use crate::busy;
-use crate::controller::Anchor;
 use crate::input::{self, Listener, Reader};
 
 /// Steps of zoom in each second that a zoom key is held.
@@ -66,19 +66,20 @@ impl RustCharacterCamera {
     }
 
     /// Takes the mouse when the player gains control of a view that needs it, and gives it back afterwards.
-    pub(super) fn direct_input(&mut self, anchor: &Anchor) {
-        if !anchor.takes_input {
+    pub(super) fn direct_input(&mut self, subject: &CameraTarget) {
+        if !subject.takes_input {
             self.aiming &= !std::mem::take(&mut self.controls.holds_aim);
             return self.release_controls();
         }
         let rig = self.base().instance_id();
         let controls = &mut self.controls;
-        (controls.is_live, controls.reader.device) = (true, anchor.device);
+        (controls.is_live, controls.reader.device) = (true, subject.device);
         if self.settings.mode != CameraMode::Isometric {
             controls.end_drag();
         }
-        let wants_mouse =
-            self.settings.capture_mouse && self.settings.mode.looks_with_mouse() && anchor.device.has_mouse();
+        let wants_mouse = self.settings.capture_mouse
+            && self.settings.mode.looks_with_mouse()
+            && subject.device.has_mouse();
         match (std::mem::replace(&mut controls.wants_mouse, wants_mouse), wants_mouse) {
             (false, true) => mouse::capture(rig),
             (true, false) => mouse::give_back(rig),

@@ -3,10 +3,11 @@
 mod aim;
 mod arm;
 mod controls;
+mod first_person;
 mod follow;
 mod inspector;
 mod mouse;
-mod veil;
+mod target;
 
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::notify::Node3DNotification;
@@ -17,10 +18,11 @@ use rust_character_core::orbit::Orbit;
 use rust_character_core::settings::camera::{CameraMode, CameraSettings};
 use rust_character_core::with_camera_settings;
 
-use self::arm::Arm;
+use self::arm::CameraArm;
 use self::controls::Controls;
+use self::first_person::FirstPersonCulling;
 use self::follow::LastFrame;
-use self::veil::Veil;
+pub use self::target::{CameraFeed, CameraTarget, Followed};
 use crate::busy::Busy;
 use crate::discovery::{alive, first_in};
 use crate::problems::Problems;
@@ -105,9 +107,9 @@ with_camera_settings!(class_with_settings {
         /// The angles that a script has set since the last frame. They outlast a start or a change of mode.
         chosen_yaw: Option<f32>,
         chosen_pitch: Option<f32>,
-        arm: Option<Arm>,
+        arm: Option<CameraArm>,
         controls: Controls,
-        veil: Option<Veil>,
+        culling: Option<FirstPersonCulling>,
         last: Option<LastFrame>,
         /// It has made its camera the current one.
         has_view: bool,
@@ -171,7 +173,7 @@ with_camera_settings!(class_with_settings {
 #[godot_api]
 impl INode3D for RustCharacterCamera {
     fn on_notification(&mut self, what: Node3DNotification) {
-        let _busy = Busy::notified(self, what);
+        let Some(_busy) = Busy::notified(self, what) else { return };
         match what {
             Node3DNotification::PROCESS if self.has_entered => {
                 let dt = self.base().get_process_delta_time();
@@ -187,7 +189,7 @@ impl INode3D for RustCharacterCamera {
             Node3DNotification::PAUSED => self.release_controls(),
             Node3DNotification::EXIT_TREE => {
                 self.release_controls();
-                self.veil = None;
+                self.culling = None;
             }
             _ => {}
         }
@@ -208,14 +210,14 @@ impl RustCharacterCamera {
             node.set_process(true);
             drop(node);
             if let Some(target) = self.followed_node() {
-                veil::lift_copy(&self.to_gd().upcast(), &target.upcast());
+                first_person::restore_copy(&self.to_gd().upcast(), &target.upcast());
             }
         }
         self.has_view = false;
         // A script's `_ready` expects the viewport to have its camera.
-        if let Some((target, anchor)) = self.followed().filter(|(_, anchor)| anchor.is_player) {
-            self.place(target, anchor, 0.0);
-            self.controls.reader.device = anchor.device;
+        if let Some((target, subject)) = self.followed().filter(|(_, subject)| subject.is_player) {
+            self.place(target, subject, 0.0);
+            self.controls.reader.device = subject.device;
             self.read_actions(0.0);
         }
     }

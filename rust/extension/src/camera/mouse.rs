@@ -1,30 +1,29 @@
 //! Captures the mouse. There is one mouse, and several rigs may want it in turn.
 
-use std::cell::Cell;
-
 use godot::classes::display_server::Feature;
 use godot::classes::input::MouseMode;
 use godot::classes::{DisplayServer, Input};
 use godot::prelude::*;
 
-thread_local! {
-    /// The rig that captured it last, until it is freed.
-    static HOLDER: Cell<Option<InstanceId>> = const { Cell::new(None) };
-}
+use crate::world;
+
+/// The rig that captured it last, until it is freed.
+#[derive(Default)]
+struct Holder(Option<InstanceId>);
 
 pub fn capture(rig: InstanceId) {
-    HOLDER.set(Some(rig));
+    world::with(|Holder(holder)| *holder = Some(rig));
     Input::singleton().set_mouse_mode(MouseMode::CAPTURED);
 }
 
 pub fn free() {
-    HOLDER.set(None);
+    world::with(|Holder(holder)| *holder = None);
     Input::singleton().set_mouse_mode(MouseMode::VISIBLE);
 }
 
 /// Frees it, unless another rig has taken it over.
 pub fn give_back(rig: InstanceId) {
-    if HOLDER.get() == Some(rig) {
+    if world::with(|Holder(holder)| *holder) == Some(rig) {
         free();
     }
 }
@@ -34,6 +33,6 @@ pub fn is_captured() -> bool {
     if DisplayServer::singleton().has_feature(Feature::MOUSE) {
         Input::singleton().get_mouse_mode() == MouseMode::CAPTURED
     } else {
-        HOLDER.get().is_some()
+        world::with(|Holder(holder)| *holder).is_some()
     }
 }

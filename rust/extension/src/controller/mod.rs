@@ -1,58 +1,36 @@
 //! `RustCharacterController`: its properties and signals.
 
-mod abilities;
-mod anchor;
-mod announce;
+mod ability;
+mod actions;
+mod animation;
+mod api;
 mod body;
-mod casts;
-mod changes;
-mod choices;
-mod commands;
-mod contacts;
-mod driving;
-mod hull;
-mod inspector;
-mod lifecycle;
+mod events;
+mod input;
 mod model;
-mod movers;
-mod parts;
-mod player;
-mod queries;
-mod repertoire;
-mod snapshot;
-mod stepping;
-mod survey;
-mod thrift;
-mod tick;
-mod tuning;
-mod warnings;
+
+use std::rc::Rc;
 
 use godot::classes::{Camera3D, CharacterBody3D, Shape3D};
 use godot::prelude::*;
-use rust_character_core::actions::{Footwork, InputTable};
-use rust_character_core::body::Physics;
-use rust_character_core::character::{Character, Speeds};
-use rust_character_core::events::Events;
+use rust_character_core::actions::{ActionLibrary, Footwork, InputTable};
+use rust_character_core::character::{Character, MovementLod};
 use rust_character_core::intent::Intent;
-use rust_character_core::movement::Thrift;
-use rust_character_core::net::Cue;
 use rust_character_core::settings::device::Device;
 use rust_character_core::settings::movement::{MovementPlane, Settings};
 use rust_character_core::with_movement_settings;
 
-pub use self::anchor::Anchor;
-use self::anchor::Sway;
-pub use self::casts::Cast;
-pub use self::driving::Loan;
-use self::parts::Parts;
-use self::player::Player;
-use self::queries::Queries;
-pub use self::queries::free_queries;
-use self::repertoire::Repertoire;
-use self::thrift::Cruising;
+use self::ability::ScriptedAbility;
+use self::animation::AnimationLink;
+pub use self::api::ControlOverride;
+use self::body::KinematicBody;
+pub use self::body::Trace;
+use self::events::EventQueue;
+use self::input::PlayerInput;
+use self::model::ModelPlacer;
 use crate::action::RustCharacterAction;
 use crate::animator::RustCharacterAnimator;
-use crate::camera::RustCharacterCamera;
+use crate::camera::{CameraFeed, RustCharacterCamera};
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 use crate::problems::Problems;
@@ -66,7 +44,7 @@ with_movement_settings!(class_with_settings {
     /// Give it a CollisionShape3D with the feet at its origin, a model, a `RustCharacterAnimator` and a
     /// `RustCharacterCamera`. It finds them among its children. It moves itself, so do not call `move_and_slide`.
     /// To steer it from a script, turn `player_controlled` off and set `move_direction`.
-    pub struct RustCharacterController(CharacterBody3D, Settings) {
+    pub struct RustCharacterController(CharacterBody3D, Settings, body: KinematicBody) {
         /// Reads the keyboard, mouse and gamepad. When off, it never touches Input, the mouse or the camera.
         #[export]
         #[var(set)]
@@ -122,44 +100,44 @@ with_movement_settings!(class_with_settings {
         #[export_group(name = "Input Actions", prefix = "input_")]
         /// Like each action here, it gets default bindings if the Input Map lacks it. An empty name switches it off.
         #[export]
-        #[init(val = "move_forward".into())]
-        input_move_forward: StringName,
+        #[var(get, set)]
+        input_move_forward: PhantomVar<StringName>,
         /// The action that moves toward the camera.
         #[export]
-        #[init(val = "move_back".into())]
-        input_move_back: StringName,
+        #[var(get, set)]
+        input_move_back: PhantomVar<StringName>,
         /// The action that moves left.
         #[export]
-        #[init(val = "move_left".into())]
-        input_move_left: StringName,
+        #[var(get, set)]
+        input_move_left: PhantomVar<StringName>,
         /// The action that moves right.
         #[export]
-        #[init(val = "move_right".into())]
-        input_move_right: StringName,
+        #[var(get, set)]
+        input_move_right: PhantomVar<StringName>,
         /// The action that jumps, or rises when floating.
         #[export]
-        #[init(val = "jump".into())]
-        input_jump: StringName,
+        #[var(get, set)]
+        input_jump: PhantomVar<StringName>,
         /// The action that sprints while it is held.
         #[export]
-        #[init(val = "sprint".into())]
-        input_sprint: StringName,
+        #[var(get, set)]
+        input_sprint: PhantomVar<StringName>,
         /// The action that crouches while it is held, or sinks when floating.
         #[export]
-        #[init(val = "crouch".into())]
-        input_crouch: StringName,
+        #[var(get, set)]
+        input_crouch: PhantomVar<StringName>,
         /// The action that plays `attack_clip`.
         #[export]
-        #[init(val = "attack".into())]
-        pub input_attack: StringName,
+        #[var(get, set)]
+        input_attack: PhantomVar<StringName>,
         /// The action that rolls.
         #[export]
-        #[init(val = "dodge".into())]
-        input_dodge: StringName,
+        #[var(get, set)]
+        input_dodge: PhantomVar<StringName>,
         /// The action that calls `interact`.
         #[export]
-        #[init(val = "interact".into())]
-        input_interact: StringName,
+        #[var(get, set)]
+        input_interact: PhantomVar<StringName>,
 
         #[export_group(name = "Actions")]
         /// What attack plays: one of `actions`, a clip of the model, or its best `slash`, `punch` or `kick`.
@@ -182,73 +160,75 @@ with_movement_settings!(class_with_settings {
         #[var(get, set)]
         aim_direction: PhantomVar<Vector3>,
         /// Moves at `run_speed` while true.
-        #[var]
-        pub sprint_held: bool,
+        #[var(get, set)]
+        sprint_held: PhantomVar<bool>,
         /// Crouches while true.
-        #[var]
-        crouch_held: bool,
+        #[var(get, set)]
+        crouch_held: PhantomVar<bool>,
         /// Jumps when it becomes true. Making it false during the rise gives a short hop.
-        #[var(set)]
-        jump_held: bool,
+        #[var(get, set)]
+        jump_held: PhantomVar<bool>,
         /// The way it faces, in world space. Setting it turns the character at once.
         #[var(get, set)]
         facing: PhantomVar<Vector3>,
         /// Turn it on while a rollback repeats ticks. No signal is emitted, the player's input is not read and
         /// nothing is animated. When it goes off, the model catches up with what changed.
-        #[var(set, usage_flags = [NONE])]
-        resimulating: bool,
+        #[var(get, set, usage_flags = [NONE])]
+        resimulating: PhantomVar<bool>,
         /// How far the model is held off its place by a step. A duplicate needs it to find that place.
-        #[var(usage_flags = [STORAGE])]
-        model_glide: f32,
+        #[var(get, set, usage_flags = [STORAGE])]
+        model_glide: PhantomVar<f32>,
         /// How far the model is squashed by a landing, likewise.
-        #[var(usage_flags = [STORAGE])]
-        model_squash: f32,
+        #[var(get, set, usage_flags = [STORAGE])]
+        model_squash: PhantomVar<f32>,
+        /// The model's transform with those two in it. A copy whose model has another ignores them.
+        #[var(get, set, usage_flags = [STORAGE])]
+        model_placement: PhantomVar<Transform3D>,
         /// The collider's own shape while a shorter one stands in for it. A duplicate needs it to stand up.
-        #[var(usage_flags = [STORAGE])]
-        standing_shape: Option<Gd<Shape3D>>,
+        #[var(get, set, usage_flags = [STORAGE])]
+        standing_shape: PhantomVar<Option<Gd<Shape3D>>>,
         /// How much shorter the stand-in is.
-        #[var(usage_flags = [STORAGE])]
-        crouch_drop: f32,
+        #[var(get, set, usage_flags = [STORAGE])]
+        crouch_drop: PhantomVar<f32>,
 
         character: Character,
-        /// What the model has shown since `resimulating` went on.
-        shown: Character,
         intent: Intent,
         input_table: InputTable,
-        repertoire: Repertoire,
         speed_modifiers: Vec<(StringName, f32)>,
-        /// What has happened and is yet to be announced.
-        events: Events,
-        is_announcing: bool,
-        /// What a server has yet to tell onlookers.
-        cues: Option<Vec<Cue>>,
+        library: ActionLibrary,
         /// The action that a script last pressed, for a recorder or a server to repeat.
-        asked_action: Option<StringName>,
-        clip_speeds: Speeds,
-        parts: Parts,
-        player: Player,
-        pub device: Device,
-        queries: Option<Queries>,
-        /// The body's transform as the last tick left it.
-        last_transform: Option<Transform3D>,
-        locked_plane: Option<MovementPlane>,
-        sway: Sway,
-        thrift: Thrift,
-        cruising: Option<Cruising>,
-        ticks: u32,
-        ticks_to_review: u32,
-        reviews: u32,
-        /// The tick before which it takes no shortcuts.
-        exact_until: u32,
+        asked_action: Option<String>,
+        events: EventQueue,
+        lod: MovementLod,
+        model: ModelPlacer,
+        animation: AnimationLink,
+        player: PlayerInput,
+        abilities: Rc<Vec<ScriptedAbility>>,
+        camera: Option<Gd<RustCharacterCamera>>,
+        camera_feed: CameraFeed,
+        are_children_found: bool,
         has_entered: bool,
-        /// The physics frame in which it last entered the tree.
-        entry_frame: u64,
-        /// In the tree of a running game.
-        is_in_tree: bool,
-        /// False while the engine has taken a disabled body out of the physics world.
-        has_space: bool,
-        last_physics: Option<Physics>,
         problems: Problems,
+    }
+
+    forward {
+        input_move_forward: StringName => player.actions.forward,
+        input_move_back: StringName => player.actions.back,
+        input_move_left: StringName => player.actions.left,
+        input_move_right: StringName => player.actions.right,
+        input_jump: StringName => player.actions.jump,
+        input_sprint: StringName => player.actions.sprint,
+        input_crouch: StringName => player.actions.crouch,
+        input_attack: StringName => player.actions.attack,
+        input_dodge: StringName => player.actions.dodge,
+        input_interact: StringName => player.actions.interact,
+        sprint_held: bool => intent.sprint_held,
+        crouch_held: bool => intent.crouch_held,
+        model_glide: f32 => model.step_offset,
+        model_squash: f32 => model.squash,
+        model_placement: Transform3D => model.placement,
+        standing_shape: Option<Gd<Shape3D>> => body.collider.standing_shape,
+        crouch_drop: f32 => body.collider.crouch_drop,
     }
 
     impl {
@@ -285,13 +265,13 @@ with_movement_settings!(class_with_settings {
 
         #[func]
         fn get_input_device(&self) -> i32 {
-            self.device.export()
+            self.player.reader.device.export()
         }
 
         #[func]
         fn set_input_device(&mut self, device: i32) {
             match checked("input_device", device, Default::default()) {
-                Ok(device) => self.device = device,
+                Ok(device) => self.player.reader.device = device,
                 Err(problem) => self.report(format!("{problem} It keeps its old value.")),
             }
         }
@@ -324,17 +304,17 @@ with_movement_settings!(class_with_settings {
 
         #[func]
         fn set_model_node(&mut self, node: Option<Gd<Node3D>>) {
-            (self.model_node, self.parts.are_found) = (node, false);
+            (self.model_node, self.are_children_found) = (node, false);
         }
 
         #[func]
         fn set_animator_node(&mut self, node: Option<Gd<RustCharacterAnimator>>) {
-            (self.animator_node, self.parts.are_found) = (node, false);
+            (self.animator_node, self.are_children_found) = (node, false);
         }
 
         #[func]
         fn set_camera_node(&mut self, node: Option<Gd<RustCharacterCamera>>) {
-            (self.camera_node, self.parts.are_found) = (node, false);
+            (self.camera_node, self.are_children_found) = (node, false);
         }
 
         #[func]
@@ -368,14 +348,27 @@ with_movement_settings!(class_with_settings {
         }
 
         #[func]
+        fn get_jump_held(&self) -> bool {
+            self.intent.jump_held
+        }
+
+        #[func]
         fn set_jump_held(&mut self, held: bool) {
-            self.intent.jump_pressed |= held && !self.jump_held;
-            self.jump_held = held;
+            self.intent.jump_pressed |= !std::mem::replace(&mut self.intent.jump_held, held) && held;
+        }
+
+        #[func]
+        fn get_resimulating(&self) -> bool {
+            self.events.is_resimulating()
         }
 
         #[func]
         fn set_resimulating(&mut self, on: bool) {
-            self.switch_resimulating(on).into_iter().for_each(|event| self.animate(event));
+            let ends = !on && self.events.is_resimulating();
+            self.switch_resimulating(on).into_iter().for_each(|event| self.animation.show(event, &self.library));
+            if ends {
+                self.animation.seek_action(&self.character);
+            }
         }
 
         #[func]
@@ -407,12 +400,22 @@ impl RustCharacterController {
         if !self.has_entered {
             return self.settings;
         }
-        let speeds = self.clip_speeds.overridden_by(&self.settings);
+        let speeds = self.animation.speeds.overridden_by(&self.settings);
         Settings {
             walk_speed: speeds.walk,
             run_speed: speeds.run,
             crouch_speed: speeds.crouch,
             ..self.settings
+        }
+    }
+
+    pub fn device(&self) -> Device {
+        self.player.reader.device
+    }
+
+    fn release_player(&mut self) {
+        if !self.takes_input() {
+            self.player.release(&mut self.intent);
         }
     }
 

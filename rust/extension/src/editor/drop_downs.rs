@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 
-use crate::animator::RustCharacterAnimator;
+use crate::animator::{Findings, RustCharacterAnimator};
 use crate::discovery::children_of_type;
 
 /// The animator that the node is, or the nearest one below it or beside it or its ancestors.
@@ -14,7 +14,7 @@ pub fn animator_near(node: &Gd<Node>) -> Option<Gd<RustCharacterAnimator>> {
 /// Goes by the last word of the property's name, `clip` or `bone`.
 pub fn names_for(property: &str) -> Option<Vec<String>> {
     let kind = property.rsplit('_').next().filter(|kind| ["clip", "bone"].contains(kind))?;
-    let findings = animator_near(&super::inspected()?)?.bind_mut().findings()?;
+    let findings = Findings::of(&*animator_near(&super::inspected()?)?.bind().reload()?);
     Some(if kind == "bone" {
         findings.bones.names
     } else {

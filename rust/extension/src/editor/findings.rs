@@ -10,7 +10,7 @@ use godot::classes::{
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::animator::{Casting, RustCharacterAnimator};
+use crate::animator::{Findings, RoleTable, RustCharacterAnimator};
 use crate::discovery::alive;
 
 /// Where the editor remembers which parts of the panel are folded.
@@ -63,8 +63,8 @@ impl RustCharacterFindings {
 
     #[func]
     fn save(&self, path: GString) {
-        let Some(mut animator) = alive(&self.animator) else { return };
-        let result = animator.bind_mut().save_profile(path.clone());
+        let Some(animator) = alive(&self.animator) else { return };
+        let result = animator.bind().save_profile(path.clone());
         if result != Error::OK {
             super::tell(&format!("{path} was not written ({result:?}). Choose another place."));
         } else if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
@@ -75,12 +75,12 @@ impl RustCharacterFindings {
 
 impl RustCharacterFindings {
     /// None without a model.
-    pub fn of(mut animator: Gd<RustCharacterAnimator>) -> Option<Gd<Self>> {
-        let findings = animator.bind_mut().findings()?;
+    pub fn of(animator: Gd<RustCharacterAnimator>) -> Option<Gd<Self>> {
+        let findings = Findings::of(&*animator.bind().reload()?);
         let mut panel = Gd::from_init_fn(|base| Self { animator: Some(animator.clone()), base });
-        for (title, casting) in [("Clips", &findings.clips), ("Bones", &findings.bones)] {
-            let found = casting.roles.iter().filter(|role| role.found.is_some()).count();
-            let grid = role_grid(&panel, casting, &animator.get(casting.property).to());
+        for (title, table) in [("Clips", &findings.clips), ("Bones", &findings.bones)] {
+            let found = table.roles.iter().filter(|role| role.found.is_some()).count();
+            let grid = role_grid(&panel, table, &animator.get(table.property).to());
             add_fold(&mut panel, title, found, grid.upcast());
         }
         if !findings.guesses.is_empty() {
@@ -113,12 +113,12 @@ fn add_fold(panel: &mut Gd<RustCharacterFindings>, title: &str, count: usize, co
 
 fn role_grid(
     panel: &Gd<RustCharacterFindings>,
-    casting: &Casting,
+    table: &RoleTable,
     overrides: &VarDictionary,
 ) -> Gd<GridContainer> {
     let mut grid = GridContainer::new_alloc();
     grid.set_columns(2);
-    for role in &casting.roles {
+    for role in &table.roles {
         let mut label = Label::new_alloc();
         let speed = role.speed.map(|speed| format!("\n{speed:.2} m/s")).unwrap_or_default();
         label.set_text(&format!("{}{speed}", role.name));
@@ -137,15 +137,15 @@ fn role_grid(
         menu.set_h_size_flags(SizeFlags::EXPAND_FILL);
         menu.add_item(&if chosen.is_some() { "Auto".to_owned() } else { format!("{found} (auto)") });
         // A name that the model lacks is listed too, so that it shows and can be changed.
-        let unknown = chosen.iter().filter(|name| !casting.names.contains(name));
-        for (item, name) in (1..).zip(casting.names.iter().chain(unknown)) {
+        let unknown = chosen.iter().filter(|name| !table.names.contains(name));
+        for (item, name) in (1..).zip(table.names.iter().chain(unknown)) {
             menu.add_item(if name.is_empty() { "None" } else { name.as_str() });
             menu.set_item_metadata(item, &name.to_variant());
             if chosen.as_ref() == Some(name) {
                 menu.select(item);
             }
         }
-        let cast = panel.callable("cast").bind(vslice![menu, StringName::from(casting.property)]);
+        let cast = panel.callable("cast").bind(vslice![menu, StringName::from(table.property)]);
         menu.connect("item_selected", &cast);
         grid.add_child(&menu);
     }

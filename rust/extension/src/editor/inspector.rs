@@ -20,7 +20,10 @@ pub fn is_ours(object: &Object) -> bool {
 
 /// Changes when the node's inspector has to be built again.
 pub fn digest(node: &Gd<Node>) -> u32 {
-    let report = drop_downs::animator_near(node).map(|mut animator| animator.bind_mut().look_again());
+    let report = drop_downs::animator_near(node).map(|animator| {
+        animator.bind().reload();
+        animator.bind().get_setup_report()
+    });
     let found = report.map(|report| report.to_variant()).unwrap_or_default();
     varray![&node.get_property_list(), &found].hash_u32()
 }

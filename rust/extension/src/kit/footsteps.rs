@@ -87,6 +87,6 @@ impl RustCharacterFootsteps {
 
 /// An ability or an item may refuse the sprint that is asked for.
 fn is_sprinting(character: &RustCharacterController) -> bool {
-    character.sprint_held
+    character.get_sprint_held()
         && character.get_ground_velocity().length() > character.get_walk_speed() * BRISK_WALK
 }

@@ -2,13 +2,15 @@
 
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
+use rust_character_core::animation::post::Grip;
 use rust_character_core::kit::equipment::{Ammo, ItemSettings};
 use rust_character_core::with_item_settings;
 
 use super::equipment::RustCharacterEquipment;
 use super::{character_of, plain_settings};
-use crate::animator::Held;
+use crate::animator::HeldItem;
 use crate::controller::RustCharacterController;
+use crate::convert::ToCore;
 use crate::discovery::{alive, children_of_type};
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
@@ -147,7 +149,7 @@ impl RustCharacterItem {
     }
 
     /// None if it has nothing to show or pose, which spares the animator all work.
-    pub(super) fn to_held(&self) -> Option<Held> {
+    pub(super) fn to_held(&self) -> Option<HeldItem> {
         let node = self.to_gd().upcast::<Node3D>();
         let has_clips =
             [&self.hold_clip, &self.use_clip, &self.reload_clip].iter().any(|clip| !clip.is_empty());
@@ -156,17 +158,10 @@ impl RustCharacterItem {
             || children_of_type::<Node3D>(&node.clone().upcast()).next().is_some();
         let [muzzle, off_hand] = [&self.muzzle, &self.off_hand_grip].map(|part| {
             let part = alive(part).filter(|part| part.is_inside_tree() && node.is_inside_tree())?;
-            Some(node.to_local(part.get_global_position()))
+            Some(node.to_local(part.get_global_position()).to_core())
         });
-        let (clip, muzzle) = (self.hold_clip.clone(), muzzle.unwrap_or_default());
-        shows.then(|| Held {
-            node,
-            clip,
-            aims: self.use_look_ik,
-            muzzle,
-            off_hand,
-            aim: Default::default(),
-            fit: None,
-        })
+        let grip =
+            Grip { has_clip: false, aims: self.use_look_ik, muzzle: muzzle.unwrap_or_default(), off_hand };
+        shows.then(|| HeldItem::new(node, self.hold_clip.to_string(), grip))
     }
 }

@@ -4,7 +4,6 @@
 
 mod brain;
 mod brain_state;
-mod clock;
 mod equipment;
 mod footsteps;
 mod health;
@@ -17,8 +16,9 @@ mod subscription;
 
 use godot::classes::{Engine, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
-use rust_character_core::kit::saves::Saved;
+use rust_character_core::snapshot::Saved;
 
+use crate::camera::Followed;
 use crate::controller::RustCharacterController;
 use crate::convert::ToEngine;
 use crate::discovery::{alive, children_of_type};
@@ -100,7 +100,7 @@ fn position_of(node: &Gd<Node>) -> Option<Vector3> {
 fn chest_of(character: Option<Gd<RustCharacterController>>) -> Vector3 {
     const SHARE_OF_HEIGHT: f32 = 2.0 / 3.0;
     let present = character.filter(|character| character.is_inside_tree());
-    let hull = present.map(|mut character| character.bind_mut().anchor().hull).unwrap_or_default();
+    let hull = present.map(|mut character| character.bind_mut().camera_target().hull).unwrap_or_default();
     hull.sole.to_engine() + Vector3::UP * hull.height * SHARE_OF_HEIGHT
 }
 

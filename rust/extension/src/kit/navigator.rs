@@ -1,7 +1,5 @@
 //! `RustCharacterNavigator`.
 
-use std::cell::{Cell, RefCell};
-
 use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
@@ -9,7 +7,6 @@ use rust_character_core::actions::StateName;
 use rust_character_core::kit::grid::Grid;
 use rust_character_core::kit::route::{Progress, Route, avoid};
 
-use super::clock::{self, Beating};
 use super::navigation::Map;
 use super::{NO_CHARACTER, character_of};
 use crate::busy::Busy;
@@ -17,6 +14,7 @@ use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 use crate::problems::Problems;
+use crate::world::{self, Periodic};
 
 /// Seconds from one correction of its course to the next.
 const STEER_INTERVAL: f32 = 0.067;
@@ -28,12 +26,18 @@ const REGION_PATIENCE: f32 = 0.2;
 const LEAST_CORRECTION: f32 = 0.05;
 const CROWD_CELL_METRES: f32 = 4.0;
 
-thread_local! {
-    /// Each living navigator, with its world.
-    static CROWD: RefCell<Grid<[InstanceId; 2]>> = const { RefCell::new(Grid::new(CROWD_CELL_METRES)) };
-    /// The last world that was found to have no mesh. A crowd warns of it once.
-    static BARE_WORLD: Cell<Option<InstanceId>> = const { Cell::new(None) };
+/// Each living navigator, with its world.
+struct Crowd(Grid<[InstanceId; 2]>);
+
+impl Default for Crowd {
+    fn default() -> Self {
+        Self(Grid::new(CROWD_CELL_METRES))
+    }
 }
+
+/// The last world that was found to have no mesh. A crowd warns of it once.
+#[derive(Default)]
+struct BareWorld(Option<InstanceId>);
 
 enum Trip {
     Planning { waited: f32 },
@@ -109,11 +113,11 @@ impl RustCharacterNavigator {
 #[godot_api]
 impl INode for RustCharacterNavigator {
     fn on_notification(&mut self, what: NodeNotification) {
-        let _busy = Busy::notified(self, what);
+        let Some(_busy) = Busy::notified(self, what) else { return };
         match what {
             NodeNotification::POST_ENTER_TREE => self.enter(),
             NodeNotification::EXIT_TREE => {
-                clock::leave(self.base().instance_id());
+                world::stop_timer(self.base().instance_id());
                 self.stop();
                 self.stand_at(None);
             }
@@ -123,8 +127,8 @@ impl INode for RustCharacterNavigator {
 }
 
 #[godot_dyn]
-impl Beating for RustCharacterNavigator {
-    fn beat(&mut self, dt: f32) {
+impl Periodic for RustCharacterNavigator {
+    fn update(&mut self, dt: f32) {
         let _busy = Busy::new(self);
         let Some(mut character) = alive(&self.character) else { return };
         let feet = character.get_global_position().to_core();
@@ -164,13 +168,13 @@ impl RustCharacterNavigator {
             return self.report(NO_CHARACTER);
         };
         self.member = Some([self.base().instance_id(), world.instance_id()]);
-        clock::join(self.to_gd().into_dyn().upcast(), STEER_INTERVAL);
+        world::start_timer(self.to_gd().into_dyn().upcast(), STEER_INTERVAL);
     }
 
     fn stand_at(&mut self, place: Option<Vec3>) {
         let before = std::mem::replace(&mut self.place, place);
         if let Some(member) = self.member.filter(|_| before != place) {
-            CROWD.with_borrow_mut(|crowd| crowd.shift(member, before, place));
+            world::with(|Crowd(crowd)| crowd.shift(member, before, place));
         }
     }
 
@@ -186,10 +190,10 @@ impl RustCharacterNavigator {
         let world = self.member.map(|[_, world]| world);
         let patience =
             if map.is_some_and(|mut map| map.has_regions()) { MESH_PATIENCE } else { REGION_PATIENCE };
-        if waited < patience && BARE_WORLD.get() != world {
+        if waited < patience && world::with(|BareWorld(bare)| *bare) != world {
             return Trip::Planning { waited };
         }
-        if BARE_WORLD.replace(world) != world {
+        if world::with(|BareWorld(bare)| std::mem::replace(bare, world)) != world {
             self.report(
                 "the level has no navigation mesh, so characters walk in straight lines. Add a NavigationRegion3D, and bake it.",
             );
@@ -199,7 +203,7 @@ impl RustCharacterNavigator {
 
     fn bend(&self, heading: Vec3, feet: Vec3) -> Vec3 {
         let Some([own, world]) = self.member.filter(|_| self.personal_space > 0.0) else { return heading };
-        CROWD.with_borrow(|crowd| {
+        world::with(|Crowd(crowd)| {
             let others = crowd
                 .within(feet, self.personal_space)
                 .filter(|([id, theirs], _)| *id != own && *theirs == world);

@@ -1,7 +1,5 @@
 //! `RustCharacterPerception`, and the noises that all of them hear.
 
-use std::cell::RefCell;
-
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
@@ -12,7 +10,6 @@ use rust_character_core::kit::awareness::{Bucket, PerceptionSettings, Stimulus};
 use rust_character_core::kit::grid::Grid;
 use rust_character_core::with_perception_settings;
 
-use super::clock::{self, Beating};
 use super::{NO_CHARACTER, character_of, is_clear, is_in_game, part_of, plain_settings, position_of};
 use crate::busy::Busy;
 use crate::controller::RustCharacterController;
@@ -20,6 +17,7 @@ use crate::convert::{ToCore, ToEngine};
 use crate::discovery::{alive, node_in};
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
+use crate::world::{self, Periodic};
 
 /// Seconds from one look to the next.
 const LOOK_INTERVAL: f32 = 0.1;
@@ -32,9 +30,13 @@ struct Targets {
     places: Vec<(InstanceId, Vector3)>,
 }
 
-thread_local! {
-    static TARGETS: RefCell<Option<Targets>> = const { RefCell::new(None) };
-    static LISTENERS: RefCell<Grid<InstanceId>> = const { RefCell::new(Grid::new(HEARING_CELL_METRES)) };
+/// Where each living listener is.
+struct Listeners(Grid<InstanceId>);
+
+impl Default for Listeners {
+    fn default() -> Self {
+        Self(Grid::new(HEARING_CELL_METRES))
+    }
 }
 
 with_perception_settings!(class_with_settings {
@@ -59,7 +61,7 @@ with_perception_settings!(class_with_settings {
         /// Where the target was at the last look, if it was in sight.
         pub(super) seen: Option<Vec3>,
         character: Option<Gd<RustCharacterController>>,
-        /// Where `LISTENERS` has it, and in which world.
+        /// Where `Listeners` has it, and in which world.
         ears: Option<Vec3>,
         world: Option<InstanceId>,
         problems: Problems,
@@ -81,7 +83,7 @@ with_perception_settings!(class_with_settings {
                 godot_warn!("RustCharacterPerception: a noise was ignored. Give it a finite position, and a loudness of 0 or more.");
                 return 0;
             }
-            let in_earshot: Vec<_> = LISTENERS.with_borrow(|grid| grid.within(position.to_core(), loudness).collect());
+            let in_earshot: Vec<_> = world::with(|Listeners(grid)| grid.within(position.to_core(), loudness).collect());
             let maker = node_in(&source).map(|node| character_of(&node).map_or(node, Gd::upcast));
             let world = maker.as_ref().and_then(world_of);
             let side = maker.as_ref().and_then(part_of::<Self>).map(|senses| senses.bind().target_group.clone());
@@ -153,11 +155,11 @@ plain_settings!(RustCharacterPerception(Node, PerceptionSettings));
 #[godot_api]
 impl INode for RustCharacterPerception {
     fn on_notification(&mut self, what: NodeNotification) {
-        let _busy = Busy::notified(self, what);
+        let Some(_busy) = Busy::notified(self, what) else { return };
         match what {
             NodeNotification::POST_ENTER_TREE if is_in_game() => self.enter(),
             NodeNotification::EXIT_TREE => {
-                clock::leave(self.base().instance_id());
+                world::stop_timer(self.base().instance_id());
                 self.listen_at(None);
             }
             _ => {}
@@ -170,8 +172,8 @@ impl INode for RustCharacterPerception {
 }
 
 #[godot_dyn]
-impl Beating for RustCharacterPerception {
-    fn beat(&mut self, dt: f32) {
+impl Periodic for RustCharacterPerception {
+    fn update(&mut self, dt: f32) {
         let Some(character) = alive(&self.character) else { return };
         if self.is_dead() {
             self.listen_at(None);
@@ -194,7 +196,7 @@ impl RustCharacterPerception {
         let Some(character) = self.character.clone() else { return self.report(NO_CHARACTER) };
         self.world = world_of(&character.clone().upcast());
         self.listen_at(Some(character.get_global_position().to_core()));
-        clock::join(self.to_gd().into_dyn().upcast(), LOOK_INTERVAL);
+        world::start_timer(self.to_gd().into_dyn().upcast(), LOOK_INTERVAL);
     }
 
     pub(super) fn take_hit(&mut self, attacker: Option<Gd<Node>>) {
@@ -210,7 +212,7 @@ impl RustCharacterPerception {
     fn listen_at(&mut self, ears: Option<Vec3>) {
         if ears != self.ears {
             let (id, before) = (self.base().instance_id(), std::mem::replace(&mut self.ears, ears));
-            LISTENERS.with_borrow_mut(|grid| grid.shift(id, before, ears));
+            world::with(|Listeners(grid)| grid.shift(id, before, ears));
         }
     }
 
@@ -238,7 +240,7 @@ impl RustCharacterPerception {
     /// The group is gathered once in a tick, for all who look for it.
     fn targets_near(&self, feet: Vector3) -> Vec<(Gd<Node>, Vector3)> {
         let frame = Engine::singleton().get_physics_frames();
-        TARGETS.with_borrow_mut(|targets| {
+        world::with(|targets: &mut Option<Targets>| {
             let group = self.target_group.hash_u32();
             targets.take_if(|targets| (targets.frame, targets.group) != (frame, group));
             let targets = targets.get_or_insert_with(|| {

@@ -16,7 +16,7 @@ use self::onlooker::Onlooker;
 use self::owner::Owner;
 use self::server::Server;
 use crate::busy::{self, Busy};
-use crate::controller::{Loan, RustCharacterController};
+use crate::controller::{ControlOverride, RustCharacterController};
 use crate::problems::Problems;
 
 const SERVER: i32 = 1;
@@ -52,7 +52,7 @@ pub struct RustCharacterNetwork {
     named_peer: Option<i32>,
     peers: Option<Peers>,
     role: Option<Role>,
-    loan: Option<Loan>,
+    control: Option<ControlOverride>,
     problems: Problems,
     base: Base<Node>,
 }
@@ -101,7 +101,7 @@ impl RustCharacterNetwork {
 #[godot_api]
 impl INode for RustCharacterNetwork {
     fn on_notification(&mut self, what: NodeNotification) {
-        let _busy = Busy::notified(self, what);
+        let Some(_busy) = Busy::notified(self, what) else { return };
         match what {
             // This comes before a camera of the character's could take the view.
             NodeNotification::ENTER_TREE => self.enter(),
@@ -180,13 +180,13 @@ impl RustCharacterNetwork {
         character.keep_cues(matches!(self.role, Some(Role::Server(_))));
         // The server's own characters run as they would offline.
         if peers != Some(Peers { own: SERVER, owner: SERVER }) {
-            self.loan = Some(character.lend(matches!(self.role, Some(Role::Owner(_)))));
+            self.control = Some(character.override_control(matches!(self.role, Some(Role::Owner(_)))));
         }
     }
 
     fn give_character_back(&mut self) {
-        if let Some((loan, mut character)) = self.loan.take().zip(self.character()) {
-            character.bind_mut().take_back(loan);
+        if let Some((control, mut character)) = self.control.take().zip(self.character()) {
+            character.bind_mut().restore_control(control);
         }
     }
 

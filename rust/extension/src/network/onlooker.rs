@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use rust_character_core::net::{STATE_RATE, State, Timeline};
-use rust_character_core::snapshot::Snapshot;
+use rust_character_core::snapshot::{Saved, Snapshot};
 
 use super::{Link, interval};
 use crate::controller::RustCharacterController;

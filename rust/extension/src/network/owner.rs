@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use rust_character_core::net::{COMMAND_RATE, Command, Prediction, State};
-use rust_character_core::snapshot::Snapshot;
+use rust_character_core::snapshot::{Saved, Snapshot};
 
 use super::{COMMANDS, Link, SERVER, interval, server};
 use crate::controller::RustCharacterController;
@@ -42,8 +42,8 @@ impl Owner {
 
     fn predict(&mut self, character: &mut RustCharacterController, link: &mut Link, dt: f32) {
         // It runs the intent as rounded for sending, which is what the server will run.
-        let order = character.lead(dt, |intent| Command::of(intent, None).intent());
-        let action = order.action.and_then(|name| {
+        let input = character.step_local(dt, |intent| Command::of(intent, None).intent());
+        let action = input.action.and_then(|name| {
             let place = character.offered_actions().position(|offered| offered == name);
             if place.is_none() {
                 link.node.bind_mut().report(format!(
@@ -52,7 +52,7 @@ impl Owner {
             }
             place?.try_into().ok()
         });
-        self.prediction.add(Command::of(order.intent, action), character.snapshot_bytes());
+        self.prediction.add(Command::of(input.intent, action), character.snapshot_bytes());
         if self.ticks.is_multiple_of(interval(COMMAND_RATE)) {
             link.send(SERVER, COMMANDS, &self.prediction.packet());
         }

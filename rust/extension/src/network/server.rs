@@ -1,7 +1,7 @@
 //! The character on the server: it runs the owner's commands, and tells everyone the result.
 
 use godot::prelude::*;
-use rust_character_core::intent::Order;
+use rust_character_core::intent::TickInput;
 use rust_character_core::net::{self, Command, Cue, Inbox, STATE_RATE, State};
 
 use super::{CUES, Link, SERVER, STATE, interval};
@@ -70,5 +70,5 @@ impl Server {
 /// The owner replays its commands in the same way.
 pub fn run(character: &mut RustCharacterController, command: Command, dt: f32) {
     let action = command.action.and_then(|place| character.offered_actions().nth(place.into()));
-    character.obey(&Order { intent: command.intent(), action }, dt);
+    character.step_remote(&TickInput { intent: command.intent(), action }, dt);
 }

@@ -10,10 +10,12 @@ use godot::classes::{Engine, INode3D, Label};
 use godot::prelude::*;
 
 use self::lines::Lines;
-use crate::controller::{Cast, RustCharacterController};
+use crate::busy::Busy;
+use crate::camera::Followed;
+use crate::controller::{RustCharacterController, Trace};
 use crate::convert::ToEngine;
 
-/// A step is probed in one tick, so casts are kept for this many to be seen.
+/// A step is probed in one tick, so traces are kept for this many to be seen.
 const TICKS_SHOWN: usize = 45;
 /// In metres.
 const NORMAL_LENGTH: f32 = 0.6;
@@ -35,7 +37,7 @@ pub struct RustCharacterDebugOverlay {
     #[var(no_set)]
     text: GString,
     parts: Option<(Gd<Label>, Lines)>,
-    casts: VecDeque<Vec<Cast>>,
+    traces: VecDeque<Vec<Trace>>,
     base: Base<Node3D>,
 }
 
@@ -47,13 +49,15 @@ impl INode3D for RustCharacterDebugOverlay {
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
+        let Some(_busy) = Busy::notified(self, what) else { return };
         match what {
             _ if Engine::singleton().is_editor_hint() => {}
             Node3DNotification::POST_ENTER_TREE if self.parts.is_none() => self.add_parts(),
             Node3DNotification::PHYSICS_PROCESS => self.draw(),
-            Node3DNotification::EXIT_TREE => {
-                self.character().iter_mut().for_each(|character| drop(character.bind_mut().take_casts(false)))
-            }
+            Node3DNotification::EXIT_TREE => self
+                .character()
+                .iter_mut()
+                .for_each(|character| drop(character.bind_mut().take_traces(false))),
             _ => {}
         }
     }
@@ -78,39 +82,41 @@ impl RustCharacterDebugOverlay {
     fn draw(&mut self) {
         let is_shown = self.base().is_visible_in_tree();
         let Some(mut character) = self.character() else { return };
-        let anchor = {
+        let subject = {
             // The character may reset its interpolation, which notifies this node.
             let _let_go = self.base_mut();
-            character.bind_mut().anchor()
+            character.bind_mut().camera_target()
         };
         let Some((label, lines)) = &mut self.parts else { return };
-        let casts = character.bind_mut().take_casts(is_shown);
+        let traces = character.bind_mut().take_traces(is_shown);
         if !is_shown {
-            self.casts.clear();
+            self.traces.clear();
             return label.hide();
         }
-        self.casts.push_front(casts);
-        self.casts.truncate(TICKS_SHOWN);
+        self.traces.push_front(traces);
+        self.traces.truncate(TICKS_SHOWN);
 
-        let feet = character.get_global_position() + anchor.hull.sole.to_engine();
+        let feet = character.get_global_position() + subject.hull.sole.to_engine();
         let floor = character.bind().ground().map(|ground| ground.normal.to_engine());
         let own = [
             (feet, feet + character.get_velocity() * VELOCITY_TIME, Color::DEEP_SKY_BLUE),
             (feet, feet + floor.unwrap_or_default() * NORMAL_LENGTH, Color::GREEN),
         ];
-        let colour = |cast: &Cast| if cast.hit { Color::RED } else { Color::YELLOW };
-        let casts = self.casts.iter().flatten();
-        lines.show(casts.map(|cast| (cast.from.to_engine(), cast.to.to_engine(), colour(cast))).chain(own));
+        let colour = |trace: &Trace| if trace.hit { Color::RED } else { Color::YELLOW };
+        let traces = self.traces.iter().flatten();
+        lines.show(
+            traces.map(|trace| (trace.from.to_engine(), trace.to.to_engine(), colour(trace))).chain(own),
+        );
 
         self.text = describe(&character).as_str().into();
         label.set_text(&self.text);
-        let head = feet + (anchor.up * anchor.hull.height).to_engine();
+        let head = feet + (subject.up * subject.hull.height).to_engine();
         let camera = character.get_viewport().and_then(|viewport| viewport.get_camera_3d());
         let spot = camera
             .filter(|camera| camera.is_position_in_frustum(head))
             .map(|camera| camera.unproject_position(head));
         // A first-person player's head is never in view, and its text goes in the corner.
-        label.set_visible(spot.is_some() || anchor.is_player);
+        label.set_visible(spot.is_some() || subject.is_player);
         label.set_position(spot.unwrap_or_default() + TEXT_MARGIN);
     }
 }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use rust_character_core::recording::{DELTAS, MOST_FRAMES, Recording, Replay};
 
 use crate::busy::{self, Busy};
-use crate::controller::{Loan, RustCharacterController};
+use crate::controller::{ControlOverride, RustCharacterController};
 use crate::problems::Problems;
 use crate::ron_resource::{RustCharacterRon, save_text};
 
@@ -30,7 +30,7 @@ pub struct RustCharacterRecorder {
     /// Starts again at the end, in place of emitting `finished`.
     #[export]
     looping: bool,
-    job: Option<(Job, Loan)>,
+    job: Option<(Job, ControlOverride)>,
     /// Tells a job from one that a signal handler has put in its place.
     jobs_ended: u64,
     has_ticked: bool,
@@ -48,8 +48,11 @@ impl RustCharacterRecorder {
     #[func]
     fn record(&mut self) -> Error {
         let Some(mut character) = self.free_character() else { return Error::ERR_UNCONFIGURED };
-        let start = self.with_let_go(|| character.bind_mut().save_state()).hex_encode().to_string();
-        self.job = Some((Job::Recording(Recording::starting_at(start)), character.bind_mut().lend(true)));
+        let start = busy::run_let_go(self, || character.bind_mut().save_state()).hex_encode().to_string();
+        self.job = Some((
+            Job::Recording(Recording::starting_at(start)),
+            character.bind_mut().override_control(true),
+        ));
         Error::OK
     }
 
@@ -66,23 +69,23 @@ impl RustCharacterRecorder {
         };
         if !recording.start.is_empty() {
             let start = GString::from(&recording.start).hex_decode();
-            let loaded = self.with_let_go(|| character.bind_mut().load_state(start));
+            let loaded = busy::run_let_go(self, || character.bind_mut().load_state(start));
             if loaded != Error::OK {
                 return loaded;
             }
         }
-        self.job = Some((Job::Playing(Replay::of(recording)), character.bind_mut().lend(false)));
+        self.job = Some((Job::Playing(Replay::of(recording)), character.bind_mut().override_control(false)));
         Error::OK
     }
 
     /// Stops playing, or stops recording and puts the result into `recording`.
     #[func]
     fn stop(&mut self) {
-        let (Some((job, loan)), Some(mut character)) = (self.job.take(), self.character()) else { return };
+        let (Some((job, control)), Some(mut character)) = (self.job.take(), self.character()) else { return };
         self.jobs_ended += 1;
-        character.bind_mut().take_back(loan);
+        character.bind_mut().restore_control(control);
         match job {
-            Job::Playing(_) => character.bind_mut().let_go_of_intent(),
+            Job::Playing(_) => character.bind_mut().clear_intent(),
             Job::Recording(recording) => {
                 let mut file = RustCharacterRon::new_gd();
                 file.bind_mut().text = GString::from(&recording.to_text().unwrap_or_default());
@@ -114,7 +117,7 @@ impl RustCharacterRecorder {
 #[godot_api]
 impl INode for RustCharacterRecorder {
     fn on_notification(&mut self, what: NodeNotification) {
-        let _busy = Busy::notified(self, what);
+        let Some(_busy) = Busy::notified(self, what) else { return };
         match what {
             NodeNotification::POST_ENTER_TREE => self.base_mut().set_physics_process(true),
             NodeNotification::EXIT_TREE => self.stop(),
@@ -138,10 +141,10 @@ impl RustCharacterRecorder {
         let jobs_ended = self.jobs_ended;
         match &mut self.job {
             Some((Job::Recording(_), _)) => {
-                let order = self.with_let_go(|| character.bind_mut().lead(dt, |intent| intent));
+                let input = busy::run_let_go(self, || character.bind_mut().step_local(dt, |intent| intent));
                 let job = self.job.as_mut().filter(|_| self.jobs_ended == jobs_ended);
                 let Some((Job::Recording(recording), _)) = job else { return };
-                recording.add(order, dt);
+                recording.add(input, dt);
                 if recording.is_full() {
                     self.stop();
                     self.report(format!(
@@ -150,9 +153,9 @@ impl RustCharacterRecorder {
                 }
             }
             Some((Job::Playing(replay), _)) => {
-                for (order, dt) in replay.advance(dt) {
+                for (input, dt) in replay.advance(dt) {
                     if self.jobs_ended == jobs_ended {
-                        self.with_let_go(|| character.bind_mut().obey(&order, dt));
+                        busy::run_let_go(self, || character.bind_mut().step_remote(&input, dt));
                     }
                 }
                 if matches!(&self.job, Some((Job::Playing(replay), _)) if replay.is_over()) {
@@ -196,12 +199,6 @@ impl RustCharacterRecorder {
             self.report("it did nothing. Put it under a RustCharacterController that is in the tree, with `auto_step` on.");
         }
         character
-    }
-
-    /// Scripts may run during `call`, and use this node.
-    fn with_let_go<T>(&mut self, call: impl FnOnce() -> T) -> T {
-        let _let_go = busy::let_go(self);
-        call()
     }
 
     fn report(&mut self, problem: impl Into<String>) {

@@ -9,7 +9,7 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 use proptest::test_runner::{Config, RngSeed};
 
-use super::reach::Reach;
+use super::reach::LegIk;
 use super::*;
 
 fn seeded(cases: u32) -> Config {
@@ -74,7 +74,7 @@ fn gait(skeleton: &Skeleton, velocity: Vec3, cycles: usize) -> Clip {
             let goal = pose.position(leg.foot)
                 + velocity / cycles as f32 * ((phase - 0.5).abs() - 0.25)
                 + Vec3::Y * lift;
-            Reach::new(*leg, &pose, goal, Quat::IDENTITY).unwrap().solve(&rig, &mut pose);
+            LegIk::new(*leg, &pose, goal, Quat::IDENTITY).unwrap().solve(&rig, &mut pose);
         }
         pose
     };

@@ -12,7 +12,6 @@ use rust_character_core::settings::Choice;
 use rust_character_core::with_brain_settings;
 
 use super::brain_state::RustCharacterBrainState;
-use super::clock::{self, Beating};
 use super::equipment::RustCharacterEquipment;
 use super::navigator::RustCharacterNavigator;
 use super::perception::RustCharacterPerception;
@@ -25,6 +24,7 @@ use crate::discovery::{alive, children_of_type};
 use crate::hooks::ask;
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
+use crate::world::{self, Periodic};
 
 /// Seconds from one thought to the next.
 const THINK_INTERVAL: f32 = 0.1;
@@ -80,12 +80,12 @@ plain_settings!(RustCharacterBrain(Node, BrainSettings));
 #[godot_api]
 impl INode for RustCharacterBrain {
     fn on_notification(&mut self, what: NodeNotification) {
-        let _busy = Busy::notified(self, what);
+        let Some(_busy) = Busy::notified(self, what) else { return };
         match what {
             NodeNotification::POST_ENTER_TREE if is_in_game() => {
                 (self.character, self.parts) = (character_of(&self.to_gd().upcast()), Parts::default());
                 match self.character {
-                    Some(_) => clock::join(self.to_gd().into_dyn().upcast(), THINK_INTERVAL),
+                    Some(_) => world::start_timer(self.to_gd().into_dyn().upcast(), THINK_INTERVAL),
                     None => self.report(NO_CHARACTER),
                 }
             }
@@ -100,8 +100,8 @@ impl INode for RustCharacterBrain {
 }
 
 #[godot_dyn]
-impl Beating for RustCharacterBrain {
-    fn beat(&mut self, dt: f32) {
+impl Periodic for RustCharacterBrain {
+    fn update(&mut self, dt: f32) {
         let Some(character) = alive(&self.character) else { return };
         let (is_dead, facing) = {
             let character = character.bind();
@@ -128,7 +128,7 @@ impl Beating for RustCharacterBrain {
 impl RustCharacterBrain {
     /// The character is left at rest. If the brain comes back, it sets out again.
     fn leave(&mut self) {
-        clock::leave(self.base().instance_id());
+        world::stop_timer(self.base().instance_id());
         self.carry_out(Order::default(), true);
         self.brain.iter_mut().for_each(Brain::set_out_again);
         self.character = None;
@@ -212,16 +212,16 @@ impl RustCharacterBrain {
             }
         }
         self.order = order;
-        character.bind_mut().sprint_held = order.runs;
+        character.bind_mut().set_sprint_held(order.runs);
         character
             .bind_mut()
             .set_aim_direction(order.face.map_or(Vec3::ZERO, |point| point - feet).to_engine());
 
         let chest = order.look_at.map(|point| point.to_engine() + chest_of(self.target()));
-        if let Some(mut animator) = cached_part(&mut self.parts.animator, &character) {
+        if let Some(animator) = cached_part(&mut self.parts.animator, &character) {
             match chest {
-                Some(point) => animator.bind_mut().look_at_point(point),
-                None => animator.bind_mut().stop_looking(),
+                Some(point) => animator.bind().look_at_point(point),
+                None => animator.bind().stop_looking(),
             }
         }
         let (equipment, perception) =

@@ -69,7 +69,7 @@ impl RustCharacterEquipment {
     }
 
     fn gesture(&mut self, clip: &StringName, cast: Option<(f32, f32)>) {
-        self.animator().into_iter().for_each(|mut animator| animator.bind_mut().gesture(clip, cast));
+        self.animator().into_iter().for_each(|animator| animator.bind().inner().play_gesture(clip, cast));
     }
 }
 

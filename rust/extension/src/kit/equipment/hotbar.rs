@@ -24,7 +24,7 @@ impl RustCharacterEquipment {
     pub(super) fn leave(&mut self) {
         self.restrain(None);
         self.give_attack_back();
-        alive(&self.animator).into_iter().for_each(|mut animator| animator.bind_mut().hold(None));
+        alive(&self.animator).into_iter().for_each(|animator| animator.bind().inner().hold(None));
         (self.character, self.animator, self.camera) = (None, None, None);
     }
 
@@ -63,10 +63,10 @@ impl RustCharacterEquipment {
     }
 
     pub(super) fn hide_props(&mut self) {
-        let Some(mut animator) = self.animator().filter(|_| self.hide_model_props) else { return };
-        if self.model_revision != Some(animator.bind().link().revision()) {
-            let props = animator.bind_mut().hand_props();
-            self.model_revision = Some(animator.bind().link().revision());
+        let Some(animator) = self.animator().filter(|_| self.hide_model_props) else { return };
+        if self.model_revision != animator.bind().inner().revision() {
+            let props = animator.bind().inner().model().map(|model| model.hand_props()).unwrap_or_default();
+            self.model_revision = animator.bind().inner().revision();
             props.into_iter().for_each(|mut prop| prop.hide());
         }
     }
@@ -81,9 +81,9 @@ impl RustCharacterEquipment {
             let is_held = Some(&item) == held.as_ref();
             item.set_visible(is_held);
         }
-        if let Some(mut animator) = animator {
+        if let Some(animator) = animator {
             let held = held.filter(Gd::is_instance_valid).and_then(|item| item.bind().to_held());
-            animator.bind_mut().hold(held);
+            animator.bind().inner().hold(held);
         }
     }
 }

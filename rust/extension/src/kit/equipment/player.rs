@@ -34,13 +34,14 @@ impl Player {
 
 impl RustCharacterEquipment {
     pub(super) fn read_player(&mut self, character: &mut Gd<RustCharacterController>, dt: f32) {
-        if !self.input_use.is_empty() && character.bind().input_attack == self.input_use {
-            self.player.taken_action = Some(std::mem::take(&mut character.bind_mut().input_attack));
+        if !self.input_use.is_empty() && character.bind().get_input_attack() == self.input_use {
+            self.player.taken_action = Some(self.input_use.clone());
+            character.bind_mut().set_input_attack(StringName::default());
         }
         if !character.bind().input_enabled {
             return self.player.ignore_pending_press();
         }
-        self.player.reader.device = character.bind().device;
+        self.player.reader.device = character.bind().device();
         let reader = &mut self.player.reader;
         let slot = self.input_slots.iter_shared().position(|action| reader.is_just_pressed(&action));
         let [cycles, reloads, presses] = [&self.input_next_item, &self.input_reload, &self.input_use]
@@ -68,9 +69,9 @@ impl RustCharacterEquipment {
 
     pub(super) fn give_attack_back(&mut self) {
         if let Some((action, mut character)) = self.player.taken_action.take().zip(alive(&self.character))
-            && character.bind().input_attack.is_empty()
+            && character.bind().get_input_attack().is_empty()
         {
-            character.bind_mut().input_attack = action;
+            character.bind_mut().set_input_attack(action);
         }
     }
 

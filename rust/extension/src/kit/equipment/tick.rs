@@ -66,9 +66,9 @@ impl RustCharacterEquipment {
         self.restrain(self.wanted_speed_factor(&character));
 
         let aims = alive(&self.item).is_some_and(|item| item.bind().use_look_ik);
-        if let Some(mut animator) = self.animator().filter(|_| aims) {
+        if let Some(animator) = self.animator().filter(|_| aims) {
             let point = self.get_aim_point();
-            animator.bind_mut().aim_at(point, self.aim_point.is_none());
+            animator.bind().inner().aim_at(point, self.aim_point.is_none());
         }
         if self.animator.is_none() {
             self.carry_without_hands(&character);
@@ -120,7 +120,8 @@ impl RustCharacterEquipment {
         if !item.can_move_while_using {
             return Some(0.0);
         }
-        let is_held_back = !item.can_run_while_using && character.sprint_held && !character.is_crouching();
+        let is_held_back =
+            !item.can_run_while_using && character.get_sprint_held() && !character.is_crouching();
         is_held_back.then(|| (character.get_walk_speed() / character.get_run_speed()).min(1.0))
     }
 

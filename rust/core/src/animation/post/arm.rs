@@ -1,0 +1,75 @@
+//! An arm of any rig, and the place in its fist where an item goes.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::two_bone::{aim, bend_to};
+use crate::animation::rig::{Pose, Rig, Trs};
+
+/// The middle of the fist is this share of the arm's length past the wrist.
+const PALM: f32 = 0.14;
+/// An arm that locks straight snaps visibly, so it stops at this share of its length.
+const STRAIGHTEST: f32 = 0.98;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Arm {
+    pub shoulder: usize,
+    elbow: usize,
+    pub hand: usize,
+    pub length: f32,
+    /// From the hand to its grip, whose -Z is the way the knuckles point and whose +Y is the thumb's side.
+    to_grip: Quat,
+}
+
+impl Arm {
+    /// The shoulder and the elbow are the joints above the hand that make two long bones of about one length.
+    pub fn find(rig: &Rig, rest: &Pose, hand: usize) -> Option<Self> {
+        let above = |joint: usize| {
+            let is_arm = |joint: &usize| rest.skeleton.joints[*joint].is_body && !rig.spine.contains(joint);
+            rest.skeleton.ancestry(joint).skip(1).take_while(is_arm)
+        };
+        let span = |from: usize, to: usize| rest.position(from).distance(rest.position(to));
+        let fitness = |&(shoulder, elbow): &(usize, usize)| {
+            let (upper, lower) = (span(shoulder, elbow), span(elbow, hand));
+            upper.min(lower) - (upper - lower).abs()
+        };
+        let pairs = above(hand).flat_map(|elbow| above(elbow).map(move |shoulder| (shoulder, elbow)));
+        let (shoulder, elbow) = pairs.max_by(|a, b| fitness(a).total_cmp(&fitness(b)))?;
+        // In a T-pose, an A-pose or with hanging arms, the thumbs point forwards.
+        let back = (rest.position(elbow) - rest.position(hand)).try_normalize()?;
+        let thumb = rig.forward().reject_from_normalized(back).normalize_or(back.any_orthonormal_vector());
+        let grip = Quat::from_mat3(&Mat3::from_cols(thumb.cross(back), thumb, back));
+        let length = span(shoulder, elbow) + span(elbow, hand);
+        Some(Self { shoulder, elbow, hand, length, to_grip: rest.place(hand).rotation.inverse() * grip })
+    }
+
+    /// In model space.
+    pub fn grip(&self, pose: &Pose) -> Trs {
+        let hand = pose.place(self.hand);
+        let rotation = hand.rotation * self.to_grip;
+        Trs { position: hand.position + self.palm(rotation), rotation, scale: Vec3::ONE }
+    }
+
+    /// How much too far away a grip is.
+    pub fn shortfall(&self, pose: &Pose, grip: Trs) -> f32 {
+        let wrist = grip.position - self.palm(grip.rotation);
+        (pose.position(self.shoulder).distance(wrist) - self.length * STRAIGHTEST).max(0.0)
+    }
+
+    /// Brings the fist `weight` of the way to `grip`. The elbow bends toward `pole`, or else as it does now.
+    pub fn reach(&self, pose: &mut Pose, grip: Trs, pole: Option<Vec3>, weight: f32) {
+        let [shoulder, elbow, wrist] =
+            [self.shoulder, self.elbow, self.hand].map(|joint| pose.position(joint));
+        let rotation = self.grip(pose).rotation.slerp(grip.rotation, weight);
+        let goal = wrist.lerp(grip.position - self.palm(grip.rotation), weight);
+        let bend = (elbow - shoulder).reject_from(wrist - shoulder).normalize_or_zero();
+        let pole = bend.lerp(pole.unwrap_or(bend), weight);
+        let Some(new_elbow) = bend_to([shoulder, elbow, wrist], goal, pole) else { return };
+        aim(pose, self.shoulder, elbow - shoulder, new_elbow - shoulder);
+        aim(pose, self.elbow, pose.position(self.hand) - new_elbow, goal - new_elbow);
+        pose.turn(self.hand, rotation * self.grip(pose).rotation.inverse());
+    }
+
+    fn palm(&self, grip: Quat) -> Vec3 {
+        grip * Vec3::NEG_Z * PALM * self.length
+    }
+}

@@ -1,0 +1,306 @@
+//! Which joint is which, and which way the character faces.
+
+mod detection;
+mod mask;
+mod names;
+mod skeleton;
+
+use std::collections::BTreeMap;
+
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use self::detection::Detector;
+pub use self::detection::Leg;
+pub use self::mask::{Mask, Masks};
+pub use self::names::words;
+pub use self::skeleton::{Joint, Pose, Skeleton, Trs};
+
+/// A leg's share of the figure's height, for a model whose legs were not found.
+const LEG_SHARE: f32 = 0.55;
+/// A model with no joints to measure is taken to have an adult's legs, in metres.
+pub const ADULT_LEG: f32 = 0.9;
+/// A knee within this share of a leg from the line of the leg points nowhere.
+const STRAIGHT_KNEE: f32 = 0.01;
+/// A rest pose whose head is within this many radians of the idle's is taken to look straight ahead.
+const NEUTRAL_HEAD: f32 = 0.6;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Left, Self::Right];
+
+    pub fn name(self) -> &'static str {
+        ["left", "right"][self as usize]
+    }
+}
+
+/// The axis of model space that the character faces.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Facing {
+    PlusZ,
+    MinusZ,
+    PlusX,
+    MinusX,
+}
+
+impl Facing {
+    pub fn direction(self) -> Vec3 {
+        [Vec3::Z, Vec3::NEG_Z, Vec3::X, Vec3::NEG_X][self as usize]
+    }
+
+    pub fn nearest(direction: Vec3) -> Self {
+        match (direction.z.abs() >= direction.x.abs(), direction.z >= 0.0, direction.x >= 0.0) {
+            (true, true, _) => Self::PlusZ,
+            (true, false, _) => Self::MinusZ,
+            (false, _, true) => Self::PlusX,
+            (false, _, false) => Self::MinusX,
+        }
+    }
+}
+
+impl Leg {
+    /// The ankle and the toe in model space. A leg without a toe gives the same point twice.
+    pub fn contacts(&self, place: impl Fn(usize) -> Trs) -> [Vec3; 2] {
+        let ankle = place(self.foot).point(self.stump.unwrap_or_default());
+        [ankle, self.toe.map_or(ankle, |toe| place(toe).position)]
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Rig {
+    pub hips: Option<usize>,
+    /// From above the hips to the chest.
+    pub spine: Vec<usize>,
+    pub upper_body: Option<usize>,
+    pub head: Option<usize>,
+    /// Left, then right. Empty if there are none, as are `legs`.
+    pub hands: Vec<usize>,
+    pub legs: Vec<Leg>,
+    pub facing: Facing,
+    /// The way the face points, in the head's own space.
+    pub gaze: Vec3,
+    /// The height of the ground in model space.
+    pub floor: f32,
+    /// The point on the ground under the hips, when standing.
+    pub centre: Vec3,
+    /// From the ground to the top of the thigh. Every threshold of distance is a share of it.
+    pub leg_length: f32,
+    /// Above the ground, when standing.
+    pub ankle_height: f32,
+}
+
+impl Rig {
+    pub fn has_legs(pose: &Pose) -> bool {
+        Detector::new(pose).legs().is_some()
+    }
+
+    /// Finds the joints in a standing pose. `named` are the user's own choices, by role. `walks_towards`
+    /// measures the way a forward gait carries these legs, which is one sign of which way the character faces.
+    pub fn find(
+        standing: &Pose,
+        named: &BTreeMap<&str, usize>,
+        facing: Option<Facing>,
+        walks_towards: impl FnOnce(&Self) -> Vec3,
+    ) -> Self {
+        let (detector, skeleton) = (Detector::new(standing), standing.skeleton);
+        let legs = detector.legs().map(Vec::from).unwrap_or_default();
+        let arms = detector.arms(&legs);
+        let chest = arms.as_ref().and_then(|arms| skeleton.joints[arms[0][0]].parent);
+        let hips = named.get("hips").copied().or_else(|| find_hips(&detector, &legs, chest));
+        let head = named.get("head").copied().or_else(|| {
+            let by_name = chest.and_then(|chest| detector.named(detector.below(chest), &["head"]));
+            by_name
+                .or_else(|| detector.named(skeleton.body(), &["head"]))
+                .or_else(|| detector.head_above(chest?, arms.as_ref()?))
+        });
+        let spine = find_spine(&detector, hips, chest.or(head), &legs);
+        let thigh_height = legs.first().map(|leg| detector.at[leg.thigh].y - detector.floor);
+        let leg_length = [thigh_height.unwrap_or(LEG_SHARE * detector.height), ADULT_LEG]
+            .into_iter()
+            .find(|&length| length > 1e-4)
+            .unwrap_or(ADULT_LEG);
+        let mut rig = Self {
+            hips,
+            upper_body: named.get("upper_body").or(spine.get(spine.len().saturating_sub(1) / 2)).copied(),
+            spine,
+            head,
+            hands: arms.iter().flatten().map(|arm| detector.hand_on(arm)).collect(),
+            legs,
+            facing: Facing::PlusZ,
+            gaze: Vec3::Z,
+            // A root or a toe a little below the origin does not move the ground.
+            floor: if detector.floor < -leg_length / 2.0 { detector.floor } else { 0.0 },
+            leg_length,
+            ankle_height: 0.0,
+            centre: Vec3::ZERO,
+        };
+        rig.facing = facing.unwrap_or_else(|| rig.vote_on_facing(&detector, walks_towards(&rig)));
+        rig.put_left_first(&detector, arms.map(|arms| arms.map(|arm| arm[arm.len().min(2) - 1])));
+        rig.take_named_limbs(&detector, named);
+        let ankle = rig.legs.first().map(|leg| leg.contacts(|joint| standing.place(joint))[0]);
+        rig.ankle_height = ankle.map_or(0.0, |ankle| ankle.y - rig.floor);
+        rig.centre = hips.map_or(Vec3::ZERO, |hips| detector.at[hips]).with_y(rig.floor);
+        rig.gaze = head.map_or(Vec3::Z, |head| rig.gaze_of(standing, head));
+        rig
+    }
+
+    fn vote_on_facing(&self, detector: &Detector, walks_towards: Vec3) -> Facing {
+        const GAIT_VOTES: f32 = 2.5;
+        const KNEE_VOTES: f32 = 1.0;
+        const TOE_VOTES: f32 = 2.0;
+        const SIDE_NAME_VOTES: f32 = 1.5;
+        const GLTF_CONVENTION_VOTES: f32 = 0.25;
+
+        let level = |vector: Vec3| vector.with_y(0.0).normalize_or_zero();
+        let toes = self
+            .legs
+            .iter()
+            .filter_map(|leg| Some(level(detector.at[leg.toe?] - detector.at[leg.foot])))
+            .sum();
+        let bend = |leg: &Leg| {
+            Some(
+                (detector.at[leg.knee?] - detector.at[leg.thigh])
+                    .reject_from(detector.at[leg.foot] - detector.at[leg.thigh]),
+            )
+        };
+        let knees = self
+            .legs
+            .iter()
+            .filter_map(bend)
+            .filter(|bend| bend.length() > STRAIGHT_KNEE * self.leg_length)
+            .sum();
+        let left =
+            self.legs.iter().map(|leg| detector.at[leg.thigh] * detector.names[leg.thigh].leftness()).sum();
+        Facing::nearest(
+            GAIT_VOTES * level(walks_towards)
+                + TOE_VOTES * level(toes)
+                + KNEE_VOTES * level(knees)
+                + SIDE_NAME_VOTES * level(left).cross(Vec3::Y)
+                + GLTF_CONVENTION_VOTES * Vec3::Z,
+        )
+    }
+
+    fn put_left_first(&mut self, detector: &Detector, shoulders: Option<[usize; 2]>) {
+        let left = self.left();
+        let is_swapped =
+            |first: usize, second: usize| (detector.at[first] - detector.at[second]).dot(left) < 0.0;
+        if matches!(self.legs[..], [first, second] if is_swapped(first.thigh, second.thigh)) {
+            self.legs.reverse();
+        }
+        if shoulders.is_some_and(|[first, second]| is_swapped(first, second)) {
+            self.hands.reverse();
+        }
+    }
+
+    fn take_named_limbs(&mut self, detector: &Detector, named: &BTreeMap<&str, usize>) {
+        let named = |side: Side, part: &str| named.get(format!("{}_{part}", side.name()).as_str()).copied();
+        let hand = |side: Side| named(side, "hand").or(self.hands.get(side as usize).copied());
+        let leg = |side: Side| {
+            let found = self.legs.get(side as usize).copied();
+            let foot = named(side, "foot").or(found.map(|leg| leg.foot))?;
+            let mut leg = found.filter(|leg| leg.foot == foot).unwrap_or_else(|| {
+                detector.leg_between(detector.skeleton.ancestry(foot).nth(2).unwrap_or(foot), foot)
+            });
+            leg.thigh = named(side, "thigh").unwrap_or(leg.thigh);
+            leg.knee = named(side, "knee").or(leg.knee);
+            Some(leg)
+        };
+        let hands = Side::BOTH.into_iter().map(hand).collect::<Option<_>>().unwrap_or_default();
+        self.legs = Side::BOTH.into_iter().map(leg).collect::<Option<_>>().unwrap_or_default();
+        self.hands = hands;
+    }
+
+    fn gaze_of(&self, standing: &Pose, head: usize) -> Vec3 {
+        let (at_rest, at_ease) =
+            (standing.skeleton.rest_pose().place(head).rotation, standing.place(head).rotation);
+        let ahead = if at_rest.angle_between(at_ease) < NEUTRAL_HEAD { at_rest } else { at_ease };
+        ahead.inverse() * self.forward()
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.facing.direction()
+    }
+
+    pub fn left(&self) -> Vec3 {
+        Vec3::Y.cross(self.forward())
+    }
+
+    /// Turns the facing frame into model space.
+    pub fn facing_to_model(&self) -> Quat {
+        Quat::from_rotation_y(self.forward().x.atan2(self.forward().z))
+    }
+
+    /// A vector in model space, on the ground of the facing frame.
+    pub fn on_ground(&self, vector: Vec3) -> Vec2 {
+        (self.facing_to_model().inverse() * vector).xz()
+    }
+
+    /// The hips, and any limb that does not hang from them. Moving these moves the whole body.
+    pub fn body_roots(&self, skeleton: &Skeleton) -> impl Iterator<Item = usize> {
+        let feet = self.legs.iter().map(|leg| leg.foot);
+        self.hips
+            .into_iter()
+            .chain(feet.filter(|&foot| self.hips.is_some_and(|hips| !skeleton.is_within(foot, hips))))
+    }
+
+    /// The joints that an action on the upper body moves, props included. None if the model has no upper body.
+    pub fn upper_body_joints(&self, skeleton: &Skeleton) -> impl Iterator<Item = usize> {
+        (0..skeleton.joints.len()).filter(|&joint| {
+            let is_prop = !skeleton.joints[joint].is_body
+                && !skeleton.body().any(|bone| skeleton.is_within(bone, joint));
+            self.upper_body.is_some_and(|top| is_prop || skeleton.is_within(joint, top))
+        })
+    }
+
+    /// The joints by the roles that a user can name.
+    pub fn roles(&self) -> Vec<(String, usize)> {
+        let trunk = [("hips", self.hips), ("upper_body", self.upper_body), ("head", self.head)];
+        let mut roles: Vec<_> = trunk.map(|(role, joint)| (role.to_owned(), joint)).into();
+        for side in Side::BOTH {
+            let leg = self.legs.get(side as usize);
+            let parts = [
+                ("hand", self.hands.get(side as usize).copied()),
+                ("thigh", leg.map(|leg| leg.thigh)),
+                ("knee", leg.and_then(|leg| leg.knee)),
+                ("foot", leg.map(|leg| leg.foot)),
+            ];
+            roles.extend(parts.map(|(part, joint)| (format!("{}_{part}", side.name()), joint)));
+        }
+        roles.into_iter().filter_map(|(role, joint)| Some((role, joint?))).collect()
+    }
+}
+
+/// The lowest joint that carries both legs and the chest, or the one above it that is named as the hips.
+fn find_hips(detector: &Detector, legs: &[Leg], chest: Option<usize>) -> Option<usize> {
+    const HIP_WORDS: &[&str] = &["hip", "pelvis"];
+    let skeleton = detector.skeleton;
+    let Some(first) = legs.first() else {
+        let branches = |joint: &usize| skeleton.children(*joint).count() > 1;
+        let by_shape = || skeleton.body().find(branches).or(skeleton.body().next());
+        return detector.named(skeleton.body(), HIP_WORDS).or_else(by_shape);
+    };
+    let carries_all = |top: &usize| {
+        legs.iter().map(|leg| leg.thigh).chain(chest).all(|joint| skeleton.is_within(joint, *top))
+    };
+    let fork = skeleton.ancestry(first.thigh).find(carries_all)?;
+    Some(detector.named(skeleton.ancestry(fork), HIP_WORDS).unwrap_or(fork))
+}
+
+fn find_spine(detector: &Detector, hips: Option<usize>, top: Option<usize>, legs: &[Leg]) -> Vec<usize> {
+    let skeleton = detector.skeleton;
+    let carries_lower_body = |joint: usize| {
+        legs.iter().map(|leg| leg.thigh).chain(hips).any(|lower| skeleton.is_within(lower, joint))
+    };
+    let mut spine: Vec<usize> = top
+        .into_iter()
+        .flat_map(|top| skeleton.ancestry(top))
+        .take_while(|&joint| !carries_lower_body(joint))
+        .collect();
+    spine.reverse();
+    spine
+}

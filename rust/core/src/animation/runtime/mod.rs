@@ -1,0 +1,19 @@
+//! What runs in each frame. It touches no engine object, and a character's state is `Send`.
+
+mod blend;
+mod clip;
+mod gait_cycle;
+mod inertializer;
+mod layer;
+mod locomotion;
+mod set;
+mod stance;
+mod state;
+
+pub use self::blend::{Origin, Sample, Slot, blend};
+pub use self::clip::{BakedClip, Channels, ClipId, Looping};
+pub use self::layer::Playback;
+pub use self::locomotion::MotionState;
+pub use self::set::AnimSet;
+pub use self::stance::{BLEND_SAMPLES, BLENDS_PER_PACE, Column, Gait, PACES, Stance};
+pub use self::state::{AnimEvent, AnimInput, AnimState};

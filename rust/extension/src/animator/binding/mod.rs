@@ -1,0 +1,103 @@
+//! The hold that an animator has on one instance of a model: it writes the poses, and keeps other mixers off it.
+
+mod attachments;
+mod bones;
+mod writer;
+
+use std::rc::Rc;
+
+use godot::classes::skeleton_3d::ModifierCallbackModeProcess;
+use godot::classes::{AnimationMixer, AnimationTree, BoneAttachment3D, Skeleton3D};
+use godot::prelude::*;
+
+use self::attachments::Attachments;
+pub use self::attachments::holds_collider;
+use self::writer::PoseWriter;
+use super::import::ModelAssets;
+use super::model::ModelNodes;
+use crate::discovery::children_of_type;
+
+pub struct SkeletonBinding {
+    nodes: ModelNodes,
+    pub assets: Rc<ModelAssets>,
+    pub writer: PoseWriter,
+    attachments: Attachments,
+    /// The model's own AnimationPlayer, and any tree that was left on it, would fight the animator.
+    silenced: Vec<Gd<AnimationMixer>>,
+    /// A skeleton goes over all its bones in every frame for the sake of its modifiers, even if it has none. These
+    /// do so only when they are posed.
+    idle_skeletons: Vec<Gd<Skeleton3D>>,
+}
+
+impl SkeletonBinding {
+    /// Changes the tree's graph and library, so scripts may run.
+    pub fn new(tree: &mut Gd<AnimationTree>, nodes: ModelNodes, assets: Rc<ModelAssets>) -> Self {
+        let trees = nodes.rival_trees().into_iter().map(Gd::upcast);
+        let mut silenced: Vec<Gd<AnimationMixer>> = trees.chain([nodes.player.clone().upcast()]).collect();
+        silenced.iter_mut().for_each(|mixer| mixer.set_active(false));
+        let mut writer = PoseWriter::new(&nodes.model, assets.clone());
+        // The baked clips leave out what stays at rest, so nothing may be left posed from before.
+        if !nodes.player.get_assigned_animation().is_empty() {
+            writer.write_rest();
+        }
+        assets.graph.install(tree, &assets.library);
+        Self {
+            nodes,
+            assets,
+            writer,
+            attachments: Attachments::default(),
+            silenced,
+            idle_skeletons: Vec::new(),
+        }
+    }
+
+    pub fn is_for(&self, nodes: &ModelNodes, assets: &Rc<ModelAssets>) -> bool {
+        Rc::ptr_eq(&self.assets, assets) && self.nodes.is_alive() && nodes.is_alive() && self.nodes == *nodes
+    }
+
+    /// For when the skeletons' children may have changed.
+    pub fn look_again(&mut self) {
+        self.wake_skeletons();
+        self.attachments = Attachments::default();
+        self.idle_skeletons =
+            self.writer.skeletons().filter(|skeleton| !has_modifier(skeleton)).cloned().collect();
+        self.idle_skeletons.iter_mut().for_each(|skeleton| skeleton.set_process_internal(false));
+    }
+
+    /// Whether something on its bones, such as a hurtbox, can affect the game.
+    pub fn affects_game(&mut self, reviews: bool) -> bool {
+        self.attachments.affect_game(&self.nodes.model, &self.assets, &self.writer, reviews)
+    }
+
+    /// Moves the sockets to their bones now. The skeleton would do it only once the running scripts are done.
+    pub fn place_sockets(&self) {
+        for skeleton in self.writer.skeletons() {
+            children_of_type::<BoneAttachment3D>(&skeleton.clone().upcast())
+                .filter(|socket| !socket.get_override_pose())
+                .for_each(|mut socket| socket.on_skeleton_update());
+        }
+    }
+
+    fn wake_skeletons(&mut self) {
+        for mut skeleton in self.idle_skeletons.drain(..).filter(Gd::is_instance_valid) {
+            let mode = skeleton.get_modifier_callback_mode_process();
+            skeleton.set_process_internal(mode == ModifierCallbackModeProcess::IDLE);
+        }
+    }
+}
+
+impl Drop for SkeletonBinding {
+    fn drop(&mut self) {
+        self.wake_skeletons();
+        self.silenced.drain(..).filter(Gd::is_instance_valid).for_each(|mut mixer| mixer.set_active(true));
+    }
+}
+
+/// Internal children count, as VRM spring bones are one. The simulator that the engine gives every skeleton does not.
+fn has_modifier(skeleton: &Gd<Skeleton3D>) -> bool {
+    skeleton.get_children_ex().include_internal(true).done().iter_shared().any(|child| {
+        let is_built_in =
+            || child.is_class("PhysicalBoneSimulator3D") && !skeleton.get_children().contains(&child);
+        (child.is_class("SkeletonModifier3D") && !is_built_in()) || child.is_class("PhysicalBone3D")
+    })
+}

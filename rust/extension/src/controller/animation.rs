@@ -1,0 +1,147 @@
+//! Tells the animator what the character does.
+
+use std::cell::RefMut;
+use std::rc::Rc;
+
+use glam::{Vec3, Vec3Swizzles};
+use godot::prelude::*;
+use rust_character_core::actions::{ActionLibrary, ClipTiming};
+use rust_character_core::animation::import::{CROUCHED, STANDING};
+use rust_character_core::animation::runtime::MotionState;
+use rust_character_core::character::{Character, Rules, Speeds};
+use rust_character_core::events::Event;
+use rust_character_core::movement::{AirPhase, Motion};
+
+use crate::animator::{Animator, ModelInstance, Movement, RustCharacterAnimator, SharedAnimator};
+
+#[derive(Default)]
+pub struct AnimationLink {
+    /// Those of the model's gaits.
+    pub speeds: Speeds,
+    /// Set for a character that is only shown. Its actions play in their own time, as no ticks come to pace them.
+    pub is_mirrored: bool,
+    animator: Option<SharedAnimator>,
+    revision: Option<u32>,
+}
+
+impl AnimationLink {
+    /// Gives the animator's model.
+    pub fn connect(&mut self, node: Option<Gd<RustCharacterAnimator>>) -> Option<Rc<ModelInstance>> {
+        self.animator = node.map(|node| node.bind().shared());
+        let model = self.animator().and_then(|mut animator| animator.model());
+        let speeds = model.as_ref().map(|model| model.travel_speeds);
+        self.speeds = speeds.map_or_else(Speeds::default, |[walk, run, crouch]| Speeds { walk, run, crouch });
+        self.revision = self.present_revision();
+        model
+    }
+
+    /// Whether the animator or its model has changed since `connect`.
+    pub fn is_outdated(&self) -> bool {
+        self.present_revision() != self.revision
+    }
+
+    pub fn timing(&self, clip: &str) -> ClipTiming {
+        let Some(mut animator) = self.animator() else { return ClipTiming::NoModel };
+        match animator.find_action(clip) {
+            Some((model, clip)) => ClipTiming::Measured(model.set.clip(clip).length, model.root_motion(clip)),
+            None if animator.model().is_some() => ClipTiming::Missing,
+            None => ClipTiming::NoModel,
+        }
+    }
+
+    pub fn gait_phase(&self) -> f32 {
+        self.animator().map_or(0.0, |animator| animator.state.gait_phase())
+    }
+
+    pub fn show_motion(&self, motion: &Motion, turn_rate: f32, is_full_quality: bool) {
+        let velocity = motion.to_facing_frame(motion.travel_velocity).xz();
+        self.animator.iter().for_each(|animator| {
+            animator.borrow_mut().movement = Movement { velocity, turn_rate, is_full_quality }
+        });
+    }
+
+    pub fn show(&self, event: Event, library: &ActionLibrary) {
+        let Some(mut animator) = self.animator() else { return };
+        match event {
+            Event::AirPhaseChanged(phase) => {
+                // A short drop goes from moving straight to the landing.
+                if phase == AirPhase::Land {
+                    animator.state.enter(MotionState::Fall);
+                }
+                animator.state.enter(state_of(phase));
+            }
+            Event::ActionStarted { action, whole_body } => {
+                let shown = library.animation(action);
+                if !shown.clip.is_empty() {
+                    animator.play_action(&shown.clip, shown.whole_body.unwrap_or(whole_body), shown.playback);
+                }
+                if !self.is_mirrored {
+                    animator.state.follow_action(0.0, 0.0);
+                }
+            }
+            Event::ActionEnded { .. } => animator.state.stop_action(),
+            Event::Flinched { from } => animator.take_hit((from != Vec3::ZERO).then_some(from)),
+            Event::StanceChanged { crouched } => {
+                animator.set_stance(if crouched { CROUCHED } else { STANDING }.into())
+            }
+            Event::Died => animator.state.enter(MotionState::Death),
+            Event::Revived => animator.state.revive(),
+            Event::StateChanged { .. } | Event::ActionEvent { .. } | Event::Jumped | Event::Landed { .. } => {
+            }
+        }
+    }
+
+    /// Lets the action's clip play up to where a tick has brought the action.
+    pub fn follow_action(&self, character: &Character, dt: f32) {
+        if let Some((running, animator)) = character.action.zip(self.animator.as_ref()) {
+            animator.borrow_mut().state.follow_action(running.elapsed, dt);
+        }
+    }
+
+    /// Takes the action's clip to where a rollback or a load has put the action.
+    pub fn seek_action(&self, character: &Character) {
+        if let Some((running, animator)) = character.action.zip(self.animator.as_ref()) {
+            animator.borrow_mut().state.seek_action(running.elapsed);
+            if self.is_mirrored {
+                animator.borrow_mut().state.release_action();
+            }
+        }
+    }
+
+    /// Shows the character as it is, with no transition from what was shown.
+    pub fn cut_to(&self, character: &Character, rules: Rules, library: &ActionLibrary, gait_phase: f32) {
+        self.show(Event::StanceChanged { crouched: character.crouched }, library);
+        let events = character.differences_from(&Character::default(), rules);
+        let state =
+            if events.contains(&Event::Died) { MotionState::Death } else { state_of(character.air.phase) };
+        self.animator()
+            .iter_mut()
+            .for_each(|animator| animator.restore(state, character.air.elapsed, gait_phase));
+        let layers = events
+            .into_iter()
+            .filter(|event| matches!(event, Event::Flinched { .. } | Event::ActionStarted { .. }));
+        layers.for_each(|event| self.show(event, library));
+        self.seek_action(character);
+        self.animator().iter_mut().for_each(|animator| animator.pose_now());
+    }
+
+    fn present_revision(&self) -> Option<u32> {
+        self.animator.as_ref()?.borrow().revision()
+    }
+
+    fn animator(&self) -> Option<RefMut<'_, Animator>> {
+        self.animator
+            .as_ref()
+            .map(|animator| animator.borrow_mut())
+            .filter(|animator| animator.revision().is_some())
+    }
+}
+
+fn state_of(phase: AirPhase) -> MotionState {
+    match phase {
+        AirPhase::Move => MotionState::Move,
+        AirPhase::Jump => MotionState::Jump,
+        AirPhase::Fall => MotionState::Fall,
+        AirPhase::Land => MotionState::Land,
+    }
+}

@@ -1,0 +1,208 @@
+//! The methods with which scripts make the character do things.
+
+use godot::prelude::*;
+use rust_character_core::actions::{ActionId, DODGE, StateName};
+use rust_character_core::character::{Character, Press, Rules};
+use rust_character_core::events::Events;
+use rust_character_core::intent::Intent;
+use rust_character_core::movement::Ground;
+
+use super::RustCharacterController;
+use crate::controller::actions::ListedActions;
+use crate::controller::body::Trace;
+use crate::convert::ToEngine;
+
+#[godot_api(secondary)]
+impl RustCharacterController {
+    /// Presses attack, with one of `actions`, a clip of the model, or its best match for `slash`, `punch` or
+    /// `kick`. Without a name it uses `attack_clip`. The input rules apply. Returns whether it started now.
+    #[func]
+    pub fn attack(&mut self, #[opt(default = "")] clip: StringName) -> bool {
+        let name = if clip.is_empty() { &self.attack_clip } else { &clip }.to_string();
+        self.asked_action = Some(name.clone());
+        self.command(|this| this.press(&name))
+    }
+
+    /// Presses dodge: a roll along `move_direction`, or straight ahead. Returns whether it started now.
+    #[func]
+    fn dodge(&mut self) -> bool {
+        self.asked_action = Some(DODGE.into());
+        self.command(|this| this.press(DODGE))
+    }
+
+    /// Plays one of `actions` or any clip of the model, whatever the input rules say, in place of any action
+    /// that is playing. Returns whether it started.
+    #[func]
+    fn play_action(&mut self, name: StringName) -> bool {
+        self.command(|this| {
+            let id = this.prepare_action(&name.to_string());
+            id.is_some_and(|id| {
+                this.change(|character, intent, rules, events| {
+                    character.play_action(id, intent, rules, events)
+                })
+            })
+        })
+    }
+
+    /// Ends the action that is playing, with the reason `cancelled`.
+    #[func]
+    fn stop_action(&mut self) {
+        self.command(|this| this.change(|character, _, rules, events| character.stop_action(rules, events)));
+    }
+
+    /// Flinches, and interrupts any action. `from` points at the attacker, in world space. Returns false if the
+    /// hit misses: during a dodge's invulnerability, or when dead.
+    #[func]
+    pub fn take_hit(&mut self, #[opt(default = Vector3::ZERO)] from: Vector3) -> bool {
+        let from = self.finite("take_hit", from).unwrap_or_default();
+        self.command(|this| {
+            this.change(|character, _, rules, events| character.take_hit(from, rules, events))
+        })
+    }
+
+    /// Plays the death and ignores all input until `revive`.
+    #[func]
+    pub fn die(&mut self) {
+        self.command(|this| this.change(|character, _, rules, events| character.die(rules, events)));
+    }
+
+    /// Brings a dead character back.
+    #[func]
+    pub fn revive(&mut self) {
+        self.command(|this| this.change(|character, _, rules, events| character.revive(rules, events)));
+    }
+
+    /// Puts the character at a global position, at rest. The camera cuts there, and no platform follows.
+    #[func]
+    fn teleport(&mut self, position: Vector3) {
+        let Some(target) = self.finite("teleport", position) else { return };
+        if !self.base().is_inside_tree() {
+            return self.base_mut().set_position(position);
+        }
+        self.base_mut().set_global_position(position);
+        self.base_mut().set_velocity(Vector3::ZERO);
+        self.take_in_changes();
+        self.cut_to(target);
+    }
+
+    /// Adds a velocity, in metres per second, that then wears off like any other. Writing `velocity` works too.
+    #[func]
+    pub fn apply_knockback(&mut self, velocity: Vector3) {
+        if let Some(push) = self.finite("apply_knockback", velocity) {
+            let pushed = self.base().get_velocity() + push.to_engine();
+            self.base_mut().set_velocity(pushed);
+        }
+    }
+
+    /// For abilities: whether a jump is pressed in this tick, or buffered.
+    #[func]
+    fn wants_to_jump(&self) -> bool {
+        self.character.wants_to_jump(self.intent)
+    }
+
+    /// For abilities: uses up the press of jump, so that no ordinary jump follows. With a `velocity`, it
+    /// jumps with that: the animation plays and `jumped` is emitted.
+    #[func]
+    fn consume_jump(&mut self, #[opt(default = Vector3::ZERO)] velocity: Vector3) {
+        self.intent.jump_pressed = false;
+        self.character.forget_buffered_jump();
+        if let Some(velocity) =
+            self.finite("consume_jump", velocity).filter(|velocity| *velocity != glam::Vec3::ZERO)
+        {
+            self.command(|this| this.change(|character, _, _, events| character.leap(velocity, events)));
+        }
+    }
+
+    /// One of `idle`, `move`, `air`, `attack`, `flinch`, `crouch_idle`, `crouch_move`, `crouch_attack`,
+    /// `crouch_flinch`, `dodge` and `dead`. Any action but a dodge counts as an attack.
+    #[func]
+    pub fn get_state_name(&self) -> StringName {
+        self.character.state().as_str().into()
+    }
+
+    /// The action that is playing, or an empty name.
+    #[func]
+    pub fn get_action_name(&self) -> StringName {
+        self.character.action.map(|running| self.action_name(running.id)).unwrap_or_default()
+    }
+
+    /// Whether it is crouched. Under a ceiling it stays so after `crouch_held` is let go.
+    #[func]
+    pub fn is_crouching(&self) -> bool {
+        self.character.crouched
+    }
+
+    /// Whether hits miss it now.
+    #[func]
+    pub fn is_invulnerable(&self) -> bool {
+        self.character.is_invulnerable(self.rules())
+    }
+
+    /// How fast it really crosses its floor: zero against a wall, or standing on a moving platform.
+    #[func]
+    pub fn get_ground_velocity(&self) -> Vector3 {
+        self.character.motion.travel_velocity.to_engine()
+    }
+}
+
+impl RustCharacterController {
+    pub fn state(&self) -> StateName {
+        self.character.state()
+    }
+
+    pub fn ground(&self) -> Option<Ground> {
+        self.character.motion.ground()
+    }
+
+    /// What the ticks since the last call asked the engine about the level. It is recorded only while `go_on`.
+    pub fn take_traces(&mut self, go_on: bool) -> Vec<Trace> {
+        let traces = self.body.queries.as_mut().map(|queries| &mut queries.traces);
+        traces.and_then(|traces| std::mem::replace(traces, go_on.then(Vec::new))).unwrap_or_default()
+    }
+
+    /// Presses dodge for the action of that name, and attack for any other.
+    pub(super) fn press(&mut self, name: &str) -> bool {
+        let press = self.prepare_action(name).map(if name == DODGE { Press::Dodge } else { Press::Attack });
+        press.is_some_and(|press| {
+            self.change(|character, intent, rules, events| character.press(press, intent, rules, events))
+        })
+    }
+
+    pub(super) fn prepare_action(&mut self, name: &str) -> Option<ActionId> {
+        let mut source =
+            ListedActions { listed: &self.actions, animation: &self.animation, problems: Vec::new() };
+        let id = self.library.prepare(name, &mut source, &self.settings);
+        source.problems.into_iter().for_each(|problem| self.report(problem));
+        id
+    }
+
+    pub(super) fn action_name(&self, id: ActionId) -> StringName {
+        self.library.name(id).into()
+    }
+
+    pub(super) fn rules(&self) -> Rules<'_> {
+        Rules { settings: &self.settings, table: &self.input_table, actions: &self.library.actions }
+    }
+
+    /// A script's call: it sees what scripts changed before it, and its signals follow at once.
+    fn command<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        self.take_in_changes();
+        let result = run(self);
+        self.announce();
+        result
+    }
+
+    /// Changes the character between ticks.
+    fn change<T>(&mut self, run: impl FnOnce(&mut Character, Intent, Rules, &mut Events) -> T) -> T {
+        let rules =
+            Rules { settings: &self.settings, table: &self.input_table, actions: &self.library.actions };
+        let before = self.character.motion.velocity;
+        let result = run(&mut self.character, self.intent, rules, &mut self.events.pending);
+        self.lod.forbid_repeat();
+        let velocity = self.character.motion.velocity;
+        if velocity != before {
+            self.base_mut().set_velocity(velocity.to_engine());
+        }
+        result
+    }
+}

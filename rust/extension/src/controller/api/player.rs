@@ -1,0 +1,119 @@
+//! What the player's devices and camera do with the controller.
+
+use glam::{Quat, Vec2, Vec3};
+use godot::classes::character_body_3d::MotionMode;
+use godot::classes::{Camera3D, InputEvent};
+use godot::prelude::*;
+use rust_character_core::actions::StateName;
+use rust_character_core::character::Host;
+use rust_character_core::orbit::stick_direction;
+use rust_character_core::settings::movement::MovementPlane;
+
+use super::RustCharacterController;
+use crate::busy;
+use crate::camera::{CameraTarget, Followed};
+use crate::convert::ToCore;
+use crate::discovery::alive;
+use crate::input::{self, Listener};
+
+#[godot_api(secondary)]
+impl RustCharacterController {
+    /// Calls `use()` on what is within `interact_distance`: in the middle of the picture, or ahead of the
+    /// character in an isometric or side view. Returns that node, or null.
+    #[func]
+    fn interact(&mut self) -> Option<Gd<Node>> {
+        let mut target =
+            self.get_interaction_target().filter(|_| self.character.state() != StateName::Dead)?;
+        let (name, let_go) = (target.get_name(), busy::let_go(self));
+        let is_refused = target.try_call("use", &[]).is_err();
+        drop(let_go);
+        if is_refused {
+            self.report(format!("it could not use \"{name}\". Let that node's `use()` take no arguments."));
+        }
+        target.is_instance_valid().then_some(target)
+    }
+
+    /// The body or area with a `use()` method that `interact` would use now, or null. Show a prompt with it.
+    #[func]
+    fn get_interaction_target(&self) -> Option<Gd<Node>> {
+        alive(&self.camera)?.bind().usable_within(self.interact_distance)
+    }
+}
+
+impl RustCharacterController {
+    pub fn takes_input(&self) -> bool {
+        self.player_controlled && self.input_enabled
+    }
+
+    pub(super) fn read_player(&mut self) {
+        if !self.takes_input() || self.events.is_resimulating() {
+            return;
+        }
+        if self.player.tap.is_none() {
+            let listener = self.to_gd().into_dyn().upcast();
+            self.player.tap = Some(busy::run_let_go(self, || input::listen(listener)));
+        }
+        let stick = self.player.stick(self.settings.movement_plane == MovementPlane::Free);
+        self.intent.move_direction = self.stick_to_world(stick);
+        let aim = alive(&self.camera).and_then(|rig| rig.bind().aim_from(self.character.motion.position));
+        let interacts = self.player.read(&mut self.intent, aim);
+        std::mem::take(&mut self.player.reader.problems).into_iter().for_each(|problem| self.report(problem));
+        if interacts {
+            self.interact();
+            self.take_in_changes();
+        }
+    }
+
+    fn stick_to_world(&self, stick: Vec2) -> Vec3 {
+        let rotation =
+            self.view().map_or(Quat::IDENTITY, |camera| camera.get_global_transform().to_core().rotation);
+        if self.base().get_motion_mode() == MotionMode::FLOATING {
+            rotation * Vec3::new(stick.x, 0.0, stick.y)
+        } else {
+            stick_direction(stick, rotation, self.character.motion.up)
+        }
+    }
+
+    fn view(&self) -> Option<Gd<Camera3D>> {
+        let rig = alive(&self.camera).and_then(|rig| rig.get_viewport());
+        let chosen = alive(&self.movement_camera).filter(|camera| camera.is_inside_tree());
+        chosen.or_else(|| rig.or_else(|| self.base().get_viewport())?.get_camera_3d())
+    }
+}
+
+#[godot_dyn]
+impl Listener for RustCharacterController {
+    fn event_arrived(&mut self, event: &Gd<InputEvent>) {
+        let focus = self.base().get_viewport().and_then(|viewport| viewport.gui_get_focus_owner());
+        self.player.event_arrived(event, focus);
+    }
+
+    fn event_unhandled(&mut self, event: &Gd<InputEvent>) -> bool {
+        self.player.event_unhandled(event, alive(&self.camera).is_some_and(|rig| rig.bind().awaits_click()));
+        false
+    }
+}
+
+#[godot_dyn]
+impl Followed for RustCharacterController {
+    fn camera_target(&mut self) -> CameraTarget {
+        // The camera, as a child, is ready before its character.
+        if !self.body.is_in_tree {
+            self.enter();
+        } else if self.body.ticks == 0 {
+            self.take_in_changes();
+        }
+        CameraTarget {
+            facing: self.character.motion.facing,
+            up: self.base().get_up_direction().to_core(),
+            hull: self.body.hull(),
+            feed: self.camera_feed,
+            toward_lock_target: self.toward_lock_target(),
+            model: self.model.id(),
+            movement_camera: alive(&self.movement_camera).map(|camera| camera.instance_id()),
+            device: self.player.reader.device,
+            is_player: self.player_controlled,
+            takes_input: self.takes_input(),
+        }
+    }
+}

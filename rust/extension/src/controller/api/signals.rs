@@ -1,0 +1,61 @@
+//! Passes the core's events on to the animator and to scripts.
+
+use godot::prelude::*;
+use rust_character_core::events::Event;
+
+use super::RustCharacterController;
+use crate::busy::Busy;
+
+/// More events than this in one go means that signal handlers keep causing each other.
+const MOST_EVENTS: usize = 256;
+
+impl RustCharacterController {
+    /// A handler may call back and cause more events. They wait their turn, so that all arrive in order.
+    pub(super) fn announce(&mut self) {
+        if !self.events.begin_announcing() {
+            return;
+        }
+        let mut announced = 0;
+        while !self.events.pending.is_empty() && announced < MOST_EVENTS {
+            let event = self.events.pending.remove(0);
+            announced += 1;
+            self.events.note_cue(event, &self.library);
+            self.animation.show(event, &self.library);
+            self.emit(event);
+        }
+        self.events.is_held = false;
+        if !self.events.pending.is_empty() {
+            self.report("its signal handlers keep triggering each other. Check the state before calling back from one.");
+        }
+    }
+
+    fn emit(&mut self, event: Event) {
+        let _busy = Busy::new(self);
+        match event {
+            Event::StateChanged { from, to } => {
+                let [from, to] = [from, to].map(|state| StringName::from(state.as_str()));
+                self.signals().state_changed().emit(&from, &to);
+            }
+            Event::Jumped => self.signals().jumped().emit(),
+            Event::Landed { impact_speed } => self.signals().landed().emit(impact_speed),
+            Event::ActionStarted { action, .. } => {
+                let name = self.action_name(action);
+                self.signals().action_started().emit(&name);
+            }
+            Event::ActionEnded { action, reason } => {
+                let name = self.action_name(action);
+                self.signals().action_ended().emit(&name, &StringName::from(reason.as_str()));
+            }
+            Event::ActionEvent { action, index } => {
+                let Some(event) = self.library.actions[action.0].events.get(index) else { return };
+                let (name, event) = (self.action_name(action), StringName::from(&event.name));
+                self.signals().action_event().emit(&name, &event);
+            }
+            Event::AirPhaseChanged(_)
+            | Event::StanceChanged { .. }
+            | Event::Flinched { .. }
+            | Event::Died
+            | Event::Revived => {}
+        }
+    }
+}

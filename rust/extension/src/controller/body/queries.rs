@@ -1,0 +1,192 @@
+//! Asks the physics server what a body would meet.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::classes::{
+    CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D,
+    PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, StaticBody3D,
+};
+use godot::prelude::*;
+use rust_character_core::body::{BodyId, Contact, MOST_CONTACTS, Sweep};
+
+use crate::convert::{ToCore, ToEngine};
+use crate::world;
+
+/// The engine's query objects, with what they were last set to. One set for all characters stays in the processor's
+/// cache.
+struct QueryObjects {
+    motion: Gd<PhysicsTestMotionParameters3D>,
+    result: Gd<PhysicsTestMotionResult3D>,
+    margin: Option<f32>,
+    ray: Gd<PhysicsRayQueryParameters3D>,
+    ray_filter: Option<(RayFilter, bool)>,
+    /// The keys of a ray's result: its position, its normal and its collider.
+    ray_keys: [Variant; 3],
+}
+
+impl Default for QueryObjects {
+    fn default() -> Self {
+        let (mut motion, ray) =
+            (PhysicsTestMotionParameters3D::new_gd(), PhysicsRayQueryParameters3D::new_gd());
+        motion.set_max_collisions(MOST_CONTACTS as i32);
+        let ray_keys = ["position", "normal", "collider_id"].map(|key| key.to_variant());
+        Self {
+            motion,
+            result: PhysicsTestMotionResult3D::new_gd(),
+            margin: None,
+            ray,
+            ray_filter: None,
+            ray_keys,
+        }
+    }
+}
+
+/// A ray, or the path of the soles in a sweep, as far as it got.
+pub struct Trace {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub hit: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct RayFilter {
+    mask: u32,
+    /// The body itself, if the mask would find it.
+    own_body: Option<Rid>,
+}
+
+enum Floor {
+    /// It may be a conveyor belt.
+    Static(Gd<StaticBody3D>),
+    /// CSG or a GridMap.
+    Scenery,
+    Movable,
+}
+
+/// The queries of one body in its present world.
+pub struct Queries {
+    body: Rid,
+    space: Option<Gd<PhysicsDirectSpaceState3D>>,
+    margin: f32,
+    /// Whether nothing but the physics server listens for the body's moves.
+    is_unheard: bool,
+    ray_filter: RayFilter,
+    /// The floor last asked about, and its kind.
+    floor: Option<(BodyId, Floor)>,
+    /// Present while a debug overlay is watching.
+    pub traces: Option<Vec<Trace>>,
+    objects: Rc<RefCell<QueryObjects>>,
+}
+
+impl Queries {
+    pub fn new(body: &CharacterBody3D) -> Self {
+        let space = body.get_world_3d().and_then(|world| world.get_direct_space_state());
+        let mut queries = Self {
+            body: body.get_rid(),
+            space,
+            margin: 0.0,
+            is_unheard: !body.has_method("_notification") && !body.get_tree().is_debugging_collisions_hint(),
+            ray_filter: RayFilter::default(),
+            floor: None,
+            traces: None,
+            objects: world::shared(),
+        };
+        queries.follow(body);
+        queries
+    }
+
+    /// Takes in the body's layers and margin.
+    pub fn follow(&mut self, body: &CharacterBody3D) {
+        let mask = body.get_collision_mask();
+        self.ray_filter =
+            RayFilter { mask, own_body: (body.get_collision_layer() & mask != 0).then_some(self.body) };
+        self.margin = body.get_safe_margin();
+    }
+
+    pub fn mask(&self) -> u32 {
+        self.ray_filter.mask
+    }
+
+    pub fn quiet_body(&self) -> Option<Rid> {
+        self.is_unheard.then_some(self.body)
+    }
+
+    /// Whether the body collides with others on its own layers.
+    pub fn meets_own_kind(&self) -> bool {
+        self.ray_filter.own_body.is_some()
+    }
+
+    pub fn sweep(&self, from: Transform3D, motion: Vec3, ignoring: Option<BodyId>) -> Sweep {
+        let QueryObjects { motion: query, result, margin, .. } = &mut *self.objects.borrow_mut();
+        if margin.replace(self.margin) != Some(self.margin) {
+            query.set_margin(self.margin);
+        }
+        query.set_from(from);
+        query.set_motion(motion.to_engine());
+        if let Some(body) = ignoring {
+            query.set_exclude_objects(&array![body.0 as i64]);
+        }
+        let hit =
+            PhysicsServer3D::singleton().body_test_motion_ex(self.body, &*query).result(&*result).done();
+        if ignoring.is_some() {
+            query.set_exclude_objects(&Array::new());
+        }
+        let contact = |index| Contact {
+            point: result.get_collision_point_ex().collision_index(index).done().to_core(),
+            normal: result.get_collision_normal_ex().collision_index(index).done().to_core(),
+            body: BodyId(result.get_collider_id_ex().collision_index(index).done()),
+        };
+        let count = if hit { result.get_collision_count() } else { 0 };
+        Sweep {
+            travel: result.get_travel().to_core(),
+            contacts: (0..count).take(MOST_CONTACTS).map(contact).collect(),
+        }
+    }
+
+    pub fn ray(&mut self, from: Vec3, to: Vec3, hits_from_inside: bool) -> Option<Contact> {
+        let QueryObjects { ray, ray_filter, ray_keys: [point, normal, collider], .. } =
+            &mut *self.objects.borrow_mut();
+        let wanted = (self.ray_filter, hits_from_inside);
+        if ray_filter.replace(wanted) != Some(wanted) {
+            ray.set_hit_from_inside(hits_from_inside);
+            ray.set_collision_mask(self.ray_filter.mask);
+            ray.set_exclude(&self.ray_filter.own_body.into_iter().collect::<Array<Rid>>());
+        }
+        ray.set_from(from.to_engine());
+        ray.set_to(to.to_engine());
+        let hit = self.space.as_mut()?.intersect_ray(&*ray);
+        let vector = |key: &Variant| Some(hit.get_or_nil(key).try_to::<Vector3>().ok()?.to_core());
+        if hit.is_empty() {
+            return None;
+        }
+        let body = BodyId(hit.get_or_nil(&*collider).try_to::<i64>().ok()? as u64);
+        Some(Contact { point: vector(point)?, normal: vector(normal)?, body })
+    }
+
+    pub fn is_fixed(&mut self, body: BodyId) -> bool {
+        let known = self.floor.take().filter(|(known, _)| *known == body);
+        match &self.floor.insert(known.unwrap_or_else(|| (body, floor_kind(body)))).1 {
+            Floor::Static(floor) => {
+                floor.get_constant_linear_velocity() == Vector3::ZERO
+                    && floor.get_constant_angular_velocity() == Vector3::ZERO
+            }
+            Floor::Scenery => true,
+            Floor::Movable => false,
+        }
+    }
+}
+
+fn floor_kind(body: BodyId) -> Floor {
+    let Some(node) = object::<Node>(body) else { return Floor::Movable };
+    match node.try_cast::<StaticBody3D>() {
+        Ok(floor) if !floor.is_class("AnimatableBody3D") => Floor::Static(floor),
+        Err(other) if !other.is_class("CollisionObject3D") => Floor::Scenery,
+        _ => Floor::Movable,
+    }
+}
+
+pub fn object<T: GodotClass>(body: BodyId) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(InstanceId::try_from_i64(body.0 as i64)?).ok()
+}

@@ -1,0 +1,53 @@
+//! A flag for signals to set. It borrows no node, so they may come at any time and from any thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use godot::prelude::*;
+
+#[derive(Clone, Default)]
+pub struct DirtyFlag(Arc<AtomicBool>);
+
+impl DirtyFlag {
+    pub fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn get(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    pub fn take(&self) -> bool {
+        self.get() && self.0.swap(false, Ordering::Relaxed)
+    }
+
+    /// Sets the flag on each of the signals, until the result is dropped.
+    pub fn watch(&self, signals: impl IntoIterator<Item = (Gd<Object>, &'static str)>) -> Watch {
+        let flag = self.clone();
+        #[cfg(feature = "threads")]
+        let handler = Callable::from_sync_fn("set_dirty", move |_| flag.set());
+        #[cfg(not(feature = "threads"))]
+        let handler = Callable::from_fn("set_dirty", move |_| flag.set());
+        let mut signals: Vec<_> = signals.into_iter().collect();
+        signals.retain_mut(|(source, signal)| {
+            !source.is_connected(*signal, &handler)
+                && source.connect(*signal, &handler) == godot::global::Error::OK
+        });
+        Watch { signals, handler }
+    }
+}
+
+pub struct Watch {
+    signals: Vec<(Gd<Object>, &'static str)>,
+    handler: Callable,
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        for (source, signal) in self.signals.iter_mut().filter(|(source, _)| source.is_instance_valid()) {
+            if source.is_connected(*signal, &self.handler) {
+                source.disconnect(*signal, &self.handler);
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The scheduler of a SceneTree, and all that its characters share.
+
+mod cameras;
+mod movers;
+mod scheduler;
+mod storage;
+mod timers;
+
+use godot::prelude::*;
+
+pub use self::cameras::visibility_at;
+pub use self::movers::{Movers, watch_movers};
+pub use self::scheduler::{Animated, FollowUp, add_animator, remove_animator, start};
+pub use self::storage::{clear, shared, with};
+pub use self::timers::{Periodic, stop_timer};
+
+/// Calls the node every `interval` seconds. It must be in the tree, and `stop_timer` as it exits.
+pub fn start_timer(node: DynGd<Node, dyn Periodic>, interval: f32) {
+    start(&node);
+    timers::add(node, interval);
+}

@@ -33,7 +33,7 @@ pub enum MovementDetail {
     LookAhead,
 }
 
-/// What the engine last found. It only saves work, and is no part of the state.
+/// What the engine last found. It only saves work.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FastPath {
     /// The velocity and the floor's normal in the engine's records, if its move met nothing but the floor.
@@ -66,6 +66,16 @@ impl FastPath {
             is_on_still_edge: still.is_some_and(|ground| ground.on_edge && !ground.wedged),
             ..Self::default()
         }
+    }
+
+    /// Whether it is on a still edge, and the velocity in the engine's records. The choice of the next move rests on
+    /// these, and the engine's move ends a few millimetres from ours, so a replay needs them.
+    pub(crate) fn memory(&self) -> (bool, Option<Vec3>) {
+        (self.is_on_still_edge, self.recorded.map(|(velocity, _)| velocity))
+    }
+
+    pub(crate) fn remembering((is_on_still_edge, recorded): (bool, Option<Vec3>), last_velocity: Vec3, ground: Ground) -> Self {
+        Self { recorded: recorded.map(|velocity| (velocity, ground.normal)), last_velocity, is_on_still_edge, ..Self::default() }
     }
 
     pub(super) fn has_way_ahead(&self) -> bool {

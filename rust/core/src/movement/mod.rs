@@ -18,7 +18,8 @@ mod step_offset;
 use glam::{Quat, Vec3};
 
 pub use self::air_phase::{AirPhase, AirState};
-pub use self::fast_path::{MovementDetail, NEARLY_LEVEL};
+pub(crate) use self::fast_path::FastPath;
+pub use self::fast_path::MovementDetail;
 pub use self::ground::Ground;
 pub use self::jump::Jump;
 pub use self::modes::{Airborne, Grounded, Mode};

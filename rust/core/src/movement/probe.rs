@@ -20,11 +20,13 @@ pub struct Probe<'a, B> {
     pub body: &'a mut B,
     pub physics: &'a Physics,
     pub settings: &'a Settings,
+    /// Whether a slide is to keep its speed along the ground.
+    pub is_on_slope: bool,
 }
 
 impl<'a, B: Body> Probe<'a, B> {
     pub fn new(body: &'a mut B, physics: &'a Physics, settings: &'a Settings) -> Self {
-        Self { body, physics, settings }
+        Self { body, physics, settings, is_on_slope: false }
     }
 
     /// The height of the collider's bottom with the body at `position`.
@@ -41,9 +43,9 @@ impl<'a, B: Body> Probe<'a, B> {
     /// contact, or push a pinched body out on the wrong side.
     pub fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
         let start = self.body.position();
-        let mut slide = self.body.slide(velocity, dt);
+        let mut slide = self.body.slide(velocity, dt, self.is_on_slope);
         if self.body.position().distance(start) < SLACK / 10.0 && self.pry_loose(&slide, dt) {
-            slide = self.body.slide(velocity, dt);
+            slide = self.body.slide(velocity, dt, self.is_on_slope);
         }
         if let Some(crossed) = self.check_move(start, velocity * dt) {
             self.body.place(start + crossed.normal * 2.0 * SLACK);

@@ -38,6 +38,11 @@ impl<B: Body> Probe<'_, B> {
 
         let pieces = (motion.length() / (2.0 * self.least_tread())).ceil().clamp(1.0, MOST_PIECES);
         let mut reached = self.stride(start, ground, tread, motion / pieces)?;
+        if unmounted.is_some() && pieces == 1.0 && self.physics.height(reached.0 - start) < SLACK {
+            // Godot Physics now and then lowers a collider straight through a corner that it only just overlaps.
+            let deeper = self.stride(start, ground, tread, motion + inward * LEAST_OVERLAP);
+            reached = deeper.filter(|(end, _)| self.physics.height(*end - start) > SLACK).unwrap_or(reached);
+        }
         for _ in 1..pieces as usize {
             let Some(further) = self.stride(reached.0, reached.1, None, motion / pieces) else { break };
             reached = further;
@@ -92,7 +97,11 @@ impl<B: Body> Probe<'_, B> {
 
     /// Where `motion` ends with the collider's bottom first raised to `height`.
     fn cross_at(&mut self, height: f32, from: Vec3, motion: Vec3) -> Vec3 {
-        let (mut raised, _) = self.sweep_vertically(from, height - self.sole_height(from));
+        let (mut raised, met) = self.sweep_vertically(from, height - self.sole_height(from));
+        if height - self.sole_height(raised) > SLACK && met.iter().all(|contact| self.physics.height(contact.normal) > SHEER) {
+            // Nothing is above it. Godot Physics now and then stops a collider at the edge that it is leaving.
+            (raised, _) = self.sweep_vertically(raised, height - self.sole_height(raised));
+        }
         if self.physics.flat(raised - from).length() > SLACK {
             // It overlapped the riser, and that sweep went on pushing it out.
             (raised, _) =

@@ -4,13 +4,14 @@
 //! to one run of the game: actions go by name, and a platform is found again under the feet.
 
 mod envelope;
+mod format_1;
 mod parts;
 mod values;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::envelope::{MAX_BYTES, Refusal, Saved};
-use self::parts::{SavedIntent, SavedJump, SavedMotion, code_in};
+use self::parts::{SavedFastPath, SavedIntent, SavedJump, SavedMotion, code_in};
 pub(crate) use self::parts::{buttons_of, pressing};
 pub use self::values::{Flags, Number, Vector};
 use crate::actions::StateName::{self, *};
@@ -39,6 +40,7 @@ pub struct Snapshot {
     pub gait_phase: u8,
     pub speed_modifiers: Vec<(String, Number)>,
     pub abilities: Vec<SavedAbility>,
+    fast_path: SavedFastPath,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -83,6 +85,7 @@ impl Snapshot {
             gait_phase: 0,
             speed_modifiers: Vec::new(),
             abilities: Vec::new(),
+ fast_path: SavedFastPath::of(motion),
         }
     }
 
@@ -114,14 +117,16 @@ impl Snapshot {
     }
 
     pub fn motion(&self) -> Motion {
-        self.motion.restore()
+        let mut motion = self.motion.restore();
+ self.fast_path.restore(&mut motion);
+ motion
     }
 }
 
 impl Saved for Snapshot {
     const TAG: u8 = b'C';
-    const VERSION: u8 = 1;
-    type Previous = Self;
+    const VERSION: u8 = 2;
+    type Previous = format_1::SnapshotV1;
 
     fn is_possible(&self) -> bool {
         self.motion.is_possible()

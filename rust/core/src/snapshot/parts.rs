@@ -1,10 +1,10 @@
-//! The stored form of each part of a character. These structs are format 1: do not change them.
+//! The stored form of each part of a character. A struct of a released format is never changed.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Flags, Number, Vector};
 use crate::intent::Intent;
-use crate::movement::{AirPhase, AirState, Airborne, Ground, Grounded, Jump, Mode, Motion, Rider};
+use crate::movement::{AirPhase, AirState, Airborne, Ground, Grounded, Jump, Mode, Motion, Rider, FastPath};
 
 const PHASES: [AirPhase; 4] = [AirPhase::Move, AirPhase::Jump, AirPhase::Fall, AirPhase::Land];
 /// How far the dot product of two stored directions may be from what it should be.
@@ -67,6 +67,39 @@ impl SavedMotion {
             step_offset: self.step_offset.0,
             just_placed,
             ..Motion::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum SavedFastPath {
+    Off,
+    OnEdge,
+    OnFloor,
+    /// The engine has another velocity on record.
+    Lagging(Vector),
+}
+
+impl SavedFastPath {
+    pub fn of(motion: &Motion) -> Self {
+        let Mode::Ground(grounded) = motion.mode else { return Self::Off };
+        match grounded.fast_path.memory() {
+            (true, _) => Self::OnEdge,
+            (_, None) => Self::Off,
+            (_, Some(recorded)) if recorded == motion.velocity => Self::OnFloor,
+            (_, Some(recorded)) => Self::Lagging(Vector(recorded)),
+        }
+    }
+
+    pub fn restore(self, motion: &mut Motion) {
+        let memory = match self {
+            Self::Off => return,
+            Self::OnEdge => (true, None),
+            Self::OnFloor => (false, Some(motion.velocity)),
+            Self::Lagging(Vector(recorded)) => (false, Some(recorded)),
+        };
+        if let Mode::Ground(grounded) = &mut motion.mode {
+            grounded.fast_path = FastPath::remembering(memory, motion.velocity, grounded.ground);
         }
     }
 }

@@ -44,7 +44,7 @@ impl Sample {
         if let Origin::Layer(_, mask) = &self.origin { Some(mask) } else { None }
     }
 
-    fn weight_on(&self, joint: usize) -> f32 {
+    pub(super) fn weight_on(&self, joint: usize) -> f32 {
         self.weight * self.mask().map_or(1.0, |mask| mask.weights[joint])
     }
 }

@@ -1,39 +1,49 @@
-//! Smooths a cut from one clip to another. The new clip plays alone, and its difference from the old pose decays.
+//! Smooths a cut from one clip to another, by dead blending: the old pose glides to a stop, and fades into the new clip.
 //!
-//! The difference comes from the samples on both sides of the cut and not from earlier poses, so a character that was
-//! not posed meanwhile looks the same as one that was.
-
-use glam::{Vec3, Vec3A};
+//! Every pose on the way lies between poses of the two clips. A decaying offset, the other kind of inertialisation,
+//! bends a knee backwards when the new clip straightens it quickly.
+//!
+//! The old pose comes from the samples at the cut and not from earlier frames, so a character that was not posed
+//! meanwhile looks the same as one that was.
 
 use super::blend::{Sample, blend};
 use super::set::AnimSet;
-use crate::animation::math::{exp, log};
 use crate::animation::rig::Trs;
 
-/// Velocities are measured over this many seconds.
-const VELOCITY_SPAN: f32 = 1.0 / 60.0;
-/// A difference that starts faster than this many times its size in one transition would swing past zero.
-const FASTEST_START: f32 = 3.0;
+/// The old pose comes to rest where its clips would have been after this many seconds.
+const MOMENTUM: f32 = 0.06;
 
 #[derive(Debug, Clone)]
 struct Transition {
     from: Vec<Sample>,
-    to: Vec<Sample>,
+    /// Whether the cut was in a layer too. Otherwise layers play on undisturbed.
+    includes_layers: bool,
     seconds: f32,
     age: f32,
-    /// Measured when it is first shown.
-    offsets: Option<Vec<Offset>>,
+    /// The old pose at the cut and at rest, sampled when it is first shown.
+    poses: Option<[Vec<Trs>; 2]>,
 }
 
-/// One joint's position, rotation and scale: their differences, and how far those would go in the whole transition.
-#[derive(Debug, Clone)]
-struct Offset {
-    joint: usize,
-    values: [Vec3A; 3],
-    slopes: [Vec3A; 3],
+impl Transition {
+    fn remaining(&self) -> f32 {
+        let left = 1.0 - self.age / self.seconds;
+        left * left * (3.0 - 2.0 * left)
+    }
+
+    /// It gives way as layers cover more of a joint than they did at the cut.
+    fn share_of(&self, joint: usize, layers: &[Sample]) -> f32 {
+        let uncovered = |samples: &[Sample]| -> f32 {
+            samples.iter().filter(|sample| sample.mask().is_some()).map(|layer| 1.0 - layer.weight_on(joint)).product()
+        };
+        match uncovered(&self.from) {
+            _ if self.includes_layers => 1.0,
+            0.0 => 0.0,
+            at_cut => (uncovered(layers) / at_cut).min(1.0),
+        }
+    }
 }
 
-/// Transitions add up, so any number can be under way.
+/// From the oldest transition to the newest. Each fades from the result of those before it.
 #[derive(Debug, Clone, Default)]
 pub struct Inertializer(Vec<Transition>);
 
@@ -42,61 +52,56 @@ impl Inertializer {
         self.0.is_empty()
     }
 
-    /// The share of the newest transition that is still to come.
+    /// The weight of the old pose.
     pub fn remaining(&self) -> f32 {
-        self.0.last().map_or(0.0, |newest| 1.0 - newest.age / newest.seconds)
+        self.0.last().map_or(0.0, Transition::remaining)
     }
 
-    pub fn cut(&mut self, from: Vec<Sample>, to: Vec<Sample>, seconds: f32) {
-        // Cuts with no time between them are one.
-        let from = self.0.pop_if(|last| last.age == 0.0).map_or(from, |last| last.from);
-        self.0.push(Transition { from, to, seconds, age: 0.0, offsets: None });
+    pub fn cut(&mut self, from: Vec<Sample>, includes_layers: bool, seconds: f32) {
+        match self.0.last_mut().filter(|last| last.age == 0.0) {
+            // Cuts with no time between them are one.
+            Some(last) => (last.includes_layers, last.seconds) = (last.includes_layers || includes_layers, seconds),
+            None => self.0.push(Transition { from, includes_layers, seconds, age: 0.0, poses: None }),
+        }
     }
 
     pub fn advance(&mut self, dt: f32) {
-        self.0.retain_mut(|transition| {
-            transition.age += dt;
-            transition.age < transition.seconds
-        });
-    }
-
-    pub fn apply(&mut self, set: &AnimSet, locals: &mut [Trs]) {
-        for Transition { from, to, seconds, age, offsets } in self.0.iter_mut().rev() {
-            // A cubic Hermite curve, which ends at rest on zero.
-            let (done, left) = (*age / *seconds, 1.0 - *age / *seconds);
-            let [of_value, of_slope] = [1.0 + 2.0 * done, done].map(|factor| factor * left * left);
-            for Offset { joint, values, slopes } in
-                offsets.get_or_insert_with(|| measure(set, from, to, *seconds))
-            {
-                let [position, rotation, scale] =
-                    [0, 1, 2].map(|kind| values[kind] * of_value + slopes[kind] * of_slope);
-                let local = &mut locals[*joint];
-                local.position += Vec3::from(position);
-                local.rotation = (local.rotation * exp(rotation)).normalize();
-                local.scale += Vec3::from(scale);
-            }
+        self.0.iter_mut().for_each(|transition| transition.age += dt);
+        if let Some(over) = self.0.iter().rposition(|transition| transition.age >= transition.seconds) {
+            self.0.drain(..=over);
         }
     }
+
+    /// `layers` are those that play now.
+    pub fn apply(&mut self, set: &AnimSet, layers: &[Sample], locals: &mut [Trs]) {
+        // For each joint, the old pose so far and its weight over the next one.
+        let mut old: Vec<(Trs, f32)> = locals.iter().map(|&local| (local, 0.0)).collect();
+        for transition in &mut self.0 {
+            let sample = |ahead| {
+                let mut pose = Vec::new();
+                blend(set, &transition.from, ahead, &mut pose);
+                pose
+            };
+            let [start, rest] = transition.poses.take().unwrap_or_else(|| [0.0, MOMENTUM].map(sample));
+            let (glided, remaining) = (1.0 - (-transition.age / MOMENTUM).exp(), transition.remaining());
+            for (joint, (pose, weight)) in old.iter_mut().enumerate() {
+                *pose = mix(mix(start[joint], rest[joint], glided), *pose, *weight);
+                *weight = remaining * transition.share_of(joint, layers);
+            }
+            transition.poses = Some([start, rest]);
+        }
+        locals.iter_mut().zip(old).for_each(|(local, (pose, weight))| *local = mix(*local, pose, weight));
+    }
 }
 
-fn measure(set: &AnimSet, from: &[Sample], to: &[Sample], seconds: f32) -> Vec<Offset> {
-    let (mut old, mut new) = (Vec::new(), Vec::new());
-    let [now, soon] = [0.0, VELOCITY_SPAN].map(|ahead| {
-        blend(set, from, ahead, &mut old);
-        blend(set, to, ahead, &mut new);
-        old.iter().zip(&new).map(|(old, new)| difference(old, new)).collect::<Vec<_>>()
-    });
-    let offset = |(joint, (values, later)): (usize, ([Vec3A; 3], [Vec3A; 3]))| {
-        let slope = |kind: usize| (later[kind] - values[kind]) * seconds / VELOCITY_SPAN;
-        let slopes =
-            [0, 1, 2].map(|kind| slope(kind).clamp_length_max(FASTEST_START * values[kind].length()));
-        (values != [Vec3A::ZERO; 3]).then_some(Offset { joint, values, slopes })
-    };
-    now.into_iter().zip(soon).enumerate().filter_map(offset).collect()
-}
-
-fn difference(old: &Trs, new: &Trs) -> [Vec3A; 3] {
-    let turn =
-        if old.rotation == new.rotation { Vec3A::ZERO } else { log(new.rotation.inverse() * old.rotation) };
-    [(old.position - new.position).into(), turn, (old.scale - new.scale).into()]
+/// What is the same in both stays exactly so, and need not be written again.
+fn mix(from: Trs, to: Trs, share: f32) -> Trs {
+    if share == 0.0 {
+        return from;
+    }
+    Trs {
+        position: from.position + (to.position - from.position) * share,
+        rotation: if from.rotation == to.rotation { from.rotation } else { from.rotation.lerp(to.rotation, share) },
+        scale: from.scale + (to.scale - from.scale) * share,
+    }
 }

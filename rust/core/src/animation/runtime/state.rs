@@ -51,8 +51,8 @@ pub struct AnimState {
     locomotion: Locomotion,
     layers: Layers,
     inertializer: Inertializer,
-    /// What played before a change that the inertialiser has yet to hear of.
-    before_cut: Option<Box<(Locomotion, Layers)>>,
+    /// What played before a change that the inertialiser has yet to hear of, and whether a layer was cut.
+    before_cut: Option<Box<(Locomotion, Layers, bool)>>,
     /// 0 in the move state, fading to 1 in the others.
     out_of_stride: f32,
     gesture_frees_hands: bool,
@@ -73,7 +73,7 @@ impl AnimState {
             self.enter(next);
         }
         if input.stance != self.locomotion.stance {
-            self.begin_cut();
+            self.begin_cut(false);
             self.locomotion.change_stance(set, input.stance, input.velocity);
         }
         self.finish_cut(set);
@@ -127,7 +127,11 @@ impl AnimState {
     /// The last step: smooths the cuts in the blended pose, and post-processes it.
     pub fn finish_pose(&mut self, set: &AnimSet, pose: &mut Pose) {
         self.finish_cut(set);
-        self.inertializer.apply(set, &mut pose.locals);
+        if !self.inertializer.is_idle() {
+            let mut layers = Vec::new();
+            self.layers.add_samples(&mut layers);
+            self.inertializer.apply(set, &layers, &mut pose.locals);
+        }
         self.post.apply(&set.rig, pose);
     }
 
@@ -214,7 +218,7 @@ impl AnimState {
             .playing(Slot::Action)
             .is_some_and(|layer| (layer.elapsed - elapsed).abs() > SMALL_CORRECTION);
         if is_far || !self.has_advanced {
-            self.begin_cut();
+            self.begin_cut(true);
             self.layers.playing(Slot::Action).into_iter().for_each(|layer| layer.seek(elapsed));
         }
         self.follow_action(elapsed, SMALL_CORRECTION);
@@ -306,22 +310,22 @@ impl AnimState {
     }
 
     fn cut_to(&mut self, state: MotionState) {
-        self.begin_cut();
+        self.begin_cut(false);
         (self.locomotion.state, self.locomotion.time) = (state, 0.0);
     }
 
-    fn begin_cut(&mut self) {
+    fn begin_cut(&mut self, includes_layers: bool) {
         if self.has_advanced {
-            self.before_cut.get_or_insert_with(|| Box::new((self.locomotion, self.layers.clone())));
+            self.before_cut.get_or_insert_with(|| Box::new((self.locomotion, self.layers.clone(), false))).2 |= includes_layers;
         }
     }
 
     fn finish_cut(&mut self, set: &AnimSet) {
-        let Some((locomotion, layers)) = self.before_cut.take().map(|before| *before) else { return };
-        let (mut from, mut to) = (Vec::new(), Vec::new());
+        let Some((locomotion, layers, includes_layers)) = self.before_cut.take().map(|before| *before) else { return };
+        let mut from = Vec::new();
         locomotion.add_samples(set, &mut from);
         layers.add_samples(&mut from);
-        self.list_samples(set, &mut to);
-        self.inertializer.cut(from, to, self.state().blend_time());
+        let seconds = if includes_layers { INTERRUPT_FADE } else { self.state().blend_time() };
+        self.inertializer.cut(from, includes_layers, seconds);
     }
 }

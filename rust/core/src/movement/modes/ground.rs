@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Mode;
 use crate::body::{Body, Slide};
-use crate::movement::fast_path::{FastPath, MovementDetail};
+use crate::movement::fast_path::{FastPath, MovementDetail, NEARLY_LEVEL};
 use crate::movement::probe::{Probe, SLACK};
 use crate::movement::{Ground, Motion, Rider, step_offset};
 
@@ -49,12 +49,18 @@ impl Grounded {
             self.ground = ground;
         } else {
             let wanted = physics.flat(motion.velocity);
+            // The engine keeps a slope's speed by its last floor normal, which after an edge depends on the way there.
+            let was_on_edge = before.on_edge || self.fast_path.memory().0;
+            probe.is_on_slope = physics.height(before.normal) < NEARLY_LEVEL && !was_on_edge;
             let (slide, ground) =
                 Walk { probe, start, before, wanted, dt, ground: None, velocity: &mut motion.velocity }.run();
             let Some(ground) = ground else { return motion.leave_ground(physics) };
             motion.step_offset -=
                 step_offset::sudden_rise(probe.body.position() - start, before, ground, physics);
-            (self.ground, self.fast_path) = (ground, FastPath::after_engine_move(wanted, ground, &slide));
+            (self.ground, self.fast_path) = (ground, FastPath::default());
+            if detail != MovementDetail::Exact {
+                self.fast_path = FastPath::after_engine_move(wanted, ground, &slide);
+            }
             self.rider.track(slide.touched_moving_body, motion.travel_velocity != Vec3::ZERO, probe, dt);
         }
         motion.mode = Mode::Ground(self);
@@ -129,7 +135,7 @@ impl<B: Body> Walk<'_, '_, B> {
         };
         // Crossing again above the step makes the engine's real velocity and collisions those of this move.
         probe.body.place(probe.at_height(start, physics.height(landing).max(physics.height(start)) + SLACK));
-        probe.body.slide(wanted, dt);
+        probe.body.slide(wanted, dt, probe.is_on_slope);
         self.ground = Some(probe.stand(landing, ground));
         true
     }

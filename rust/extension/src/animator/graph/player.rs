@@ -5,7 +5,7 @@
 use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
-use rust_character_core::animation::runtime::{AnimSet, ClipId, MotionState, Origin, PACES, Sample, Slot};
+use rust_character_core::animation::runtime::{AnimSet, ClipId, Looping, MotionState, Origin, PACES, Sample, Slot};
 
 use super::nodes::{Graph, STANCE_CHOICES, shot_name};
 
@@ -133,6 +133,11 @@ impl GraphPlayer {
             (self.idle.shown, self.gaits.shown) = (None, None);
             self.state.go_to(tree, state as usize, locomotion[0].time, dt)
         };
+        // The tree keeps a direction for a ping-pong loop that a seek does not set, so it is never left to play one.
+        if clips.set().clip(locomotion[0].clip).looping == Looping::PingPong {
+            let playhead = if state == MotionState::Move { &self.idle } else { &self.state };
+            tree.set(&playhead.seek, &locomotion[0].time.to_variant());
+        }
         if is_new {
             self.playback.start_ex(state.name()).reset(false).done();
         }
@@ -143,10 +148,11 @@ impl GraphPlayer {
 
     fn show_gaits(&mut self, tree: &mut Gd<AnimationTree>, stance: usize, samples: &[Sample], dt: f64) {
         let [idle, gaits @ ..] = samples else { return };
-        if self.idle.go_to(tree, stance, idle.time, dt) {
+        if self.idle.shown.is_none_or(|(shown, _)| shown != stance) {
             self.gaits.shown = None;
             self.stances.iter_mut().for_each(|choice| choice.set(tree, GString::from(&stance.to_string())));
         }
+        self.idle.go_to(tree, stance, idle.time, dt);
         self.moving.set(tree, 1.0 - idle.weight);
         let (mut position, mut weight, mut points) = (Vector2::ZERO, 0.0, 0);
         for gait in gaits {

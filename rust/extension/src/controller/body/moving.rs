@@ -9,7 +9,7 @@ use godot::prelude::*;
 use rust_character_core::body::{
     Body, BodyId, Carrier, Contact, Contacts, Physics, Placement, Pushable, Slide, Sweep,
 };
-use rust_character_core::movement::{Motion, NEARLY_LEVEL, slide_by_sweeps};
+use rust_character_core::movement::{Motion, slide_by_sweeps};
 
 use super::queries::{Queries, Trace, object};
 use crate::convert::{ToCore, ToEngine};
@@ -55,7 +55,7 @@ impl EngineBody<'_> {
     pub fn find_contacts(&mut self, motion: &Motion, heading: Vec3) {
         let dt = self.engine_dt();
         if dt > 0.0 {
-            self.slide((motion.up + heading) * NUDGE / dt, dt);
+            self.slide((motion.up + heading) * NUDGE / dt, dt, false);
         } else {
             self.forget_floor();
         }
@@ -107,7 +107,7 @@ impl Body for EngineBody<'_> {
         put(self.node, self.queries.quiet_body(), self.transform);
     }
 
-    fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
+    fn slide(&mut self, velocity: Vec3, dt: f32, on_slope: bool) -> Slide {
         let stretch = dt / self.engine_dt();
         if !stretch.is_finite() {
             // At a time scale of 0, and before the first frame, `move_and_slide` goes nowhere.
@@ -122,9 +122,8 @@ impl Body for EngineBody<'_> {
         let (platform_layers, constant_speed) =
             (node.get_platform_floor_layers(), node.is_floor_constant_speed_enabled());
         // The core does the carrying. Constant speed doubles the engine's work, for nothing on level ground.
-        let is_sloped = self.physics.height(node.get_floor_normal().to_core()) < NEARLY_LEVEL;
         node.set_platform_floor_layers(0);
-        node.set_floor_constant_speed_enabled(constant_speed && is_sloped);
+        node.set_floor_constant_speed_enabled(constant_speed && on_slope);
         node.set_velocity((velocity * stretch).to_engine());
         node.move_and_slide();
         node.set_platform_floor_layers(platform_layers);

@@ -70,9 +70,9 @@ pub trait Body {
     /// Puts the body somewhere, with no collision.
     fn place(&mut self, position: Vec3);
 
-    /// Moves the body, sliding along what it meets. It is never carried by its floor. Only `on_slope` does
-    /// `constant_speed` apply.
-    fn slide(&mut self, velocity: Vec3, dt: f32, on_slope: bool) -> Slide;
+    /// Moves the body, sliding along what it meets. It is never carried by its floor. With `keeps_speed`,
+    /// a slope does not slow it.
+    fn slide(&mut self, velocity: Vec3, dt: f32, keeps_speed: bool) -> Slide;
 
     /// Tries a motion of the collider without moving the body.
     fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep;

@@ -74,8 +74,17 @@ impl FastPath {
         (self.is_on_still_edge, self.recorded.map(|(velocity, _)| velocity))
     }
 
-    pub(crate) fn remembering((is_on_still_edge, recorded): (bool, Option<Vec3>), last_velocity: Vec3, ground: Ground) -> Self {
-        Self { recorded: recorded.map(|velocity| (velocity, ground.normal)), last_velocity, is_on_still_edge, ..Self::default() }
+    pub(crate) fn remembering(
+        (is_on_still_edge, recorded): (bool, Option<Vec3>),
+        last_velocity: Vec3,
+        ground: Ground,
+    ) -> Self {
+        Self {
+            recorded: recorded.map(|velocity| (velocity, ground.normal)),
+            last_velocity,
+            is_on_still_edge,
+            ..Self::default()
+        }
     }
 
     pub(super) fn has_way_ahead(&self) -> bool {
@@ -194,7 +203,7 @@ impl Way {
 }
 
 /// A level motion, turned to follow the ground at the same speed.
-fn along_slope(motion: Vec3, ground: Ground, physics: &Physics) -> Vec3 {
+pub(super) fn along_slope(motion: Vec3, ground: Ground, physics: &Physics) -> Vec3 {
     let across = physics.flat(motion);
     (across + physics.up * step_offset::slope_rise(across, ground.normal, physics))
         .clamp_length_max(across.length())

@@ -21,12 +21,12 @@ pub struct Probe<'a, B> {
     pub physics: &'a Physics,
     pub settings: &'a Settings,
     /// Whether a slide is to keep its speed along the ground.
-    pub is_on_slope: bool,
+    pub keeps_speed: bool,
 }
 
 impl<'a, B: Body> Probe<'a, B> {
     pub fn new(body: &'a mut B, physics: &'a Physics, settings: &'a Settings) -> Self {
-        Self { body, physics, settings, is_on_slope: false }
+        Self { body, physics, settings, keeps_speed: false }
     }
 
     /// The height of the collider's bottom with the body at `position`.
@@ -43,9 +43,9 @@ impl<'a, B: Body> Probe<'a, B> {
     /// contact, or push a pinched body out on the wrong side.
     pub fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
         let start = self.body.position();
-        let mut slide = self.body.slide(velocity, dt, self.is_on_slope);
+        let mut slide = self.body.slide(velocity, dt, self.keeps_speed);
         if self.body.position().distance(start) < SLACK / 10.0 && self.pry_loose(&slide, dt) {
-            slide = self.body.slide(velocity, dt, self.is_on_slope);
+            slide = self.body.slide(velocity, dt, self.keeps_speed);
         }
         if let Some(crossed) = self.check_move(start, velocity * dt) {
             self.body.place(start + crossed.normal * 2.0 * SLACK);

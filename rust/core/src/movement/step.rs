@@ -98,7 +98,9 @@ impl<B: Body> Probe<'_, B> {
     /// Where `motion` ends with the collider's bottom first raised to `height`.
     fn cross_at(&mut self, height: f32, from: Vec3, motion: Vec3) -> Vec3 {
         let (mut raised, met) = self.sweep_vertically(from, height - self.sole_height(from));
-        if height - self.sole_height(raised) > SLACK && met.iter().all(|contact| self.physics.height(contact.normal) > SHEER) {
+        if height - self.sole_height(raised) > SLACK
+            && met.iter().all(|contact| self.physics.height(contact.normal) > SHEER)
+        {
             // Nothing is above it. Godot Physics now and then stops a collider at the edge that it is leaving.
             (raised, _) = self.sweep_vertically(raised, height - self.sole_height(raised));
         }

@@ -85,7 +85,7 @@ impl Snapshot {
             gait_phase: 0,
             speed_modifiers: Vec::new(),
             abilities: Vec::new(),
- fast_path: SavedFastPath::of(motion),
+            fast_path: SavedFastPath::of(motion),
         }
     }
 
@@ -118,8 +118,8 @@ impl Snapshot {
 
     pub fn motion(&self) -> Motion {
         let mut motion = self.motion.restore();
- self.fast_path.restore(&mut motion);
- motion
+        self.fast_path.restore(&mut motion);
+        motion
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Flags, Number, Vector};
 use crate::intent::Intent;
-use crate::movement::{AirPhase, AirState, Airborne, Ground, Grounded, Jump, Mode, Motion, Rider, FastPath};
+use crate::movement::{AirPhase, AirState, Airborne, FastPath, Ground, Grounded, Jump, Mode, Motion, Rider};
 
 const PHASES: [AirPhase; 4] = [AirPhase::Move, AirPhase::Jump, AirPhase::Fall, AirPhase::Land];
 /// How far the dot product of two stored directions may be from what it should be.

@@ -67,7 +67,7 @@ impl Body for World {
         self.position = position;
     }
 
-    fn slide(&mut self, mut velocity: Vec3, dt: f32, _on_slope: bool) -> Slide {
+    fn slide(&mut self, mut velocity: Vec3, dt: f32, _keeps_speed: bool) -> Slide {
         let (physics, mut slide, mut motion) = (Physics::default(), Slide::default(), velocity * dt);
         for _ in 0..3 {
             let sweep = self.sweep(self.position, motion, None);

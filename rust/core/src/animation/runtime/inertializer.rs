@@ -33,7 +33,11 @@ impl Transition {
     /// It gives way as layers cover more of a joint than they did at the cut.
     fn share_of(&self, joint: usize, layers: &[Sample]) -> f32 {
         let uncovered = |samples: &[Sample]| -> f32 {
-            samples.iter().filter(|sample| sample.mask().is_some()).map(|layer| 1.0 - layer.weight_on(joint)).product()
+            samples
+                .iter()
+                .filter(|sample| sample.mask().is_some())
+                .map(|layer| 1.0 - layer.weight_on(joint))
+                .product()
         };
         match uncovered(&self.from) {
             _ if self.includes_layers => 1.0,
@@ -60,7 +64,9 @@ impl Inertializer {
     pub fn cut(&mut self, from: Vec<Sample>, includes_layers: bool, seconds: f32) {
         match self.0.last_mut().filter(|last| last.age == 0.0) {
             // Cuts with no time between them are one.
-            Some(last) => (last.includes_layers, last.seconds) = (last.includes_layers || includes_layers, seconds),
+            Some(last) => {
+                (last.includes_layers, last.seconds) = (last.includes_layers || includes_layers, seconds)
+            }
             None => self.0.push(Transition { from, includes_layers, seconds, age: 0.0, poses: None }),
         }
     }
@@ -101,7 +107,11 @@ fn mix(from: Trs, to: Trs, share: f32) -> Trs {
     }
     Trs {
         position: from.position + (to.position - from.position) * share,
-        rotation: if from.rotation == to.rotation { from.rotation } else { from.rotation.lerp(to.rotation, share) },
+        rotation: if from.rotation == to.rotation {
+            from.rotation
+        } else {
+            from.rotation.lerp(to.rotation, share)
+        },
         scale: from.scale + (to.scale - from.scale) * share,
     }
 }

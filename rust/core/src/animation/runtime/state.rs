@@ -316,12 +316,16 @@ impl AnimState {
 
     fn begin_cut(&mut self, includes_layers: bool) {
         if self.has_advanced {
-            self.before_cut.get_or_insert_with(|| Box::new((self.locomotion, self.layers.clone(), false))).2 |= includes_layers;
+            self.before_cut
+                .get_or_insert_with(|| Box::new((self.locomotion, self.layers.clone(), false)))
+                .2 |= includes_layers;
         }
     }
 
     fn finish_cut(&mut self, set: &AnimSet) {
-        let Some((locomotion, layers, includes_layers)) = self.before_cut.take().map(|before| *before) else { return };
+        let Some((locomotion, layers, includes_layers)) = self.before_cut.take().map(|before| *before) else {
+            return;
+        };
         let mut from = Vec::new();
         locomotion.add_samples(set, &mut from);
         layers.add_samples(&mut from);

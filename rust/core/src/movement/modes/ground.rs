@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Mode;
 use crate::body::{Body, Slide};
-use crate::movement::fast_path::{FastPath, MovementDetail, NEARLY_LEVEL};
+use crate::movement::fast_path::{FastPath, MovementDetail, NEARLY_LEVEL, along_slope};
 use crate::movement::probe::{Probe, SLACK};
 use crate::movement::{Ground, Motion, Rider, step_offset};
 
@@ -49,9 +49,6 @@ impl Grounded {
             self.ground = ground;
         } else {
             let wanted = physics.flat(motion.velocity);
-            // The engine keeps a slope's speed by its last floor normal, which after an edge depends on the way there.
-            let was_on_edge = before.on_edge || self.fast_path.memory().0;
-            probe.is_on_slope = physics.height(before.normal) < NEARLY_LEVEL && !was_on_edge;
             let (slide, ground) =
                 Walk { probe, start, before, wanted, dt, ground: None, velocity: &mut motion.velocity }.run();
             let Some(ground) = ground else { return motion.leave_ground(physics) };
@@ -83,8 +80,16 @@ impl<B: Body> Walk<'_, '_, B> {
     /// Gives the engine's first answer, and the ground that it ends on.
     fn run(mut self) -> (Slide, Option<Ground>) {
         let Self { ref mut probe, start, before, wanted, dt, .. } = self;
-        let slide = probe.slide_on_ground(wanted, dt);
-        *self.velocity = probe.physics.flat(slide.velocity);
+        let physics = probe.physics;
+        let is_sloped =
+            physics.constant_speed && !before.on_edge && physics.height(before.normal) < NEARLY_LEVEL;
+        // Downhill the engine would go by its last floor normal, which is no part of a save.
+        let along = along_slope(wanted, before, physics);
+        let descends = is_sloped && physics.snap_length > 0.0 && physics.height(along) < 0.0;
+        let share = if descends { physics.flat(along).length() / wanted.length() } else { 1.0 };
+        probe.keeps_speed = is_sloped && physics.height(along) > 0.0;
+        let slide = probe.slide_on_ground(wanted * share, dt);
+        *self.velocity = physics.flat(slide.velocity) / share;
         self.ground =
             slide.floor_normal.map(|normal| probe.floor_under(probe.body.position(), normal, Some(before)));
         if probe.push_aside(wanted, &slide.walls, self.velocity, dt) {
@@ -135,7 +140,7 @@ impl<B: Body> Walk<'_, '_, B> {
         };
         // Crossing again above the step makes the engine's real velocity and collisions those of this move.
         probe.body.place(probe.at_height(start, physics.height(landing).max(physics.height(start)) + SLACK));
-        probe.body.slide(wanted, dt, probe.is_on_slope);
+        probe.body.slide(wanted, dt, probe.keeps_speed);
         self.ground = Some(probe.stand(landing, ground));
         true
     }

@@ -5,7 +5,9 @@
 use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
-use rust_character_core::animation::runtime::{AnimSet, ClipId, Looping, MotionState, Origin, PACES, Sample, Slot};
+use rust_character_core::animation::runtime::{
+    AnimSet, ClipId, Looping, MotionState, Origin, PACES, Sample, Slot,
+};
 
 use super::nodes::{Graph, STANCE_CHOICES, shot_name};
 

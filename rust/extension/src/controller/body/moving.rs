@@ -107,7 +107,7 @@ impl Body for EngineBody<'_> {
         put(self.node, self.queries.quiet_body(), self.transform);
     }
 
-    fn slide(&mut self, velocity: Vec3, dt: f32, on_slope: bool) -> Slide {
+    fn slide(&mut self, velocity: Vec3, dt: f32, keeps_speed: bool) -> Slide {
         let stretch = dt / self.engine_dt();
         if !stretch.is_finite() {
             // At a time scale of 0, and before the first frame, `move_and_slide` goes nowhere.
@@ -123,7 +123,7 @@ impl Body for EngineBody<'_> {
             (node.get_platform_floor_layers(), node.is_floor_constant_speed_enabled());
         // The core does the carrying. Constant speed doubles the engine's work, for nothing on level ground.
         node.set_platform_floor_layers(0);
-        node.set_floor_constant_speed_enabled(constant_speed && on_slope);
+        node.set_floor_constant_speed_enabled(keeps_speed);
         node.set_velocity((velocity * stretch).to_engine());
         node.move_and_slide();
         node.set_platform_floor_layers(platform_layers);

@@ -35,6 +35,7 @@ const SCENARIOS := {
 	"strafing": {"strafes": true},
 	"ik": {"animator": {"foot_ik": true, "look_ik": true}},
 	"tree": {"animator": {"always_run_tree": true}},
+	"tracks": {"tracks": true},
 	"rigs": {"other_rigs": true},
 	"calls": {"calls": true},
 	"abilities": {"abilities": true},
@@ -50,11 +51,14 @@ const LOOKED_AT := Vector3(0, 2, 0)
 const CURVE := 0.002
 const SPAWN_HEIGHT := 0.45
 const WALKING_SPEED := 0.3
+## From a model to this node.
+const LISTENER := ^"../.."
 
 var _scenario: Dictionary
 var _crowd: Array[CharacterBody3D] = []
 var _rigs: Array[PackedScene] = [MODEL]
 var _random := RandomNumberGenerator.new()
+var _steps := 0
 var _capsule := CapsuleShape3D.new()
 
 
@@ -104,6 +108,7 @@ func _measure(new_character: Callable) -> Dictionary:
 		"spawn_usec": float(spawn_usec) / count,
 		"kilobytes": (OS.get_static_memory_usage() - bytes) / 1000.0 / count,
 		"metres": metres / count,
+		"steps": float(_steps) / count,
 		"posed_percent": 100.0 * await _share_of_walkers_posed(),
 	}
 
@@ -141,8 +146,26 @@ func _with_parts(body: CharacterBody3D, rig: PackedScene) -> CharacterBody3D:
 	body.add_child(collider)
 	var model := rig.instantiate()
 	model.name = "Model"
+	if _scenario.has("tracks"):
+		_add_footstep_calls(model.get_node("AnimationPlayer") as AnimationPlayer)
 	body.add_child(model)
 	return body
+
+
+## The models share their clips, so only the first one changes them.
+func _add_footstep_calls(player: AnimationPlayer) -> void:
+	for clip_name in player.get_animation_list():
+		var clip := player.get_animation(clip_name)
+		var is_gait := clip.loop_mode != Animation.LOOP_NONE and "idle" not in clip_name
+		if is_gait and clip.find_track(LISTENER, Animation.TYPE_METHOD) < 0:
+			var track := clip.add_track(Animation.TYPE_METHOD)
+			clip.track_set_path(track, LISTENER)
+			for share: float in [0.25, 0.75]:
+				clip.track_insert_key(track, share * clip.length, {"method": &"_step", "args": []})
+
+
+func _step() -> void:
+	_steps += 1
 
 
 func _spawn(body: CharacterBody3D, at: Vector3) -> void:

@@ -39,8 +39,12 @@ impl Busy {
         Self::at(node.obj_sys())
     }
 
-    /// For the start of `on_notification`. None if that has to return, as it runs on a worker thread.
-    pub fn notified<T: WithBaseField + Inherits<Node>>(node: &T, what: impl Into<i32>) -> Option<Self> {
+    /// For the start of `handler`, the class's `on_notification`. None on a worker thread, which must leave it at that.
+    pub fn notified<T, N>(node: &T, what: N, handler: fn(&mut T, N)) -> Option<Self>
+    where
+        T: WithBaseField + Inherits<Node>,
+        N: Into<i32> + Copy + Send + Sync + 'static,
+    {
         let is_busy = || BUSY.with_borrow(|busy| busy.contains(&node.base_field().obj_sys()));
         let this = || node.to_gd().upcast::<Node>();
         match NodeNotification::from(what.into()) {
@@ -48,11 +52,16 @@ impl Busy {
                 this().cancel_free();
                 this().queue_free();
             }
-            NodeNotification::POST_ENTER_TREE => threads::keep_on_main(this()),
+            NodeNotification::ENTER_TREE => threads::keep_on_main(this()),
             NodeNotification::PROCESS | NodeNotification::PHYSICS_PROCESS
                 if !godot::init::is_main_thread() =>
             {
-                threads::keep_on_main(this());
+                threads::defer_to_main(&this(), move |id| {
+                    let node = Gd::<T>::try_from_instance_id(id).ok();
+                    node.filter(|node| node.clone().upcast::<Node>().is_inside_tree())
+                        .iter_mut()
+                        .for_each(|node| handler(&mut node.bind_mut(), what));
+                });
                 return None;
             }
             _ => {}

@@ -24,10 +24,7 @@ impl DirtyFlag {
     /// Sets the flag on each of the signals, until the result is dropped.
     pub fn watch(&self, signals: impl IntoIterator<Item = (Gd<Object>, &'static str)>) -> Watch {
         let flag = self.clone();
-        #[cfg(feature = "threads")]
-        let handler = Callable::from_sync_fn("set_dirty", move |_| flag.set());
-        #[cfg(not(feature = "threads"))]
-        let handler = Callable::from_fn("set_dirty", move |_| flag.set());
+        let handler = crate::threads::callable("set_dirty", move || flag.set());
         let mut signals: Vec<_> = signals.into_iter().collect();
         signals.retain_mut(|(source, signal)| {
             !source.is_connected(*signal, &handler)

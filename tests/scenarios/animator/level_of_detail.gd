@@ -205,6 +205,23 @@ func test_the_socket_of_an_unseen_attacker_is_right() -> void:
 	check_between(worst, 0, 0.001, "metres from the twin's socket")
 
 
+func test_a_hurtbox_on_a_bone_keeps_an_unseen_character_posed() -> void:
+	_spawn_twins(FAR_BEHIND)
+	var socket := BoneAttachment3D.new()
+	socket.add_child(MeshInstance3D.new())
+	skeleton.add_child(socket)
+	socket.bone_name = "Head"
+	check_equal(await _poses_in_a_second(), 0, "poses with only a hat")
+	var hurtbox := Area3D.new()
+	socket.add_child(hurtbox)
+	animator.die()
+	await wait(3.0)
+	check_between(hurtbox.global_position.y, 0.0, 0.4, "its height on a corpse")
+	hurtbox.free()
+	animator.revive()
+	check_equal(await _poses_in_a_second(), 0, "poses once it is gone")
+
+
 func test_unseen_feet_make_the_same_steps() -> void:
 	_spawn_twins(FAR_BEHIND)
 	var steps := {animator: [], _twin: []}

@@ -1,5 +1,6 @@
 //! The character's rules, on a stand-in for the physics engine.
 
+mod action_library;
 mod actions;
 mod input_table;
 mod network;
@@ -7,4 +8,5 @@ mod properties;
 mod recordings;
 mod rules;
 mod snapshots;
+mod tick;
 mod world;

@@ -5,7 +5,7 @@ use rust_character_core::body::Body;
 use rust_character_core::character::{Character, Press};
 use rust_character_core::intent::Intent;
 use rust_character_core::settings::Choice;
-use rust_character_core::snapshot::{Format, MAX_BYTES, Number, Refusal, Snapshot};
+use rust_character_core::snapshot::{MAX_BYTES, Number, Refusal, Saved, Snapshot};
 
 use crate::actions::{DODGE, armed, press};
 use crate::properties::{intents, seeded};
@@ -57,6 +57,14 @@ fn format_1_still_loads() {
 }
 
 #[test]
+fn a_migrated_snapshot_is_saved_in_the_present_format() {
+    let migrated = Snapshot::from_bytes(FORMAT_1).unwrap();
+    let bytes = migrated.to_bytes().unwrap();
+    assert_eq!((FORMAT_1[1], bytes[1]), (1, Snapshot::VERSION));
+    assert_eq!(Snapshot::from_bytes(&bytes), Ok(migrated));
+}
+
+#[test]
 fn every_state_has_a_code() {
     assert_eq!(StateName::ALL.len(), 11, "add the new state to the end of the snapshot's list");
 }
@@ -69,7 +77,7 @@ fn each_fault_has_its_refusal() {
         load(&resealed(&bytes))
     };
     assert_eq!(edited(0, b'X'), Err(Refusal::OtherKind));
-    assert_eq!(edited(1, 2), Err(Refusal::Newer { version: 2 }));
+    assert_eq!(edited(1, Snapshot::VERSION + 1), Err(Refusal::Newer { version: Snapshot::VERSION + 1 }));
     assert_eq!(load(&vec![0; MAX_BYTES + 1]), Err(Refusal::TooLarge));
     for length in 0..FORMAT_1.len() {
         assert_eq!(load(&FORMAT_1[..length]), Err(Refusal::Damaged));
@@ -84,7 +92,9 @@ fn each_fault_has_its_refusal() {
         fault(&mut character);
         assert_eq!(load(&snapshot(&character).to_bytes().unwrap()), Err(Refusal::BadValue));
     }
-    assert_eq!(Format { tag: 0, version: 1 }.encode(&vec![0u8; MAX_BYTES]), Err(Refusal::TooLarge));
+    let mut large = snapshot(&Character::default());
+    large.speed_modifiers.push(("x".repeat(MAX_BYTES), Number(1.0)));
+    assert_eq!(large.to_bytes(), Err(Refusal::TooLarge));
 }
 
 proptest! {

@@ -186,8 +186,7 @@ impl Game {
             rules,
             physics: &Physics::default(),
             speeds,
-            may_jump: true,
-            is_taken_over: false,
+            verdict: Default::default(),
             detail: self.detail,
             dt: self.dt,
         };

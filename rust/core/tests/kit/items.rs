@@ -5,8 +5,9 @@ use rust_character_core::kit::brain::Brain;
 use rust_character_core::kit::equipment::{Ammo, Event, Hands, ItemSettings, Purpose};
 use rust_character_core::kit::health::Health;
 use rust_character_core::kit::melee::{MeleeSettings, Swing};
-use rust_character_core::kit::saves::{Saved, SavedBrain, SavedEquipment};
+use rust_character_core::kit::saves::{SavedBrain, SavedEquipment};
 use rust_character_core::snapshot::Refusal;
+use rust_character_core::snapshot::Saved;
 
 use crate::TICK;
 

@@ -1,6 +1,7 @@
 //! The methods that a controller or a script calls. None of them emits a signal or runs a script.
 
 use std::cell::RefMut;
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
 use glam::Vec2;
@@ -12,6 +13,7 @@ use super::driver::{Animator, SharedAnimator};
 use super::instance::ModelInstance;
 use super::{RustCharacterAnimator, report};
 use crate::convert::ToCore;
+use crate::threads::Turn;
 
 const ATTACK: Playback = Playback::once(0.1, 0.2);
 
@@ -168,11 +170,9 @@ impl RustCharacterAnimator {
         self.animator.clone()
     }
 
-    pub fn inner(&self) -> RefMut<'_, Animator> {
-        if !godot::init::is_main_thread() {
-            crate::threads::keep_on_main(self.to_gd().upcast());
-        }
-        self.animator.borrow_mut()
+    pub fn inner(&self) -> Lent<'_> {
+        let turn = Turn::take();
+        Lent { animator: self.animator.borrow_mut(), _turn: turn }
     }
 
     /// Nothing announces a change to the scene in the editor.
@@ -184,5 +184,24 @@ impl RustCharacterAnimator {
     pub fn clip_weights(&self) -> Vec<(String, f32)> {
         let mut inner = self.inner();
         inner.model().map(|model| report::clip_weights(&model, &inner.state)).unwrap_or_default()
+    }
+}
+
+pub struct Lent<'a> {
+    animator: RefMut<'a, Animator>,
+    _turn: Turn,
+}
+
+impl Deref for Lent<'_> {
+    type Target = Animator;
+
+    fn deref(&self) -> &Animator {
+        &self.animator
+    }
+}
+
+impl DerefMut for Lent<'_> {
+    fn deref_mut(&mut self) -> &mut Animator {
+        &mut self.animator
     }
 }

@@ -205,7 +205,7 @@ impl IAnimationTree for RustCharacterAnimator {
 
     fn on_notification(&mut self, what: NodeNotification) {
         use NodeNotification as Note;
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         let is_in_editor = || Engine::singleton().is_editor_hint();
         match what {
             Note::POST_ENTER_TREE if is_in_editor() => self.enter_editor(),

@@ -173,7 +173,7 @@ with_camera_settings!(class_with_settings {
 #[godot_api]
 impl INode3D for RustCharacterCamera {
     fn on_notification(&mut self, what: Node3DNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             Node3DNotification::PROCESS if self.has_entered => {
                 let dt = self.base().get_process_delta_time();

@@ -47,7 +47,7 @@ pub struct RustCharacterAbility {
 #[godot_api]
 impl INode for RustCharacterAbility {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             NodeNotification::READY if self.get_character().is_none() => {
                 self.report("it never runs. Make it a direct child of a RustCharacterController.")

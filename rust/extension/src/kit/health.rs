@@ -170,7 +170,7 @@ impl RustCharacterHealth {
 #[godot_api]
 impl INode for RustCharacterHealth {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         let source = match what {
             NodeNotification::POST_ENTER_TREE => self.character(),
             NodeNotification::EXIT_TREE => None,

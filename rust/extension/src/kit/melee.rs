@@ -93,7 +93,7 @@ plain_settings!(RustCharacterMelee(Node, MeleeSettings));
 #[godot_api]
 impl INode for RustCharacterMelee {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             NodeNotification::PHYSICS_PROCESS if self.window.is_some() => self.sweep(),
             NodeNotification::PHYSICS_PROCESS if self.base().get_script().is_none() => {

@@ -113,7 +113,7 @@ impl RustCharacterNavigator {
 #[godot_api]
 impl INode for RustCharacterNavigator {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             NodeNotification::POST_ENTER_TREE => self.enter(),
             NodeNotification::EXIT_TREE => {

@@ -155,7 +155,7 @@ plain_settings!(RustCharacterPerception(Node, PerceptionSettings));
 #[godot_api]
 impl INode for RustCharacterPerception {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             NodeNotification::POST_ENTER_TREE if is_in_game() => self.enter(),
             NodeNotification::EXIT_TREE => {

@@ -101,7 +101,7 @@ impl RustCharacterNetwork {
 #[godot_api]
 impl INode for RustCharacterNetwork {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             // This comes before a camera of the character's could take the view.
             NodeNotification::ENTER_TREE => self.enter(),

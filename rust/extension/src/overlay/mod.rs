@@ -49,7 +49,7 @@ impl INode3D for RustCharacterDebugOverlay {
     }
 
     fn on_notification(&mut self, what: Node3DNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             _ if Engine::singleton().is_editor_hint() => {}
             Node3DNotification::POST_ENTER_TREE if self.parts.is_none() => self.add_parts(),

@@ -117,7 +117,7 @@ impl RustCharacterRecorder {
 #[godot_api]
 impl INode for RustCharacterRecorder {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             NodeNotification::POST_ENTER_TREE => self.base_mut().set_physics_process(true),
             NodeNotification::EXIT_TREE => self.stop(),

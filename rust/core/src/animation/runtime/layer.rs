@@ -67,6 +67,14 @@ impl Layer {
         self.mask.covers_legs
     }
 
+    fn succeeds(&self, other: &Self) -> bool {
+        self.slot == other.slot && self.mask == other.mask
+    }
+
+    fn has_faded_in(&self) -> bool {
+        self.end.map_or(self.elapsed, |end| end.min(self.elapsed)) >= self.playback.fade_in
+    }
+
     /// In seconds of play.
     fn remaining(&self) -> f32 {
         if self.playback.repeats {
@@ -166,19 +174,21 @@ impl Layers {
     pub fn advance(&mut self, is_muted: bool, dt: f32, mut on_played: impl FnMut(Played)) {
         for index in 0..self.0.len() {
             let [layer, above @ ..] = &mut self.0[index..] else { break };
-            let is_successor =
-                |next: &Layer| next.end.is_none() && next.slot == layer.slot && next.mask == layer.mask;
-            let successor = above.iter().find(|next| is_successor(next) && !is_muted);
-            if successor.is_some_and(|next| next.weight == 1.0) {
-                layer.weight = 0.0;
-            }
-            layer.advance(is_muted, successor.is_some(), dt);
+            let is_replaced =
+                !is_muted && above.iter().any(|next| next.succeeds(layer) && next.end.is_none());
+            layer.advance(is_muted, is_replaced, dt);
             let until = layer.end.unwrap_or(layer.elapsed);
             let from = std::mem::replace(&mut layer.keyed, layer.end.is_none().then_some(until));
             if let Some(from) = from.filter(|_| !is_muted || layer.end.is_some()) {
                 let span = layer.clip_time(from)..layer.clip_time(until);
                 let is_interrupted = layer.end.is_some() && span.end < layer.length.into();
                 on_played(Played { layer, span, is_interrupted });
+            }
+        }
+        for index in 0..self.0.len() {
+            let [layer, above @ ..] = &mut self.0[index..] else { break };
+            if above.iter().any(|next| next.succeeds(layer) && next.has_faded_in()) {
+                layer.weight = 0.0;
             }
         }
         self.0.retain(|layer| layer.end.is_none() || layer.weight > 0.0);

@@ -112,7 +112,15 @@ fn a_whole_jump_is_cut_at_its_flight_and_loses_its_rise() {
     let times = Vec3::new(flight.takeoff.unwrap(), flight.top, flight.landing.unwrap());
     assert!(times.abs_diff_eq(Vec3::new(0.75, 1.0, 1.25), 0.02), "{times}");
     for state in ["jump", "fall", "land"] {
-        assert!(analysis.cuts[state].clip.path(&skeleton, hips).iter().all(|at| at.y < 0.9201), "{state}");
+        assert!(
+            analysis.segments[analysis.find_segment(state).unwrap().0]
+                .1
+                .clip
+                .path(&skeleton, hips)
+                .iter()
+                .all(|at| at.y < 0.9201),
+            "{state}"
+        );
     }
 }
 
@@ -124,9 +132,9 @@ fn root_motion_leaves_an_action_and_is_given_in_the_facing_frame() {
     let offsets: Vec<Vec3> =
         lunge.frames().map(|frame| Vec3::NEG_Z * 2.0 * lunge.time_of(frame).powi(2)).collect();
     lunge.shift(&skeleton, 0, &offsets);
-    let (cut, travel) = cut_action(&skeleton, &rig_of(&skeleton), 0, lunge);
+    let Segment { clip, root_motion: travel, .. } = Segment::action(&skeleton, &rig_of(&skeleton), 0, lunge);
     assert!(travel[travel.len() / 2].abs_diff_eq(Vec3::Z * 0.5, 1e-4));
-    assert!(cut.clip.path(&skeleton, 0).iter().all(|at| at.length() < 1e-4));
+    assert!(clip.path(&skeleton, 0).iter().all(|at| at.length() < 1e-4));
 }
 
 #[test]
@@ -162,6 +170,6 @@ proptest! {
         let analysis = analyse(&skeleton, &Library::default().with("walk", walk), &Profile::default());
         prop_assert!((analysis.speeds["walk"] / velocity.z - 1.0).abs() < 0.01);
         prop_assert!((analysis.stances[0].columns[0].gaits[0].stride.y / stride - 1.0).abs() < 0.02);
-        prop_assert!(analysis.cuts["walk"].clip.path(&skeleton, 1).iter().all(|hips| hips.z.abs() < 1e-3));
+        prop_assert!(analysis.segments[analysis.find_segment("walk").unwrap().0].1.clip.path(&skeleton, 1).iter().all(|hips| hips.z.abs() < 1e-3));
     }
 }

@@ -1,7 +1,7 @@
 //! Tests on figures and clips that are built in code, in the shapes that real files have.
 
 mod analysis;
-mod playback;
+mod pipeline;
 mod rigs;
 
 use std::f32::consts::PI;
@@ -9,8 +9,10 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 use proptest::test_runner::{Config, RngSeed};
 
-use super::reach::LegIk;
-use super::*;
+use super::import::*;
+use super::post::*;
+use super::rig::*;
+use super::runtime::*;
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), ..Config::default() }

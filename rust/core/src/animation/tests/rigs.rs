@@ -96,22 +96,16 @@ proptest! {
         let still = |length| Clip::holding(&skeleton.rest_pose(), length);
         let library = Library::default().with("run", still(0.2)).with("jump", still(0.0)).with("land", still(0.0));
         let analysis = analyse(&skeleton, &library, &Profile::default());
-        let (mut playback, mut posture, mut pose) = (Playback::default(), Posture::default(), skeleton.rest_pose());
-        playback.advance(&analysis, &analysis.stances, 1, glam::Vec2::X, 0.1);
-        let input = PostureInput {
-            playback: &playback,
-            stance: &analysis.stances[1],
-            speed: 1.0,
-            turning: 1.0,
-            surroundings: &Surroundings {
-            look_target: Some(Vec3::ZERO),
-            look_limits: LookLimits { yaw: 1.0, pitch: 1.0 },
-            ground: Default::default(),
-            },
-        };
-        posture.advance(&analysis.rig, &input, 0.1);
-        posture.apply(&analysis.rig, &mut pose);
-        prop_assert!(playback.gait.phase.is_finite());
+        let set = analysis.bake(&skeleton, 0, |_, _| Vec::new());
+        let (mut state, mut samples, mut pose) = (AnimState::default(), Vec::new(), skeleton.rest_pose());
+        let input = AnimInput { velocity: glam::Vec2::X, turning: 1.0, stance: 1 };
+        let look_limits = LookLimits { yaw: 1.0, pitch: 1.0 };
+        let around = Surroundings { look_target: Some(Vec3::ZERO), look_limits, ground: None };
+        state.advance(&set, input, &around, 0.1, &mut Vec::new());
+        state.list_samples(&set, &mut samples);
+        blend(&set, &samples, 0.0, &mut pose.locals);
+        state.finish_pose(&set, &mut pose);
+        prop_assert!(state.gait_phase().is_finite());
         prop_assert!(pose.locals.iter().all(|local| local.position.is_finite() && local.rotation.is_finite()));
     }
 }

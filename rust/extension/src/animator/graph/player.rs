@@ -2,6 +2,7 @@
 //!
 //! An instance writes what it needs into the shared nodes just before it runs them, so a spawn builds nothing.
 
+use godot::builtin::math::ApproxEq;
 use godot::classes::animation_node_one_shot::OneShotRequest;
 use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
@@ -215,7 +216,8 @@ impl GraphPlayer {
             (SAME_TIME..frame(new)).contains(&new.time) && !self.last.iter().any(|old| goes_on(old, new))
         });
         let finished = self.last.iter().filter(|old| {
-            let is_over = old.time + frame(old) >= clips.set().clip(old.clip).length.into();
+            let length = f64::from(clips.set().clip(old.clip).length);
+            let is_over = old.time + frame(old) >= length && !old.time.approx_eq(&length);
             old.mask().is_some() && is_over && !now().any(|new| goes_on(old, new))
         });
         for (signal, sample) in finished

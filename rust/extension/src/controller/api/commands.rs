@@ -11,6 +11,7 @@ use super::RustCharacterController;
 use crate::controller::actions::ListedActions;
 use crate::controller::body::Trace;
 use crate::convert::ToEngine;
+use crate::threads::Turn;
 
 #[godot_api(secondary)]
 impl RustCharacterController {
@@ -186,6 +187,7 @@ impl RustCharacterController {
 
     /// A script's call: it sees what scripts changed before it, and its signals follow at once.
     fn command<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let _turn = Turn::take();
         self.take_in_changes();
         let result = run(self);
         self.announce();

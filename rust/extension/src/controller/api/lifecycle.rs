@@ -13,7 +13,7 @@ use crate::busy::Busy;
 impl ICharacterBody3D for RustCharacterController {
     // Unlike `ready` and `physics_process`, notifications still arrive when a script defines its own.
     fn on_notification(&mut self, what: Node3DNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             Node3DNotification::PHYSICS_PROCESS if self.body.is_in_tree && self.auto_step => {
                 let dt = self.base().get_physics_process_delta_time();

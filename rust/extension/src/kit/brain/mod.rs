@@ -80,7 +80,7 @@ plain_settings!(RustCharacterBrain(Node, BrainSettings));
 #[godot_api]
 impl INode for RustCharacterBrain {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             NodeNotification::POST_ENTER_TREE if is_in_game() => {
                 (self.character, self.parts) = (character_of(&self.to_gd().upcast()), Parts::default());

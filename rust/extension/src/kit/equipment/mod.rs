@@ -184,7 +184,7 @@ impl RustCharacterEquipment {
 #[godot_api]
 impl INode for RustCharacterEquipment {
     fn on_notification(&mut self, what: NodeNotification) {
-        let Some(_busy) = Busy::notified(self, what) else { return };
+        let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             NodeNotification::PHYSICS_PROCESS => {
                 let dt = self.base().get_physics_process_delta_time() as f32;

@@ -1,5 +1,5 @@
 extends "animator_scenario.gd"
-## The shared pose tables against the engine's own graph. Twins get the same commands, and one of
+## The blend in Rust against the engine's own graph. Twins get the same commands, and one of
 ## them always runs its tree.
 
 const MAX_DEGREES := 1.0
@@ -44,7 +44,7 @@ var _random := RandomNumberGenerator.new()
 var _calls := 0
 
 
-func test_the_tables_give_the_pose_of_the_tree() -> void:
+func test_the_blend_gives_the_pose_of_the_tree() -> void:
 	for rig in RIGS:
 		_spawn_twins(rig)
 		await _compare_under_random_commands(rig, 1200, func() -> void: pass)
@@ -56,7 +56,7 @@ func test_the_tree_takes_over_and_hands_back_at_any_moment() -> void:
 	await _compare_under_random_commands("switching", 3000, switch)
 
 
-func test_blend_shapes_play_from_the_tables() -> void:
+func test_blend_shapes_play_without_the_tree() -> void:
 	var faces: Array[MeshInstance3D] = []
 	for runs_tree: bool in [true, false]:
 		build()
@@ -102,7 +102,7 @@ func test_the_tree_sleeps_until_a_script_reads_it() -> void:
 	check_equal(playback.get_current_node(), &"death", "the state later")
 
 
-func test_an_action_with_a_method_track_wakes_the_tree_for_its_length() -> void:
+func test_an_action_calls_from_its_first_key_to_its_last() -> void:
 	build()
 	var slash := own_clips().get_animation(&"slash")
 	var track := slash.add_track(Animation.TYPE_METHOD)
@@ -126,6 +126,32 @@ func test_a_modifier_that_is_added_later_runs_in_every_frame() -> void:
 	skeleton.add_child(modifier)
 	await frames(10)
 	check_between(_calls, 8, 11, "runs")
+
+
+func test_an_internal_modifier_gets_all_the_time() -> void:
+	build()
+	var modifier := SkeletonModifier3D.new()
+	modifier.modification_processed.connect(_count_call)
+	skeleton.add_child(modifier, false, INTERNAL_MODE_BACK)
+	add_child(body)
+	animator.die()
+	await wait(4.0)
+	_calls = 0
+	await frames(30)
+	check_between(_calls, 29, 31, "runs under a pose that has stopped")
+
+
+func test_the_tree_signals_the_start_and_the_end_of_an_action() -> void:
+	spawn()
+	var heard: Array[String] = []
+	animator.animation_started.connect(func(clip: String) -> void: heard.append("+" + clip))
+	animator.animation_finished.connect(func(clip: String) -> void: heard.append("-" + clip))
+	await wait(1.0)
+	heard.clear()
+	animator.attack(&"slash", false)
+	await wait(2.0)
+	heard = heard.filter(func(event: String) -> bool: return "slash" in event)
+	check_equal(heard.map(func(event: String) -> String: return event[0]), ["+", "-"], "signals")
 
 
 func test_the_whole_pose_comes_back_after_something_else_has_had_the_model() -> void:

@@ -156,7 +156,7 @@ func _with_parts(body: CharacterBody3D, rig: PackedScene) -> CharacterBody3D:
 func _add_footstep_calls(player: AnimationPlayer) -> void:
 	for clip_name in player.get_animation_list():
 		var clip := player.get_animation(clip_name)
-		var is_gait := clip.loop_mode != Animation.LOOP_NONE and "idle" not in clip_name
+		var is_gait := "walk" in clip_name or "run" in clip_name or "strafe" in clip_name
 		if is_gait and clip.find_track(LISTENER, Animation.TYPE_METHOD) < 0:
 			var track := clip.add_track(Animation.TYPE_METHOD)
 			clip.track_set_path(track, LISTENER)

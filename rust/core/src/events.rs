@@ -4,7 +4,16 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::actions::{ActionId, EndReason, StateName};
-use crate::movement::AirPhase;
+
+/// The part of a jump or a fall that the model shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum AirPhase {
+    #[default]
+    Move,
+    Jump,
+    Fall,
+    Land,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
@@ -16,7 +25,6 @@ pub enum Event {
     Landed {
         impact_speed: f32,
     },
-    /// The part of a jump or a fall that the model should now show.
     AirPhaseChanged(AirPhase),
     StanceChanged {
         crouched: bool,

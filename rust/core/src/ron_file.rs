@@ -79,21 +79,21 @@ mod tests {
 
     #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
     #[serde(default, deny_unknown_fields)]
-    struct Sample {
+    struct Example {
         name: String,
         height: Option<f32>,
-        children: Vec<Sample>,
+        children: Vec<Example>,
     }
 
     fn error_in(text: &str) -> RonError {
-        parse::<Sample>(text).unwrap_err()
+        parse::<Example>(text).unwrap_err()
     }
 
     #[test]
     fn a_file_as_people_save_it_reads_like_a_clean_one() {
-        let clean = parse::<Sample>("(name: \"Åsa\", height: 1.5)").unwrap();
+        let clean = parse::<Example>("(name: \"Åsa\", height: 1.5)").unwrap();
         let untidy = "\u{feff}// Top.\r\n(\r\n  name: \"Åsa\", /* why */\r\n  height: 1.5,\r\n) // End.";
-        assert_eq!(parse(untidy), Ok(Sample { name: "Åsa".into(), height: Some(1.5), children: vec![] }));
+        assert_eq!(parse(untidy), Ok(Example { name: "Åsa".into(), height: Some(1.5), children: vec![] }));
         assert_eq!(parse(&to_text(&clean).unwrap()), Ok(clean));
     }
 
@@ -119,7 +119,7 @@ mod tests {
 
         #[test]
         fn an_error_is_always_on_a_line_of_the_file(text in "[(\\[\\]),:\"/*\n a-z0-9é]{0,40}") {
-            if let Err(error) = parse::<Sample>(&text) {
+            if let Err(error) = parse::<Example>(&text) {
                 prop_assert!((1..=text.matches('\n').count() + 1).contains(&error.line));
             }
         }

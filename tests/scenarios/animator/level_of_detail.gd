@@ -222,6 +222,26 @@ func test_a_hurtbox_on_a_bone_keeps_an_unseen_character_posed() -> void:
 	check_equal(await _poses_in_a_second(), 0, "poses once it is gone")
 
 
+func test_a_whole_crowd_wakes_in_one_frame_while_half_of_it_is_freed() -> void:
+	_spawn_twins(FAR_BEHIND)
+	var crowd: Array[Node3D] = []
+	var skeletons: Array[Skeleton3D] = []
+	for index in 400:
+		spawn()
+		body.position = FAR_BEHIND
+		animator.die()
+		crowd.append(body)
+		skeletons.append(skeleton)
+	await wait(3.0)
+	_camera.rotate_y(PI)
+	for index in range(0, crowd.size(), 2):
+		crowd[index].queue_free()
+	await frame_drawn
+	for index in range(1, crowd.size(), 2):
+		var head := skeletons[index].get_bone_global_pose(skeletons[index].find_bone("Head"))
+		check_between(head.origin.y, 0.0, 0.4, "the head of a corpse")
+
+
 func test_unseen_feet_make_the_same_steps() -> void:
 	_spawn_twins(FAR_BEHIND)
 	var steps := {animator: [], _twin: []}

@@ -233,7 +233,7 @@ func _set_up(case):
 		solid.collision_layer = layer
 	var body = add_body(origin + Vector3(0, 0, -radius - case.start), _shape(case))
 	body.collision_mask = layer
-	# A player takes the engine's move on every tick, and others coast where they can.
+	# A player takes the engine's move on every tick, and others the fast path where they can.
 	body.input_enabled = false
 	body.player_controlled = case.player
 	body.walk_speed = case.speed

@@ -48,7 +48,9 @@ func test_kit_saves() -> void:
 	add_child(hero)
 	add_child(enemy)
 	await frames(5)
-	for part: Node in [hero.get_node("Health"), hero.get_node("Equipment"), enemy.get_node("Brain")]:
+	for part: Node in [
+		hero.get_node("Health"), hero.get_node("Equipment"), enemy.get_node("Brain")
+	]:
 		check_equal(part.load_state(_bytes(part.name.to_lower())), OK, part.name)
 	var found := {
 		"ammo": float(hero.get_node("Equipment/Rifle").ammo),

@@ -5,21 +5,10 @@ use std::ops::Range;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::settings::choice;
-use crate::settings::movement::Settings;
+use crate::settings::movement::{Footwork, Settings};
 
 /// The share of a dodge's distance covered at even steps of its time: a burst that runs out.
 const DODGE_PROGRESS: [f32; 6] = [0.0, 0.24, 0.5, 0.73, 0.9, 1.0];
-
-choice! {
-    /// What the feet do during an action.
-    Footwork {
-        /// Planted if it starts from a stand, and free if it starts on the move.
-        BySpeed,
-        Planted,
-        Free,
-    }
-}
 
 /// An index into a character's list of actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use glam::Vec3;
 
-use super::action::{Action, ActionId, Footwork, TimedEvent};
+use super::action::{Action, ActionId, TimedEvent};
 use crate::animation::runtime::Playback;
-use crate::settings::movement::Settings;
+use crate::settings::movement::{Footwork, Settings};
 
 pub const DODGE: &str = "dodge";
 /// Seconds that an action lasts with no clip to measure.

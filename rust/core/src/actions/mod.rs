@@ -8,7 +8,8 @@ mod library;
 mod state;
 mod table;
 
-pub use self::action::{Action, ActionId, EndReason, Footwork, Running, TimedEvent};
+pub use self::action::{Action, ActionId, EndReason, Running, TimedEvent};
 pub use self::library::{ActionAnimation, ActionLibrary, ActionSource, ActionSpec, ClipTiming, DODGE};
 pub use self::state::StateName;
 pub use self::table::{Input, InputRules, InputTable, Meaning};
+pub use crate::settings::movement::Footwork;

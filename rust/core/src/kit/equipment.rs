@@ -75,7 +75,7 @@ pub struct Cast {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Event {
+pub enum ItemEvent {
     Used,
     CastStarted(Cast),
     CastEnded { purpose: Purpose, finished: bool },
@@ -98,7 +98,7 @@ impl Hands {
         self.cast.is_some() || self.cooldown > 0.0
     }
 
-    pub fn advance(&mut self, item: &ItemSettings, ammo: &mut Ammo, dt: f32, events: &mut Vec<Event>) {
+    pub fn advance(&mut self, item: &ItemSettings, ammo: &mut Ammo, dt: f32, events: &mut Vec<ItemEvent>) {
         // What is left of a tick counts toward the next use, so that the rate of fire is exact.
         self.cooldown = if self.cooldown > 0.0 { self.cooldown - dt } else { 0.0 };
         let finished = self.cast.take_if(|cast| {
@@ -106,7 +106,7 @@ impl Hands {
             cast.elapsed >= cast.duration
         });
         let Some(Cast { purpose, .. }) = finished else { return };
-        events.push(Event::CastEnded { purpose: purpose.clone(), finished: true });
+        events.push(ItemEvent::CastEnded { purpose: purpose.clone(), finished: true });
         match purpose {
             Purpose::Use => self.spend(item, ammo, events),
             Purpose::Reload => {
@@ -118,7 +118,7 @@ impl Hands {
     }
 
     /// Uses the item, starts its cast, or reloads it if it is empty. Returns whether it did any of these.
-    pub fn trigger(&mut self, item: &ItemSettings, ammo: &mut Ammo, events: &mut Vec<Event>) -> bool {
+    pub fn trigger(&mut self, item: &ItemSettings, ammo: &mut Ammo, events: &mut Vec<ItemEvent>) -> bool {
         if self.is_busy() {
             false
         } else if item.magazine_size > 0 && ammo.loaded == 0 {
@@ -131,36 +131,38 @@ impl Hands {
         }
     }
 
-    pub fn reload(&mut self, item: &ItemSettings, ammo: &Ammo, events: &mut Vec<Event>) -> bool {
+    pub fn reload(&mut self, item: &ItemSettings, ammo: &Ammo, events: &mut Vec<ItemEvent>) -> bool {
         let helps = item.reload_time > 0.0 && ammo.room(item).min(ammo.spare) > 0;
         helps && self.start_cast(Purpose::Reload, item.reload_time, events)
     }
 
     /// Refused during another cast.
-    pub fn start_cast(&mut self, purpose: Purpose, duration: f32, events: &mut Vec<Event>) -> bool {
+    pub fn start_cast(&mut self, purpose: Purpose, duration: f32, events: &mut Vec<ItemEvent>) -> bool {
         let starts = self.cast.is_none();
         if starts {
-            events
-                .push(Event::CastStarted(self.cast.insert(Cast { purpose, duration, elapsed: 0.0 }).clone()));
+            events.push(ItemEvent::CastStarted(
+                self.cast.insert(Cast { purpose, duration, elapsed: 0.0 }).clone(),
+            ));
         }
         starts
     }
 
-    pub fn cancel_cast(&mut self, events: &mut Vec<Event>) {
-        events
-            .extend(self.cast.take().map(|cast| Event::CastEnded { purpose: cast.purpose, finished: false }));
+    pub fn cancel_cast(&mut self, events: &mut Vec<ItemEvent>) {
+        events.extend(
+            self.cast.take().map(|cast| ItemEvent::CastEnded { purpose: cast.purpose, finished: false }),
+        );
     }
 
     /// A hit cancels any cast but a reload.
-    pub fn take_hit(&mut self, events: &mut Vec<Event>) {
+    pub fn take_hit(&mut self, events: &mut Vec<ItemEvent>) {
         if self.cast.as_ref().is_some_and(|cast| cast.purpose != Purpose::Reload) {
             self.cancel_cast(events);
         }
     }
 
-    fn spend(&mut self, item: &ItemSettings, ammo: &mut Ammo, events: &mut Vec<Event>) {
+    fn spend(&mut self, item: &ItemSettings, ammo: &mut Ammo, events: &mut Vec<ItemEvent>) {
         ammo.loaded = ammo.loaded.saturating_sub(1);
         self.cooldown += item.use_interval;
-        events.push(Event::Used);
+        events.push(ItemEvent::Used);
     }
 }

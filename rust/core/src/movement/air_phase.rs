@@ -1,8 +1,6 @@
 //! Which part of a jump or a fall the model shows. It never affects movement.
 
-use serde::{Deserialize, Serialize};
-
-use crate::events::{Event, Events};
+use crate::events::{AirPhase, Event, Events};
 use crate::settings::movement::Settings;
 
 /// A drop that lands slower than this, in m/s, is walked off without a landing.
@@ -14,15 +12,6 @@ const SQUASH_TIME: f32 = 0.25;
 const DEEPEST_SQUASH: f32 = 0.9;
 /// Seconds of a landing that show even when it runs on.
 const SHORTEST_LANDING: f32 = 0.1;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum AirPhase {
-    #[default]
-    Move,
-    Jump,
-    Fall,
-    Land,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AirState {

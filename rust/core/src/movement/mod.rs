@@ -17,7 +17,7 @@ mod step_offset;
 
 use glam::{Quat, Vec3};
 
-pub use self::air_phase::{AirPhase, AirState};
+pub use self::air_phase::AirState;
 pub(crate) use self::fast_path::FastPath;
 pub use self::fast_path::MovementDetail;
 pub use self::ground::Ground;
@@ -27,6 +27,7 @@ pub(crate) use self::platform::Rider;
 use self::probe::Probe;
 pub use self::slide::slide_by_sweeps;
 use crate::body::{Body, Physics};
+pub use crate::events::AirPhase;
 use crate::settings::movement::Settings;
 
 /// A script that moves the body further than this between two ticks has teleported it, in metres.

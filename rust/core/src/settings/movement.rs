@@ -1,11 +1,20 @@
 //! The controller's settings.
 
 use super::{choice, settings_struct};
-use crate::actions::Footwork;
 
 choice! {
     /// The plane that movement keeps to.
     MovementPlane { Free, XY, ZY }
+}
+
+choice! {
+    /// What the feet do during an action.
+    Footwork {
+        /// Planted if it starts from a stand, and free if it starts on the move.
+        BySpeed,
+        Planted,
+        Free,
+    }
 }
 
 /// Calls `$then! { $extra, the list }`. The comments are the F1 help.

@@ -54,8 +54,8 @@ proptest! {
     }
 
     #[test]
-    fn coasting_ends_where_the_full_move_does(script in prop::collection::vec((intents(), 1..40u8), 1..8)) {
-        let [full, thrifty] = [MovementDetail::Exact, MovementDetail::EachTick].map(|detail| {
+    fn the_fast_path_ends_where_the_full_move_does(script in prop::collection::vec((intents(), 1..40u8), 1..8)) {
+        let [full, fast] = [MovementDetail::Exact, MovementDetail::EachTick].map(|detail| {
             let mut game = Game::stairs(3, 0.2, 0.8);
             game.detail = detail;
             for (intent, ticks) in &script {
@@ -63,8 +63,8 @@ proptest! {
             }
             (game.position(), game.events)
         });
-        prop_assert!(full.0.distance(thrifty.0) < 0.005, "{} and {}", full.0, thrifty.0);
-        prop_assert_eq!(full.1, thrifty.1);
+        prop_assert!(full.0.distance(fast.0) < 0.005, "{} and {}", full.0, fast.0);
+        prop_assert_eq!(full.1, fast.1);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use rust_character_core::kit::brain::Brain;
-use rust_character_core::kit::equipment::{Ammo, Event, Hands, ItemSettings, Purpose};
+use rust_character_core::kit::equipment::{Ammo, Hands, ItemEvent, ItemSettings, Purpose};
 use rust_character_core::kit::health::Health;
 use rust_character_core::kit::melee::{MeleeSettings, Swing};
 use rust_character_core::kit::saves::{SavedBrain, SavedEquipment};
@@ -15,7 +15,7 @@ struct Holder {
     item: ItemSettings,
     ammo: Ammo,
     hands: Hands,
-    events: Vec<Event>,
+    events: Vec<ItemEvent>,
 }
 
 impl Holder {
@@ -45,7 +45,7 @@ impl Holder {
                 self.hands.trigger(&self.item, &mut self.ammo, &mut self.events);
             }
         }
-        self.events.iter().filter(|event| **event == Event::Used).count()
+        self.events.iter().filter(|event| **event == ItemEvent::Used).count()
     }
 }
 
@@ -81,7 +81,7 @@ fn a_cast_spends_only_if_it_finishes() {
     stim.run(0.9, true);
     assert!(!stim.hands.start_cast(Purpose::Scripted("Other".into()), 1.0, &mut stim.events));
     stim.hands.take_hit(&mut stim.events);
-    assert_eq!(stim.events.last(), Some(&Event::CastEnded { purpose: Purpose::Use, finished: false }));
+    assert_eq!(stim.events.last(), Some(&ItemEvent::CastEnded { purpose: Purpose::Use, finished: false }));
     assert_eq!((stim.run(2.0, false), stim.ammo.loaded), (0, 2));
     assert_eq!((stim.run(1.1, true), stim.ammo.loaded), (1, 1));
 }

@@ -83,7 +83,7 @@ proptest! {
 }
 
 #[test]
-fn metronomes_keep_their_rate_on_different_ticks() {
+fn intervals_keep_their_rate_on_different_ticks() {
     let beats = |serial| {
         let mut timer = Interval::new(serial);
         (0..18).filter(|_| timer.advance(0.1, TICK).is_some()).collect::<Vec<_>>()

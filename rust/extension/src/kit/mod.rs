@@ -3,11 +3,9 @@
 //! A call to another node may run a script that calls back, so each is made with this node let go.
 
 mod brain;
-mod brain_state;
 mod equipment;
 mod footsteps;
 mod health;
-mod item;
 mod melee;
 mod navigation;
 mod navigator;

@@ -29,19 +29,19 @@ static SET: LazyLock<(AnimSet, [ClipId; 2])> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Default)]
-struct Figure {
+struct Actor {
     state: AnimState,
     input: AnimInput,
     events: Vec<AnimEvent>,
 }
 
-impl Figure {
+impl Actor {
     fn moving(speed: f32) -> Self {
-        let mut figure = Self::default();
-        figure.input.velocity = Vec2::Y * speed;
-        figure.run(60);
-        figure.events.clear();
-        figure
+        let mut actor = Self::default();
+        actor.input.velocity = Vec2::Y * speed;
+        actor.run(60);
+        actor.events.clear();
+        actor
     }
 
     fn advance(&mut self, dt: f32) {
@@ -109,68 +109,68 @@ fn gap(a: &[Trs], b: &[Trs]) -> f32 {
 
 #[test]
 fn a_frame_can_run_on_another_thread() {
-    let (mut here, mut there) = (Figure::moving(2.0), Figure::moving(2.0));
+    let (mut here, mut there) = (Actor::moving(2.0), Actor::moving(2.0));
     assert_eq!(std::thread::spawn(move || there.pose()).join().unwrap(), here.pose());
 }
 
 #[test]
 fn one_action_fades_into_the_next_at_full_weight() {
-    let (mut figure, mask) = (Figure::default(), &SET.0.masks.whole_body);
-    figure.act(0, mask, SWING);
-    figure.advance(0.5);
-    figure.act(1, mask, Playback { speed: 2.0, ..SWING });
-    figure.advance(0.05);
+    let (mut actor, mask) = (Actor::default(), &SET.0.masks.whole_body);
+    actor.act(0, mask, SWING);
+    actor.advance(0.5);
+    actor.act(1, mask, Playback { speed: 2.0, ..SWING });
+    actor.advance(0.05);
     let layers =
-        Vec::from_iter(figure.layers().iter().map(|layer| (layer.clip, layer.time as f32, layer.weight)));
+        Vec::from_iter(actor.layers().iter().map(|layer| (layer.clip, layer.time as f32, layer.weight)));
     assert_eq!(layers, [(SET.1[0], 0.55, 1.0), (SET.1[1], 0.1, 0.5)]);
-    figure.advance(0.46);
-    assert!(!figure.state.is_acting() && figure.layers().is_empty());
+    actor.advance(0.46);
+    assert!(!actor.state.is_acting() && actor.layers().is_empty());
 }
 
 #[test]
 fn a_mask_weighs_each_joint() {
-    let (mut figure, skeleton) = (Figure::default(), &SET.0.skeleton);
+    let (mut actor, skeleton) = (Actor::default(), &SET.0.skeleton);
     let mut weights = vec![0.0; skeleton.joints.len()];
     (weights[skeleton.find("head").unwrap()], weights[skeleton.find("chest").unwrap()]) = (1.0, 0.5);
-    figure.act(0, &Mask { weights: weights.into(), covers_legs: false }, SWING);
-    figure.advance(0.5);
-    let turns = Vec3::from(["head", "chest", "hips"].map(|joint| figure.yaw_of(joint)));
+    actor.act(0, &Mask { weights: weights.into(), covers_legs: false }, SWING);
+    actor.advance(0.5);
+    let turns = Vec3::from(["head", "chest", "hips"].map(|joint| actor.yaw_of(joint)));
     assert!(turns.abs_diff_eq(Vec3::new(0.3, 0.15, 0.0), 1e-4), "{turns}");
 }
 
 #[test]
 fn any_number_of_layers_play_at_once() {
-    let mut figure = Figure::default();
+    let mut actor = Actor::default();
     for index in 0..6 {
-        figure.act(index % 2, &SET.0.masks.whole_body, Playback::once(0.5, 0.2));
-        figure.run(2);
+        actor.act(index % 2, &SET.0.masks.whole_body, Playback::once(0.5, 0.2));
+        actor.run(2);
     }
-    assert_eq!(figure.layers().len(), 6);
+    assert_eq!(actor.layers().len(), 6);
 }
 
 #[test]
 fn a_cut_leaves_a_layer_alone() {
-    let mut figure = Figure::moving(2.0);
-    figure.state.enter(MotionState::Death);
-    figure.state.revive();
-    figure.run(1);
-    figure.act(0, &SET.0.masks.upper_body, SWING);
-    figure.run(7);
-    assert!(figure.state.transition_weight() > 0.3);
-    assert!((figure.yaw_of("arm.L") - 0.3).abs() < 1e-4);
+    let mut actor = Actor::moving(2.0);
+    actor.state.enter(MotionState::Death);
+    actor.state.revive();
+    actor.run(1);
+    actor.act(0, &SET.0.masks.upper_body, SWING);
+    actor.run(7);
+    assert!(actor.state.transition_weight() > 0.3);
+    assert!((actor.yaw_of("arm.L") - 0.3).abs() < 1e-4);
 }
 
 #[test]
 fn an_action_fires_each_key_once_unless_it_is_interrupted() {
     for (frames, keys, interruptions) in [(90, vec![0, 1, 2], 0), (20, vec![0], 1)] {
-        let mut figure = Figure::moving(0.0);
-        figure.act(0, &SET.0.masks.whole_body, SWING);
-        figure.run(frames);
-        figure.state.take_hit(&SET.0, None, None);
-        figure.run(90);
-        assert_eq!(figure.keys_of(SET.1[0]), keys);
+        let mut actor = Actor::moving(0.0);
+        actor.act(0, &SET.0.masks.whole_body, SWING);
+        actor.run(frames);
+        actor.state.take_hit(&SET.0, None, None);
+        actor.run(90);
+        assert_eq!(actor.keys_of(SET.1[0]), keys);
         assert_eq!(
-            figure.events.iter().filter(|event| **event == AnimEvent::Interrupted(SET.1[0])).count(),
+            actor.events.iter().filter(|event| **event == AnimEvent::Interrupted(SET.1[0])).count(),
             interruptions
         );
     }
@@ -178,15 +178,15 @@ fn an_action_fires_each_key_once_unless_it_is_interrupted() {
 
 #[test]
 fn an_action_waits_for_its_simulation_and_follows_a_rollback() {
-    let mut figure = Figure::moving(0.0);
-    figure.act(0, &SET.0.masks.whole_body, SWING);
-    figure.state.follow_action(0.2, FRAME);
-    figure.run(60);
-    assert_eq!(figure.layers()[0].time as f32, 0.2);
-    figure.events.clear();
-    figure.state.seek_action(0.7);
-    figure.run(60);
-    assert_eq!((figure.layers()[0].time as f32, figure.keys_of(SET.1[0])), (0.7, vec![]));
+    let mut actor = Actor::moving(0.0);
+    actor.act(0, &SET.0.masks.whole_body, SWING);
+    actor.state.follow_action(0.2, FRAME);
+    actor.run(60);
+    assert_eq!(actor.layers()[0].time as f32, 0.2);
+    actor.events.clear();
+    actor.state.seek_action(0.7);
+    actor.run(60);
+    assert_eq!((actor.layers()[0].time as f32, actor.keys_of(SET.1[0])), (0.7, vec![]));
 }
 
 #[test]
@@ -214,73 +214,73 @@ proptest! {
         legs in prop::collection::vec((0.4_f32..5.0, -PI..PI, 5..60), 1..12),
         dt in 0.004_f32..0.04,
     ) {
-        let mut figure = Figure::default();
+        let mut actor = Actor::default();
         for (speed, angle, frames) in legs {
-            figure.input.velocity = Vec2::from_angle(angle) * speed;
+            actor.input.velocity = Vec2::from_angle(angle) * speed;
             for _ in 0..frames {
-                figure.advance(dt);
-                prop_assert!((figure.samples().iter().map(|sample| sample.weight).sum::<f32>() - 1.0).abs() < 1e-4);
+                actor.advance(dt);
+                prop_assert!((actor.samples().iter().map(|sample| sample.weight).sum::<f32>() - 1.0).abs() < 1e-4);
             }
         }
-        figure.events.retain(|event| matches!(event, AnimEvent::Footstep(_)));
-        prop_assert!(figure.events.windows(2).all(|pair| pair[0] != pair[1]));
-        prop_assert!((figure.events.len() as f64 - 2.0 * figure.samples()[1].time).abs() <= 1.0);
+        actor.events.retain(|event| matches!(event, AnimEvent::Footstep(_)));
+        prop_assert!(actor.events.windows(2).all(|pair| pair[0] != pair[1]));
+        prop_assert!((actor.events.len() as f64 - 2.0 * actor.samples()[1].time).abs() <= 1.0);
     }
 
     #[test]
     fn a_blend_of_gaits_fires_a_key_once_in_each_cycle(speeds in prop::collection::vec(0.6_f32..4.0, 20)) {
-        let mut figure = Figure::moving(speeds[0]);
-        let start = figure.samples()[1].time;
+        let mut actor = Actor::moving(speeds[0]);
+        let start = actor.samples()[1].time;
         for speed in speeds {
-            figure.input.velocity = Vec2::Y * speed;
-            figure.run(20);
+            actor.input.velocity = Vec2::Y * speed;
+            actor.run(20);
         }
-        let calls = figure.events.iter().filter(|event| matches!(event, AnimEvent::Key(..))).count();
-        prop_assert!((calls as f64 - (figure.samples()[1].time - start)).abs() <= 1.0, "{calls} calls");
+        let calls = actor.events.iter().filter(|event| matches!(event, AnimEvent::Key(..))).count();
+        prop_assert!((calls as f64 - (actor.samples()[1].time - start)).abs() <= 1.0, "{calls} calls");
     }
 
     #[test]
     fn after_any_calls_no_weight_jumps_and_all_settles(calls in prop::collection::vec((0..10_u8, 0..20), 0..30)) {
-        let mut figure = Figure::default();
-        let covered = |figure: &Figure| {
-            let free = |covers_legs| figure.layers().iter().filter(|layer| layer.mask().unwrap().covers_legs == covers_legs).map(|layer| 1.0 - layer.weight).product();
+        let mut actor = Actor::default();
+        let covered = |actor: &Actor| {
+            let free = |covers_legs| actor.layers().iter().filter(|layer| layer.mask().unwrap().covers_legs == covers_legs).map(|layer| 1.0 - layer.weight).product();
             1.0 - Vec2::new(free(true), free(false))
         };
-        figure.input.velocity = Vec2::Y;
+        actor.input.velocity = Vec2::Y;
         for (call, frames) in calls {
-            let was_dead = figure.state.state() == MotionState::Death;
-            figure.command(call);
-            prop_assert!(!was_dead || call == 5 || (figure.state.state() == MotionState::Death && !figure.state.is_acting()));
+            let was_dead = actor.state.state() == MotionState::Death;
+            actor.command(call);
+            prop_assert!(!was_dead || call == 5 || (actor.state.state() == MotionState::Death && !actor.state.is_acting()));
             for _ in 0..frames {
-                let before = covered(&figure);
-                figure.run(1);
-                prop_assert!(covered(&figure).abs_diff_eq(before, 0.34), "{before} to {}", covered(&figure));
+                let before = covered(&actor);
+                actor.run(1);
+                prop_assert!(covered(&actor).abs_diff_eq(before, 0.34), "{before} to {}", covered(&actor));
             }
         }
-        figure.state.revive();
-        figure.state.enter(MotionState::Land);
-        figure.input.velocity = Vec2::ZERO;
-        figure.run(120);
-        prop_assert_eq!((figure.state.state(), figure.samples().len()), (MotionState::Move, 1));
-        prop_assert!(figure.state.is_pose_final());
+        actor.state.revive();
+        actor.state.enter(MotionState::Land);
+        actor.input.velocity = Vec2::ZERO;
+        actor.run(120);
+        prop_assert_eq!((actor.state.state(), actor.samples().len()), (MotionState::Move, 1));
+        prop_assert!(actor.state.is_pose_final());
     }
 
     #[test]
     fn no_command_moves_the_pose_before_time_passes(calls in prop::collection::vec((0..11_u8, 1..12_usize), 1..30)) {
-        let mut figure = Figure::moving(2.5);
+        let mut actor = Actor::moving(2.5);
         for (call, frames) in calls {
-            let before = figure.pose();
-            figure.command(call);
-            figure.advance(0.0);
-            let jump = gap(&before, &figure.pose());
+            let before = actor.pose();
+            actor.command(call);
+            actor.advance(0.0);
+            let jump = gap(&before, &actor.pose());
             prop_assert!(jump < 0.01, "{jump} rad on call {call}");
-            figure.run(frames);
+            actor.run(frames);
         }
     }
 
     #[test]
     fn a_pose_is_the_same_however_many_were_skipped(calls in prop::collection::vec((0..11_u8, 1..12), 1..20)) {
-        let (mut seen, mut unseen) = (Figure::moving(2.5), Figure::moving(2.5));
+        let (mut seen, mut unseen) = (Actor::moving(2.5), Actor::moving(2.5));
         for (call, frames) in calls {
             seen.command(call);
             unseen.command(call);

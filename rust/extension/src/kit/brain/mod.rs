@@ -1,6 +1,7 @@
 //! `RustCharacterBrain`: gathers the senses for the core's brain, and carries out its orders.
 
 mod saving;
+mod state;
 
 use glam::Vec3;
 use godot::classes::notify::NodeNotification;
@@ -11,7 +12,7 @@ use rust_character_core::kit::brain::{Brain, BrainSettings, Order, Senses, State
 use rust_character_core::settings::Choice;
 use rust_character_core::with_brain_settings;
 
-use super::brain_state::RustCharacterBrainState;
+use self::state::RustCharacterBrainState;
 use super::equipment::RustCharacterEquipment;
 use super::navigator::RustCharacterNavigator;
 use super::perception::RustCharacterPerception;
@@ -228,7 +229,7 @@ impl RustCharacterBrain {
             (cached_part(&mut self.parts.equipment, &character), alive(&self.parts.perception));
         let _let_go = busy::let_go(self);
         if let Some(mut equipment) = equipment {
-            equipment.bind_mut().obey(chest.filter(|_| order.face.is_some()), order.attacks);
+            equipment.bind_mut().follow_order(chest.filter(|_| order.face.is_some()), order.attacks);
         }
         if let Some(mut perception) = perception.filter(|_| order.forgets) {
             perception.bind_mut().forget();

@@ -1,13 +1,13 @@
 //! Passes the core's events on to the animator, to the item's script and to signals.
 
 use godot::prelude::*;
-use rust_character_core::kit::equipment::{Cast, Event, Purpose};
+use rust_character_core::kit::equipment::{Cast, ItemEvent, Purpose};
 
 use super::RustCharacterEquipment;
+use super::item::RustCharacterItem;
 use crate::busy::{self, Busy};
 use crate::discovery::alive;
 use crate::hooks::ask;
-use crate::kit::item::RustCharacterItem;
 
 const RELOAD_LABEL: &str = "Reloading";
 
@@ -22,14 +22,14 @@ impl RustCharacterEquipment {
         self.announce_events(item, events);
     }
 
-    pub(super) fn announce_events(&mut self, item: Option<Gd<RustCharacterItem>>, events: Vec<Event>) {
+    pub(super) fn announce_events(&mut self, item: Option<Gd<RustCharacterItem>>, events: Vec<ItemEvent>) {
         let _busy = Busy::new(self);
         for event in events {
             let item = alive(&item);
             match event {
-                Event::Used => item.into_iter().for_each(|item| self.announce_use(&item)),
-                Event::CastStarted(cast) => self.announce_cast(item.as_ref(), &cast),
-                Event::CastEnded { purpose, finished } => {
+                ItemEvent::Used => item.into_iter().for_each(|item| self.announce_use(&item)),
+                ItemEvent::CastStarted(cast) => self.announce_cast(item.as_ref(), &cast),
+                ItemEvent::CastEnded { purpose, finished } => {
                     self.gesture(&StringName::default(), None);
                     let label = label_of(item.as_ref(), &purpose);
                     self.signals().cast_ended().emit(&label, finished);

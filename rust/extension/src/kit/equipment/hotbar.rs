@@ -5,10 +5,10 @@ use godot::prelude::*;
 use rust_character_core::kit::equipment::Hands;
 
 use super::RustCharacterEquipment;
+use super::item::RustCharacterItem;
 use crate::animator::RustCharacterAnimator;
 use crate::busy::{self, Busy};
 use crate::discovery::alive;
-use crate::kit::item::RustCharacterItem;
 use crate::kit::{NO_CHARACTER, cached_part, character_of};
 
 impl RustCharacterEquipment {

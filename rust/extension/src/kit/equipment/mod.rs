@@ -2,6 +2,7 @@
 
 mod announce;
 mod hotbar;
+mod item;
 mod player;
 mod saving;
 mod tick;
@@ -9,11 +10,11 @@ mod tick;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use rust_character_core::actions::StateName;
-use rust_character_core::kit::equipment::{Ammo, Event, Hands, ItemSettings, Purpose};
+use rust_character_core::kit::equipment::{Ammo, Hands, ItemEvent, ItemSettings, Purpose};
 use rust_character_core::settings::LARGEST;
 
+use self::item::RustCharacterItem;
 use self::player::Player;
-use super::item::RustCharacterItem;
 use crate::animator::RustCharacterAnimator;
 use crate::busy::Busy;
 use crate::camera::RustCharacterCamera;
@@ -62,7 +63,7 @@ pub struct RustCharacterEquipment {
     is_stale: bool,
     aim_point: Option<Vector3>,
     /// What has happened and is yet to be announced, and the ammunition that was announced last.
-    events: Vec<Event>,
+    events: Vec<ItemEvent>,
     shown_ammo: Option<Ammo>,
     #[init(val = "equipment".into())]
     speed_modifier: StringName,
@@ -204,7 +205,7 @@ impl INode for RustCharacterEquipment {
 
 impl RustCharacterEquipment {
     /// A brain's order.
-    pub(super) fn obey(&mut self, aim_point: Option<Vector3>, attacks: bool) {
+    pub(super) fn follow_order(&mut self, aim_point: Option<Vector3>, attacks: bool) {
         self.aim_point = aim_point;
         if attacks != self.trigger_held {
             self.set_trigger_held(attacks);
@@ -242,7 +243,7 @@ impl RustCharacterEquipment {
     /// Changes the hands and the held item's ammunition, and then announces what happened.
     fn command<T: Default>(
         &mut self,
-        run: impl FnOnce(&mut Hands, &ItemSettings, &mut Ammo, &mut Vec<Event>) -> T,
+        run: impl FnOnce(&mut Hands, &ItemSettings, &mut Ammo, &mut Vec<ItemEvent>) -> T,
     ) -> T {
         let Some(mut item) = self.get_held_item() else { return T::default() };
         let (settings, mut ammo) = item.bind().rules();

@@ -2,7 +2,7 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use rust_character_core::kit::equipment::Event;
+use rust_character_core::kit::equipment::ItemEvent;
 use rust_character_core::kit::saves::SavedEquipment;
 
 use super::RustCharacterEquipment;
@@ -39,7 +39,7 @@ impl RustCharacterEquipment {
             named(name).into_iter().for_each(|mut item| item.bind_mut().stock = Some(*ammo));
         }
         self.take_up(saved.held.as_ref().and_then(named).or(items.front()));
-        self.events.extend(saved.hands.cast.clone().map(Event::CastStarted));
+        self.events.extend(saved.hands.cast.clone().map(ItemEvent::CastStarted));
         // A flinch that is loaded with it is no new hit.
         (self.hands, self.is_flinching) = (saved.hands, true);
         self.announce();

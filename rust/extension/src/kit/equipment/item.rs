@@ -6,12 +6,12 @@ use rust_character_core::animation::post::Grip;
 use rust_character_core::kit::equipment::{Ammo, ItemSettings};
 use rust_character_core::with_item_settings;
 
-use super::equipment::RustCharacterEquipment;
-use super::{character_of, plain_settings};
+use super::RustCharacterEquipment;
 use crate::animator::HeldItem;
 use crate::controller::RustCharacterController;
 use crate::convert::ToCore;
 use crate::discovery::{alive, children_of_type};
+use crate::kit::{character_of, plain_settings};
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
 

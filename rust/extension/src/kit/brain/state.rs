@@ -2,9 +2,9 @@
 
 use godot::prelude::*;
 
-use super::brain::RustCharacterBrain;
-use super::character_of;
+use super::RustCharacterBrain;
 use crate::controller::RustCharacterController;
+use crate::kit::character_of;
 
 /// A state of your own, such as fleeing. Extend it, and add it under a `RustCharacterBrain`.
 ///

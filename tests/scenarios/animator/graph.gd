@@ -154,6 +154,16 @@ func test_the_tree_signals_the_start_and_the_end_of_an_action() -> void:
 	check_equal(heard.map(func(event: String) -> String: return event[0]), ["+", "-"], "signals")
 
 
+func test_a_replaced_graph_is_reported_and_the_clips_play_on() -> void:
+	spawn()
+	animator.always_run_tree = true
+	await frames(3)
+	animator.tree_root = AnimationNodeBlendTree.new()
+	animator.set_speed(WALK_SPEED)
+	check_between(await reach_of("left_foot", 1.0), 0.2, 2.0, "the stride")
+	check_one_warning(["tree_root", "replaced"])
+
+
 func test_the_whole_pose_comes_back_after_something_else_has_had_the_model() -> void:
 	_spawn_twins(SAMPLE)
 	await frames(3)

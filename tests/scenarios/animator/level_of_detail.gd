@@ -242,6 +242,18 @@ func test_a_whole_crowd_wakes_in_one_frame_while_half_of_it_is_freed() -> void:
 		check_between(head.origin.y, 0.0, 0.4, "the head of a corpse")
 
 
+func test_a_change_of_clips_never_shows_the_rest_pose() -> void:
+	_spawn_twins(FAR_AHEAD)
+	animator.die()
+	await wait(3.0)
+	for change in 10:
+		animator.active = change < 8
+		animator.clip_names = {"hit": ["slash", "punch"][change % 2]}
+		for frame in 3:
+			await frame_drawn
+			check_between(at("head").y, 0.0, 0.4, "the head, after change %d" % change)
+
+
 func test_unseen_feet_make_the_same_steps() -> void:
 	_spawn_twins(FAR_BEHIND)
 	var steps := {animator: [], _twin: []}

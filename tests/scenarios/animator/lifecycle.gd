@@ -86,6 +86,16 @@ func test_the_model_can_be_freed_added_and_swapped() -> void:
 		await _check_walks(file)
 
 
+func test_a_model_that_is_left_in_the_level_keeps_its_pose() -> void:
+	spawn()
+	animator.die()
+	await wait(3.0)
+	model.reparent(self)
+	await frames(3)
+	var head := skeleton.get_bone_global_pose(skeleton.find_bone("Head"))
+	check_between(head.origin.y, 0.0, 0.4, "the head")
+
+
 func test_anim_player_and_autoplay_do_not_get_in_the_way() -> void:
 	build()
 	player.autoplay = &"death"

@@ -60,6 +60,38 @@ func test_what_an_action_keyed_returns_to_reset_however_it_ends() -> void:
 		body.free()
 
 
+func test_a_switch_without_a_reset_key_ends_as_its_track_does() -> void:
+	_build()
+	is_armed = true
+	_add_values(
+		&"slash", "is_armed", {0.0: false, 0.2: true, 0.4: false}, Animation.UPDATE_DISCRETE
+	)
+	add_child(body)
+	animator.attack(&"slash", false)
+	await wait(0.3)
+	check(is_armed, "armed in mid-swing")
+	animator.hit()
+	await wait(1.0)
+	check(not is_armed, "disarmed")
+
+
+func test_a_shared_material_returns_after_attacks_that_overlap() -> void:
+	var material := StandardMaterial3D.new()
+	for attacker in 2:
+		_build()
+		model.set_meta(&"skin", material)
+		var slash := _clips.get_animation(&"slash")
+		var track := slash.add_track(Animation.TYPE_VALUE)
+		slash.track_set_path(track, ^":metadata/skin:metallic")
+		slash.track_insert_key(track, 0.0, 1.0)
+		add_child(body)
+		animator.attack(&"slash", false)
+		await wait(0.3)
+		check_equal(material.metallic, 1.0, "in mid-swing")
+	await wait(2.0)
+	check_equal(material.metallic, 0.0, "afterwards")
+
+
 func test_a_value_is_blended_with_its_gaits() -> void:
 	_build()
 	_add_values(&"walk", "swing", {0.0: 1.0})

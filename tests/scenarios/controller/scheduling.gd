@@ -105,6 +105,18 @@ func test_an_action_s_clip_waits_for_steps() -> void:
 	check(animator.is_attacking(), "still attacking")
 
 
+func test_an_action_plays_in_a_cutscene_that_stops_all_processing() -> void:
+	add_ground()
+	await _spawn_walker(Vector3.ZERO)
+	var scheduler := get_tree().root.get_node("RustCharacterScheduler")
+	for node: Node in [player, scheduler]:
+		node.propagate_call(&"set_process", [false])
+		node.propagate_call(&"set_physics_process", [false])
+	player.play_action(&"slash")
+	check_between((await measure_bones(["RightHand"], 2.0))[0].size.length(), 0.3, 3, "the swing")
+	check(not animator.is_attacking(), "the clip has ended")
+
+
 func test_a_rollback_puts_an_action_s_clip_where_the_action_is() -> void:
 	add_ground()
 	await _spawn_walker(Vector3.ZERO)

@@ -28,7 +28,7 @@ impl Animated for RefCell<Animator> {
         let Some(model) = this.active_model() else { return FollowUp::default() };
         let is_due = this.choose_detail(&model, dt);
         let has_stepped = this.advance(&model, dt);
-        if this.graph_demand.is_wanted() {
+        if this.graph_demand.is_wanted() && this.has_own_graph(&model) {
             drop(this);
             run_graph(self, &model, dt);
             this = self.borrow_mut();
@@ -163,6 +163,7 @@ impl Animator {
         if !self.node.is_active() {
             self.catch_up();
             self.outdate_pose();
+            self.tracks.stop_sounds(None);
             return None;
         }
         self.loader.model.clone()
@@ -223,6 +224,14 @@ impl Animator {
         self.binding.iter_mut().for_each(|binding| binding.writer.is_outdated = true);
     }
 
+    fn has_own_graph(&mut self, model: &ModelInstance) -> bool {
+        let is_own = model.assets.graph.is_root_of(&self.node);
+        if !is_own && self.is_bound_to(model) {
+            self.report("its `tree_root` was replaced, so the graph does not run. Edit the nodes of its own graph instead.");
+        }
+        is_own
+    }
+
     fn stop_graph(&mut self) {
         if self.graph_run.take().is_some() {
             self.outdate_pose();
@@ -263,11 +272,16 @@ pub fn rebind(animator: &RefCell<Animator>) {
         TrackPlayer::reset(tracks);
         if let Some(mut binding) = binding {
             Graph::remove(&mut tree);
-            binding.writer.write_rest();
+            // A model that is let go keeps its pose, as a corpse must.
+            if model.as_ref().is_some_and(|model| binding.is_on(&model.nodes)) {
+                binding.writer.write_rest();
+            }
         }
         let binding =
             model.map(|model| SkeletonBinding::new(&mut tree, model.nodes.clone(), model.assets.clone()));
         animator.borrow_mut().binding = binding;
+        // Whether or not a pose is due, it must not be drawn at rest.
+        animator.borrow_mut().pose_now();
     }
     animator.borrow_mut().binding.iter_mut().for_each(SkeletonBinding::look_again);
 }
@@ -287,7 +301,8 @@ pub fn wake_graph(animator: &RefCell<Animator>) {
 /// The engine's graph blends the samples in place of `blend`, and its pose is then finished in the same way.
 fn run_graph(animator: &RefCell<Animator>, model: &ModelInstance, dt: f32) {
     let mut this = animator.borrow_mut();
-    if !this.is_bound_to(model) || std::mem::replace(&mut this.graph_demand.is_playing, true) {
+    let is_ready = this.is_bound_to(model) && model.assets.graph.is_root_of(&this.node);
+    if !is_ready || std::mem::replace(&mut this.graph_demand.is_playing, true) {
         return;
     }
     let (mut tree, mut samples, run) = (this.node.clone(), Vec::new(), this.graph_run.take());

@@ -1,5 +1,8 @@
 //! Plays the tracks that move no joint: properties, method calls, sounds and other players' animations.
 
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+
 use godot::classes::animation::TrackType;
 use godot::classes::animation_mixer::AnimationCallbackModeMethod;
 use godot::classes::{
@@ -17,7 +20,7 @@ struct Driven {
     node: Gd<Node>,
     property: NodePath,
     /// What it returns to.
-    reset: Variant,
+    reset: Rc<Variant>,
     /// The mean of this frame's samples, and their weight against `reset`.
     blend: Option<(Variant, f32)>,
     /// The clip, the key and the lap that last set a discrete property, and the same for this frame.
@@ -25,6 +28,10 @@ struct Driven {
     /// Its last value, and the one that it had at the last cut.
     values: [Variant; 2],
 }
+
+/// The values to return to, by object and property. Characters may key one material at the same time.
+#[derive(Default)]
+struct Resets(HashMap<(InstanceId, String), Weak<Variant>>);
 
 struct Sound {
     playback: Gd<AudioStreamPlaybackPolyphonic>,
@@ -63,7 +70,7 @@ impl TrackPlayer {
             for track in clip.properties.iter().filter(|track| sample.leads || !track.is_discrete) {
                 let repeats = baked.looping == Looping::Repeat;
                 let Some((value, key)) = value_at(animation, track, time, repeats) else { continue };
-                let Some(driven) = self.take_over(nodes, track) else { continue };
+                let Some(driven) = self.take_over(nodes, animation, track) else { continue };
                 let since_key =
                     key.map_or(0.0, |key| sample.time - animation.track_get_key_time(track.index, key));
                 let lap = if repeats { (since_key / f64::from(baked.length) + 1.0) as u64 } else { 0 };
@@ -94,6 +101,14 @@ impl TrackPlayer {
         });
     }
 
+    /// Those that an interruption ends, or all.
+    pub fn stop_sounds(&mut self, interruption: Option<AnimEvent>) {
+        let is_ended = |sound: &mut Sound| {
+            interruption.is_none() || sound.clip.map(AnimEvent::Interrupted) == interruption
+        };
+        self.sounds.extract_if(.., is_ended).for_each(|mut sound| sound.playback.stop_stream(sound.id));
+    }
+
     pub fn fire(
         &mut self,
         tree: &Gd<AnimationTree>,
@@ -102,8 +117,7 @@ impl TrackPlayer {
         event: AnimEvent,
     ) -> Option<()> {
         let AnimEvent::Key(id, index) = event else {
-            let is_ended = |sound: &mut Sound| sound.clip.map(AnimEvent::Interrupted) == Some(event);
-            self.sounds.extract_if(.., is_ended).for_each(|mut sound| sound.playback.stop_stream(sound.id));
+            self.stop_sounds(Some(event));
             return None;
         };
         let clip = assets.engine_clip(id);
@@ -139,36 +153,20 @@ impl TrackPlayer {
         None
     }
 
-    /// A property returns to its key in the model's RESET clip, or else to the value that it has now.
-    fn take_over(&mut self, nodes: &ModelNodes, track: &PropertyTrack) -> Option<&mut Driven> {
+    fn take_over(
+        &mut self,
+        nodes: &ModelNodes,
+        clip: &Gd<Animation>,
+        track: &PropertyTrack,
+    ) -> Option<&mut Driven> {
         if !self.driven.iter().any(|driven| driven.path == track.path) {
-            let (node, property) =
-                (nodes.root.get_node_or_null(&node_part(&track.path))?, property_part(&track.path));
-            let clip =
-                nodes.player.has_animation("RESET").then(|| nodes.player.get_animation("RESET")).flatten();
-            let keyed = clip.and_then(|clip| {
-                let index = clip.find_track(&track.path, track.kind);
-                let has_key = index >= 0 && clip.track_get_key_count(index) > 0;
-                has_key.then(|| {
-                    value_at(
-                        &clip,
-                        &PropertyTrack { index, is_discrete: false, path: NodePath::default(), ..*track },
-                        0.0,
-                        false,
-                    )
-                })?
-            });
+            let node = nodes.is_alive().then(|| nodes.root.get_node_or_null(&node_part(&track.path)))??;
+            let (path, property) = (track.path.clone(), property_part(&track.path));
             let now = node.get_indexed(&property);
-            let (reset, values) = (keyed.map_or_else(|| now.clone(), |(value, _)| value), [now.clone(), now]);
-            self.driven.push(Driven {
-                path: track.path.clone(),
-                node,
-                property,
-                reset,
-                blend: None,
-                keys: [None; 2],
-                values,
-            });
+            let reset =
+                shared_reset(&node, &path, rest_value(nodes, clip, track).unwrap_or_else(|| now.clone()));
+            let (blend, keys, values) = (None, [None; 2], [now.clone(), now]);
+            self.driven.push(Driven { path, node, property, reset, blend, keys, values });
         }
         self.driven.iter_mut().find(|driven| driven.path == track.path)
     }
@@ -185,13 +183,53 @@ impl Driven {
         let transition = if last_key.or(key).is_some() { 0.0 } else { transition };
         let value = blend
             .as_ref()
-            .map_or_else(|| self.reset.clone(), |(value, weight)| mix(&self.reset, value, *weight));
+            .map_or_else(|| (*self.reset).clone(), |(value, weight)| mix(&self.reset, value, *weight));
         self.values[0] = mix(&value, &self.values[1], transition);
         if self.node.is_instance_valid() && (key.is_none() || key != last_key) {
             self.node.set_indexed(&self.property, &self.values[0]);
         }
         self.node.is_instance_valid() && (blend.is_some() || transition > 0.0)
     }
+}
+
+/// Its key in the model's RESET clip, or else the value that a switch is set to at both ends of its track.
+fn rest_value(nodes: &ModelNodes, clip: &Gd<Animation>, track: &PropertyTrack) -> Option<Variant> {
+    let reset = nodes.player.has_animation("RESET").then(|| nodes.player.get_animation("RESET")).flatten();
+    let keyed = reset.and_then(|reset| {
+        let index = Some(reset.find_track(&track.path, track.kind))
+            .filter(|&index| index >= 0 && reset.track_get_key_count(index) > 0)?;
+        value_at(
+            &reset,
+            &PropertyTrack { index, is_discrete: false, path: NodePath::default(), ..*track },
+            0.0,
+            false,
+        )
+    });
+    let (last, key) =
+        (clip.track_get_key_count(track.index) - 1, |key| clip.track_get_key_value(track.index, key));
+    keyed
+        .map(|(value, _)| value)
+        .or_else(|| (track.is_discrete && last >= 2 && key(0) == key(last)).then(|| key(0)))
+}
+
+/// That of whoever drives the same property already, or else `own`.
+fn shared_reset(node: &Gd<Node>, path: &NodePath, own: Variant) -> Rc<Variant> {
+    let (mut object, names) = (node.clone().upcast::<Object>(), path.get_concatenated_subnames().to_string());
+    let mut rest = names.as_str();
+    while let Some((inner, tail)) =
+        rest.split_once(':').and_then(|(name, tail)| Some((object.get(name).try_to().ok()?, tail)))
+    {
+        (object, rest) = (inner, tail);
+    }
+    crate::world::with(|Resets(resets)| {
+        if resets.len() == resets.capacity() {
+            resets.retain(|_, value| value.strong_count() > 0);
+        }
+        let known = resets.entry((object.instance_id(), rest.to_owned())).or_default();
+        let value = known.upgrade().unwrap_or_else(|| Rc::new(own));
+        *known = Rc::downgrade(&value);
+        value
+    })
 }
 
 /// With the key that a discrete track is at. None before its first key, unless it `repeats`.
@@ -236,7 +274,8 @@ fn mix(from: &Variant, to: &Variant, share: f32) -> Variant {
         1.0.. => to.clone(),
         _ if kinds.iter().all(|kind| NUMBERS.contains(kind)) => {
             let [from, to] = [from, to].map(|number| number.try_to_relaxed::<f64>().unwrap_or_default());
-            (from + (to - from) * f64::from(share)).to_variant()
+            let mixed = from + (to - from) * f64::from(share);
+            if kinds == [Type::INT; 2] { (mixed.round() as i64).to_variant() } else { mixed.to_variant() }
         }
         _ if kinds[0] == kinds[1] && OTHERS.contains(&kinds[0]) => {
             godot::global::lerp(from, to, &share.to_variant())

@@ -18,8 +18,8 @@ use crate::animator::{Animator, ModelInstance, Movement, RustCharacterAnimator, 
 pub struct AnimationLink {
     /// Those of the model's gaits.
     pub speeds: Speeds,
-    /// Set for a character that is only shown. Its actions play in their own time, as no ticks come to pace them.
-    pub is_mirrored: bool,
+    /// Whether an action's clip waits for ticks.
+    is_paced: bool,
     animator: Option<SharedAnimator>,
     revision: Option<u32>,
 }
@@ -75,9 +75,7 @@ impl AnimationLink {
                 if !shown.clip.is_empty() {
                     animator.play_action(&shown.clip, shown.whole_body.unwrap_or(whole_body), shown.playback);
                 }
-                if !self.is_mirrored {
-                    animator.state.follow_action(0.0, 0.0);
-                }
+                animator.state.tie_action(self.is_paced.then_some(0.0));
             }
             Event::ActionEnded { .. } => animator.state.stop_action(),
             Event::Flinched { from } => animator.take_hit((from != Vec3::ZERO).then_some(from)),
@@ -88,6 +86,14 @@ impl AnimationLink {
             Event::Revived => animator.state.revive(),
             Event::StateChanged { .. } | Event::ActionEvent { .. } | Event::Jumped | Event::Landed { .. } => {
             }
+        }
+    }
+
+    /// For a character that is stepped on demand. One that ticks by itself, or is only mirrored, keeps time anyway.
+    pub fn set_paced(&mut self, is_paced: bool, character: &Character) {
+        if std::mem::replace(&mut self.is_paced, is_paced) != is_paced {
+            let elapsed = character.action.map(|running| running.elapsed).filter(|_| is_paced);
+            self.animator().iter_mut().for_each(|animator| animator.state.tie_action(elapsed));
         }
     }
 
@@ -102,9 +108,6 @@ impl AnimationLink {
     pub fn seek_action(&self, character: &Character) {
         if let Some((running, animator)) = character.action.zip(self.animator.as_ref()) {
             animator.borrow_mut().state.seek_action(running.elapsed);
-            if self.is_mirrored {
-                animator.borrow_mut().state.release_action();
-            }
         }
     }
 

@@ -62,6 +62,7 @@ with_movement_settings!(class_with_settings {
         lod_enabled: bool,
         /// When off, it advances only when `step` is called.
         #[export]
+        #[var(set)]
         #[init(val = true)]
         pub auto_step: bool,
         /// The device that this player uses, so that several can share a screen and one Input Map.
@@ -261,6 +262,12 @@ with_movement_settings!(class_with_settings {
         fn set_input_enabled(&mut self, enabled: bool) {
             self.input_enabled = enabled;
             self.release_player();
+        }
+
+        #[func]
+        fn set_auto_step(&mut self, enabled: bool) {
+            self.auto_step = enabled;
+            self.animation.set_paced(!enabled, &self.character);
         }
 
         #[func]

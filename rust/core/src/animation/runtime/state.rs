@@ -198,17 +198,19 @@ impl AnimState {
         self.layers.is_playing(Slot::Action)
     }
 
-    /// Ties the action to a simulation whose last tick, of `dt`, ended `elapsed` seconds into it. The clip then
+    /// Ties the action to a simulation that is `elapsed` seconds into it, or lets it play in its own time. A tied clip
     /// plays smoothly between ticks, and stands still without them.
-    pub fn follow_action(&mut self, elapsed: f32, dt: f32) {
+    pub fn tie_action(&mut self, elapsed: Option<f32>) {
         if let Some(layer) = self.layers.playing(Slot::Action) {
-            layer.tick = Some(elapsed - dt..elapsed);
+            layer.tick = elapsed.map(|elapsed| elapsed..elapsed);
         }
     }
 
-    /// Lets the action play on in its own time.
-    pub fn release_action(&mut self) {
-        self.layers.playing(Slot::Action).into_iter().for_each(|layer| layer.tick = None);
+    /// Tells a tied action of a tick of `dt` that ended `elapsed` seconds into it.
+    pub fn follow_action(&mut self, elapsed: f32, dt: f32) {
+        if let Some(tick) = self.layers.playing(Slot::Action).and_then(|layer| layer.tick.as_mut()) {
+            *tick = elapsed - dt..elapsed;
+        }
     }
 
     /// Takes the action to where a rollback or a load has put it.

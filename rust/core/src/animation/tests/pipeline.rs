@@ -180,6 +180,7 @@ fn an_action_fires_each_key_once_unless_it_is_interrupted() {
 fn an_action_waits_for_its_simulation_and_follows_a_rollback() {
     let mut actor = Actor::moving(0.0);
     actor.act(0, &SET.0.masks.whole_body, SWING);
+    actor.state.tie_action(Some(0.0));
     actor.state.follow_action(0.2, FRAME);
     actor.run(60);
     assert_eq!(actor.layers()[0].time as f32, 0.2);

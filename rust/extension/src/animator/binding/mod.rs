@@ -55,6 +55,10 @@ impl SkeletonBinding {
         Rc::ptr_eq(&self.assets, assets) && self.nodes.is_alive() && nodes.is_alive() && self.nodes == *nodes
     }
 
+    pub fn is_on(&self, nodes: &ModelNodes) -> bool {
+        self.nodes.model.instance_id_unchecked() == nodes.model.instance_id_unchecked()
+    }
+
     /// For when the skeletons' children may have changed.
     pub fn look_again(&mut self) {
         self.wake_skeletons();

@@ -71,6 +71,10 @@ impl Graph {
         }
     }
 
+    pub fn is_root_of(&self, tree: &AnimationTree) -> bool {
+        tree.get_tree_root().is_some_and(|root| root.instance_id() == self.root.instance_id())
+    }
+
     pub fn shot_count(&self) -> usize {
         self.shots.borrow().len()
     }

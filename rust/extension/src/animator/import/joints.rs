@@ -152,5 +152,6 @@ impl Joints {
 
 /// The node that a track leads to, without its bone or property.
 pub fn node_part(track: &NodePath) -> NodePath {
-    NodePath::from(&GString::from(&track.get_concatenated_names()))
+    let names = GString::from(&track.get_concatenated_names());
+    if names.is_empty() { NodePath::from(".") } else { NodePath::from(&names) }
 }

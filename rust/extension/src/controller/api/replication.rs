@@ -27,7 +27,7 @@ impl RustCharacterController {
     }
 
     pub fn restore_control(&mut self, before: ControlOverride) {
-        (self.auto_step, self.animation.is_mirrored) = (before.auto_step, false);
+        self.set_auto_step(before.auto_step);
         self.set_player_controlled(self.player_controlled || before.player_controlled);
     }
 
@@ -113,9 +113,7 @@ impl RustCharacterController {
     /// Shows it `share` of the way between two states that are `seconds` apart, and plays `cues`.
     pub fn show_between(&mut self, states: [&Snapshot; 2], share: f32, seconds: f32, cues: Vec<Cue>) {
         self.take_in_changes();
-        if !std::mem::replace(&mut self.animation.is_mirrored, true) {
-            self.animation.seek_action(&self.character);
-        }
+        self.animation.set_paced(false, &self.character);
         let [from, to] = states.map(Snapshot::motion);
         let has_teleported = to.has_teleported_from(&from, seconds);
         let turn_rate =

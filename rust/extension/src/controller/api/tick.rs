@@ -70,7 +70,7 @@ impl RustCharacterController {
     }
 
     pub(super) fn run_tick(&mut self, dt: f32) {
-        self.animation.is_mirrored = false;
+        self.animation.set_paced(!self.auto_step, &self.character);
         if dt > 0.0 {
             // Signals come last, also those that an ability causes.
             let was_held = std::mem::replace(&mut self.events.is_held, true);

@@ -5,13 +5,11 @@ use std::rc::Rc;
 
 use godot::classes::SceneTree;
 use godot::classes::node::{InternalMode, ProcessMode};
-use godot::classes::notify::NodeNotification;
 use godot::classes::tween::TweenPauseMode;
 use godot::prelude::*;
 
 use super::storage::with;
 use super::{cameras, movers, timers};
-use crate::busy::{self, Busy};
 
 /// After the nodes that have the default priority, and before those that ask for a later one.
 const PRIORITY: i32 = 1;
@@ -64,48 +62,41 @@ pub fn remove_animator(node: InstanceId) {
 
 #[derive(GodotClass)]
 #[class(base = Node, init, internal)]
-struct RustCharacterScheduler {
-    base: Base<Node>,
-}
+struct RustCharacterScheduler;
 
-// Its processing is internal, so that a script that calls `set_process` on every node does not stop it.
 #[godot_api]
 impl INode for RustCharacterScheduler {
-    fn on_notification(&mut self, what: NodeNotification) {
-        match what {
-            NodeNotification::INTERNAL_PROCESS => {
-                let (tree, dt) = (self.base().get_tree(), self.base().get_process_delta_time());
-                busy::run_let_go(self, || frame(tree, dt as f32));
-            }
-            // The bodies have moved by now.
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
-                let animators = with(|schedule: &mut Schedule| schedule.ground.clone());
-                busy::run_let_go(self, || animators.iter().for_each(|animator| animator.probe_ground()));
-            }
-            // The next character to enter brings another.
-            NodeNotification::EXIT_TREE => with(|schedule: &mut Schedule| schedule.tree = None),
-            NodeNotification::PREDELETE => drop(Busy::notified(self, what, Self::on_notification)),
-            _ => {}
+    /// One frame. A script may add and remove animators meanwhile, so each pass goes over a list of its own.
+    #[func(gd_self)]
+    fn process(this: Gd<Self>, delta: f64) {
+        cameras::forget();
+        let all: Animators = with(|schedule: &mut Schedule| schedule.animators.values().cloned().collect());
+        let [mut events, mut late, mut ground] = <[Animators; 3]>::default();
+        for animator in all {
+            let follow_up = animator.update(delta as f32);
+            events.extend(follow_up.events.then(|| animator.clone()));
+            ground.extend(follow_up.ground.then(|| animator.clone()));
+            late.extend(follow_up.late.then_some(animator));
         }
+        if !late.is_empty() {
+            update_at_end_of_frame(this.upcast::<Node>().get_tree());
+        }
+        with(|schedule: &mut Schedule| (schedule.late, schedule.ground) = (late, ground));
+        events.iter().for_each(|animator| animator.emit_events(delta as f32));
     }
-}
 
-/// A script may add and remove animators meanwhile, so each pass goes over a list of its own.
-fn frame(tree: Gd<SceneTree>, dt: f32) {
-    cameras::forget();
-    let all: Animators = with(|schedule: &mut Schedule| schedule.animators.values().cloned().collect());
-    let [mut events, mut late, mut ground] = <[Animators; 3]>::default();
-    for animator in all {
-        let follow_up = animator.update(dt);
-        events.extend(follow_up.events.then(|| animator.clone()));
-        ground.extend(follow_up.ground.then(|| animator.clone()));
-        late.extend(follow_up.late.then_some(animator));
+    /// The next character to enter brings another.
+    fn exit_tree(&mut self) {
+        with(|schedule: &mut Schedule| schedule.tree = None);
     }
-    if !late.is_empty() {
-        update_at_end_of_frame(tree);
+
+    /// After the bodies have moved.
+    #[func(gd_self)]
+    fn physics_process(_this: Gd<Self>, _delta: f64) {
+        with(|schedule: &mut Schedule| schedule.ground.clone())
+            .iter()
+            .for_each(|animator| animator.probe_ground());
     }
-    with(|schedule: &mut Schedule| (schedule.late, schedule.ground) = (late, ground));
-    events.iter().for_each(|animator| animator.emit_events(dt));
 }
 
 impl RustCharacterScheduler {
@@ -117,10 +108,11 @@ impl RustCharacterScheduler {
         node.set_process_mode(ProcessMode::ALWAYS);
         node.set_process_priority(PRIORITY);
         node.set_physics_process_priority(PRIORITY);
-        node.set_process_internal(true);
-        node.set_physics_process_internal(true);
         root.add_child_ex(&node).internal(InternalMode::FRONT).done();
-        let before_bodies = Callable::from_linked_fn("start_tick", &node, move |_| {
+        let before_bodies = Callable::from_linked_fn("start_tick", &node.clone(), move |_| {
+            // A script may have turned processing off on every node.
+            node.set_process(true);
+            node.set_physics_process(true);
             cameras::forget();
             with(movers::Movers::update);
             timers::advance(root.get_physics_process_delta_time() as f32);

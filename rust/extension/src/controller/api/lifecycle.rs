@@ -16,7 +16,7 @@ impl ICharacterBody3D for RustCharacterController {
         let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             Node3DNotification::PHYSICS_PROCESS if self.body.is_in_tree && self.auto_step => {
-                let dt = self.base().get_physics_process_delta_time();
+                let dt = self.body.node().get_physics_process_delta_time();
                 self.tick(dt as f32);
             }
             Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),

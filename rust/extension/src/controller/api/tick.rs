@@ -91,7 +91,7 @@ impl RustCharacterController {
         self.body.turn_to_facing(&motion, &self.settings);
         self.move_node();
         if let Some(transform) = self.body.transform.filter(|_| self.lod.must_wake_body(&motion)) {
-            tell_server(self.base().get_rid(), transform);
+            tell_server(self.body.node().get_rid(), transform);
         }
         let is_uneventful = is_shown && motion.facing == old_facing && self.events.pending.is_empty();
         self.lod.end_tick(&self.character, is_uneventful.then(|| (intent, self.top_speeds(), dt)));

@@ -140,7 +140,7 @@ impl KinematicBody {
     }
 
     pub fn floor_settings(&self) -> Physics {
-        let node = &self.node;
+        let node = &*self.node;
         Physics {
             floor_cosine: (node.get_floor_max_angle() + FLOOR_ANGLE_ALLOWANCE).cos(),
             wall_slide_sine: node.get_wall_min_slide_angle().sin(),
@@ -212,8 +212,9 @@ impl KinematicBody {
 
     /// Whether no script has changed the node's transform or velocity.
     pub fn is_undisturbed(&self, motion: &Motion) -> bool {
-        self.node.get_velocity() == motion.velocity.to_engine()
-            && Some(self.node.get_global_transform()) == self.transform
+        let node = &*self.node;
+        node.get_velocity() == motion.velocity.to_engine()
+            && Some(node.get_global_transform()) == self.transform
     }
 
     /// Leans about the feet, but turns over about the middle, which does not swing it through the floor.

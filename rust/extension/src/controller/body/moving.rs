@@ -21,7 +21,7 @@ const SEAM_WIDTH: f32 = 0.001;
 const NUDGE: f32 = 0.004;
 
 /// Moves a body. With its id, the physics server is told directly, as the node's own notification costs a borrow.
-pub fn put(node: &mut Gd<CharacterBody3D>, quiet_body: Option<Rid>, transform: Transform3D) {
+pub fn put(node: &mut CharacterBody3D, quiet_body: Option<Rid>, transform: Transform3D) {
     let Some(body) = quiet_body else { return node.set_global_transform(transform) };
     node.set_ignore_transform_notification(true);
     node.set_global_transform(transform);
@@ -118,7 +118,7 @@ impl Body for EngineBody<'_> {
             }
             return slide;
         }
-        let node = &mut *self.node;
+        let node = &mut **self.node;
         let (platform_layers, constant_speed) =
             (node.get_platform_floor_layers(), node.is_floor_constant_speed_enabled());
         // The core does the carrying. Constant speed doubles the engine's work, for nothing on level ground.
@@ -175,7 +175,7 @@ impl Body for EngineBody<'_> {
     }
 
     fn mark_on_floor(&mut self) {
-        let node = &mut *self.node;
+        let node = &mut **self.node;
         if node.is_on_floor() {
             return;
         }

@@ -185,7 +185,13 @@ impl Character {
         }
         if !crouched {
             let overhead = body.sweep(body.position(), up * (hull.standing_height - hull.height), None);
-            if overhead.contacts.iter().any(|contact| contact.normal.dot(up) < -OVERHEAD) {
+            // Godot Physics now and then reports nothing for a sweep, so a ray up the axis backs it up.
+            let sole = body.position() + hull.sole;
+            if overhead.contacts.iter().any(|contact| contact.normal.dot(up) < -OVERHEAD)
+                || body
+                    .first_surface(sole + up * hull.height / 2.0, sole + up * hull.standing_height)
+                    .is_some()
+            {
                 return;
             }
         }

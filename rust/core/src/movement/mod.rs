@@ -75,7 +75,7 @@ impl Motion {
         if let Mode::Ground(grounded) = &self.mode { Some(grounded.ground) } else { None }
     }
 
-    pub(crate) fn momentum(&self) -> Vec3 {
+    pub fn momentum(&self) -> Vec3 {
         if let Mode::Air(airborne) = self.mode { airborne.momentum } else { Vec3::ZERO }
     }
 
@@ -126,7 +126,11 @@ impl Motion {
         }
         self.floor_turn = match &mut self.mode {
             Mode::Ground(grounded) => grounded.rider.ride(self.facing, &mut probe, dt),
-            _ => 0.0,
+            Mode::Air(airborne) => {
+                airborne.drift(&mut probe, dt);
+                0.0
+            }
+            Mode::Floating => 0.0,
         };
         if self.floor_turn != 0.0 {
             self.turn_by(Quat::from_axis_angle(self.up, self.floor_turn));
@@ -149,8 +153,7 @@ impl Motion {
         let impact_speed = self.tick_mode(detail, &mut probe, dt);
         self.position = probe.body.position();
         // Being shoved is not walking.
-        self.travel_velocity =
-            physics.flat((self.position - start) / dt - self.momentum()).clamp_length_max(own_speed);
+        self.travel_velocity = physics.flat((self.position - start) / dt).clamp_length_max(own_speed);
         self.step_offset =
             step_offset::catch_up(self.step_offset, self.travel_velocity.length(), settings, dt);
         impact_speed
@@ -158,13 +161,15 @@ impl Motion {
 
     /// Takes to the air, with the velocity of any platform.
     fn leave_ground(&mut self, physics: &Physics) {
-        let momentum = match self.mode {
+        let airborne = match self.mode {
             Mode::Air(_) => return,
-            Mode::Ground(grounded) => grounded.rider.momentum(physics),
-            Mode::Floating => Vec3::ZERO,
+            Mode::Ground(Grounded { rider, .. }) => {
+                Airborne { momentum: rider.momentum(physics), vehicle: rider.platform() }
+            }
+            Mode::Floating => Airborne::default(),
         };
-        self.velocity += momentum;
-        self.mode = Mode::Air(Airborne { momentum });
+        self.velocity += airborne.momentum;
+        self.mode = Mode::Air(airborne);
     }
 
     fn tilt_to(&mut self, up: Vec3) {

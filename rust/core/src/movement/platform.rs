@@ -142,6 +142,10 @@ impl Rider {
         self.platform = None;
     }
 
+    pub(super) fn platform(&self) -> Option<BodyId> {
+        self.platform.map(|platform| platform.body)
+    }
+
     pub(super) fn velocity(&self) -> Vec3 {
         self.platform.map_or(Vec3::ZERO, |platform| platform.velocity)
     }

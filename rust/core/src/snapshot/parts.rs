@@ -62,7 +62,9 @@ impl SavedMotion {
             velocity: self.velocity.0,
             facing: self.facing.0,
             up: self.up.0,
-            mode: self.ground.map_or(Mode::Air(Airborne { momentum: self.momentum.0 }), grounded),
+            mode: self
+                .ground
+                .map_or(Mode::Air(Airborne { momentum: self.momentum.0, vehicle: None }), grounded),
             travel_velocity: self.travel_velocity.0,
             step_offset: self.step_offset.0,
             just_placed,

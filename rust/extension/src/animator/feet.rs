@@ -8,6 +8,7 @@ use rust_character_core::animation::rig::{Leg, Side, Trs};
 
 use super::instance::ModelInstance;
 use crate::convert::{ToCore, ToEngine};
+use crate::world;
 
 /// Hits within this many metres of one plane, with normals that differ by no more, are on the same surface.
 const SAME_SURFACE: f32 = 0.001;
@@ -38,7 +39,7 @@ impl GroundProbe {
 
     /// Returns whether anything listens for it.
     pub fn await_step(&mut self, animator: &Object, side: Side) -> bool {
-        let is_heard = crate::world::with(|FootstepName(name)| animator.has_connections(&*name));
+        let is_heard = world::with(|FootstepName(name)| animator.has_connections(&*name));
         self.step = is_heard.then_some(side).or(self.step);
         is_heard
     }
@@ -62,6 +63,8 @@ struct RayCache {
     query: Gd<PhysicsRayQueryParameters3D>,
     /// The character's body, whose mask the rays use.
     body: Option<Gd<CollisionObject3D>>,
+    /// That of the bodies that the rays leave out.
+    revision: Option<u32>,
     position_key: Variant,
     normal_key: Variant,
     /// For each foot, the surface that was under both its ankle and its toe.
@@ -72,12 +75,11 @@ struct RayCache {
 
 impl RayCache {
     fn new(model: &Gd<Node3D>) -> Self {
-        let mut query = PhysicsRayQueryParameters3D::new_gd();
+        let query = PhysicsRayQueryParameters3D::new_gd();
         let mut above = std::iter::successors(model.get_parent(), |node| node.get_parent());
         let body = above.find_map(|node| node.try_cast::<CollisionObject3D>().ok());
-        query.set_exclude(&body.iter().map(|body| body.get_rid()).collect());
         let [position_key, normal_key] = ["position", "normal"].map(|key| key.to_variant());
-        Self { query, body, position_key, normal_key, surfaces: [None; 2], turn: 0 }
+        Self { query, body, revision: None, position_key, normal_key, surfaces: [None; 2], turn: 0 }
     }
 }
 
@@ -110,6 +112,10 @@ impl<'a> FootRays<'a> {
         let cache = cache.get_or_insert_with(|| RayCache::new(model).into());
         if let Some(body) = cache.body.as_ref().filter(|body| body.is_instance_valid()) {
             cache.query.set_collision_mask(body.get_collision_mask());
+            let revision = Some(world::own_bodies_revision());
+            if std::mem::replace(&mut cache.revision, revision) != revision {
+                cache.query.set_exclude(&world::with_own_bodies(body));
+            }
         }
         let space = model.get_world_3d()?.get_direct_space_state()?;
         Some(Self { model: instance, cache, space, model_to_world: model.get_global_transform() })

@@ -96,7 +96,7 @@ impl RustCharacterCamera {
             self.line_of_sight(distance).filter(|(start, end)| start != end && end.is_finite())?;
         let mut ray = PhysicsRayQueryParameters3D::create(start, end)?;
         if let Ok(body) = self.followed_node()?.try_cast::<CollisionObject3D>() {
-            ray.set_exclude(&array![body.get_rid()]);
+            ray.set_exclude(&crate::world::with_own_bodies(&body));
         }
         Some(ray)
     }

@@ -10,6 +10,7 @@ use rust_character_core::body::Hull;
 
 use crate::convert::ToEngine;
 use crate::discovery::first_in;
+use crate::world;
 
 /// The sphere must fit inside the collider, the only space known to be free. It gets this share of its radius.
 const SHARE_OF_HULL: f32 = 0.85;
@@ -23,8 +24,8 @@ pub struct CameraArm {
     spheres: [Gd<SphereShape3D>; 2],
     overlap: Gd<PhysicsShapeQueryParameters3D>,
     radius: f32,
-    /// The body that it follows.
-    excluded: Option<Rid>,
+    /// The node that it follows, and the revision of the bodies beneath that.
+    subject: Option<(InstanceId, u32)>,
     /// With physics on its own thread, the arm can only cast on physics ticks.
     casts_on_ticks: bool,
 }
@@ -43,7 +44,7 @@ impl CameraArm {
             spheres: [SphereShape3D::new_gd(), SphereShape3D::new_gd()],
             overlap: PhysicsShapeQueryParameters3D::new_gd(),
             radius: 0.0,
-            excluded: None,
+            subject: None,
             casts_on_ticks: threaded.booleanize(),
         }
     }
@@ -66,16 +67,17 @@ impl CameraArm {
             self.spheres[1].set_radius(radius * SQUEEZED_SHARE);
             self.overlap.set_shape(&self.spheres[0]);
         }
-        let body = target.clone().try_cast::<CollisionObject3D>().ok().map(|body| body.get_rid());
-        let former = std::mem::replace(&mut self.excluded, body);
-        if former != body {
-            if let Some(former) = former {
-                self.spring.remove_excluded_object(former);
-            }
-            if let Some(body) = body {
-                self.spring.add_excluded_object(body);
-            }
-            self.overlap.set_exclude(&body.into_iter().collect());
+        let subject = Some((target.instance_id(), world::own_bodies_revision()));
+        if std::mem::replace(&mut self.subject, subject) != subject {
+            let body = target.clone().try_cast::<CollisionObject3D>().ok();
+            let excluded = body.map(|body| world::with_own_bodies(&body)).unwrap_or_default();
+            // Scripts may have excluded others.
+            self.overlap
+                .get_exclude()
+                .iter_shared()
+                .for_each(|former| _ = self.spring.remove_excluded_object(former));
+            excluded.iter_shared().for_each(|body| self.spring.add_excluded_object(body));
+            self.overlap.set_exclude(&excluded);
         }
     }
 

@@ -8,6 +8,7 @@ use rust_character_core::orbit::zoomed;
 use rust_character_core::settings::camera::CameraMode;
 
 use super::target::CameraTarget;
+use super::touch::Fingers;
 use super::{RustCharacterCamera, mouse};
 use crate::busy;
 use crate::input::{self, Listener, Reader};
@@ -29,6 +30,7 @@ pub enum Pointer {
 pub struct Controls {
     pub reader: Reader,
     pub pointer: Option<Pointer>,
+    fingers: Fingers,
     is_listening: bool,
     /// The player is in control of this camera.
     is_live: bool,
@@ -93,7 +95,9 @@ impl RustCharacterCamera {
     }
 
     pub(super) fn read_actions(&mut self, dt: f32) {
+        let this = self.to_gd();
         let (mode, controls) = (self.settings.mode, &mut self.controls);
+        controls.reader.look_for_text_box(&this);
         let stick = controls.reader.stick([
             &self.input_look_left,
             &self.input_look_right,
@@ -163,8 +167,28 @@ impl RustCharacterCamera {
                 let dragged = self.pan - pixels * PAN_PER_PIXEL * self.settings.distance;
                 self.pan = dragged.limit_length(Some(self.settings.max_pan));
             }
-            let cursor = viewport.get_screen_transform().affine_inverse() * motion.get_position();
+            let to_window = if input::hears_window(&viewport) {
+                viewport.get_screen_transform()
+            } else {
+                Transform2D::IDENTITY
+            };
+            let cursor = to_window.affine_inverse() * motion.get_position();
             self.controls.pointer = Some(Pointer::Cursor(cursor));
+        }
+    }
+
+    fn follow_finger(&mut self, event: &Gd<InputEvent>) {
+        let viewport = self.base().get_viewport().filter(|_| self.controls.reader.device.has_mouse());
+        let Some(drag) =
+            viewport.and_then(|viewport| self.controls.fingers.event_unhandled(event, &viewport))
+        else {
+            return;
+        };
+        if self.settings.mode.looks_with_mouse() {
+            let pixels = drag.get_screen_relative();
+            self.orbit.look(Vec2::new(pixels.x, pixels.y) * self.settings.mouse_sensitivity, &self.settings);
+        } else {
+            self.controls.pointer = Some(Pointer::Cursor(drag.get_position()));
         }
     }
 
@@ -185,6 +209,12 @@ impl Listener for RustCharacterCamera {
         if !self.controls.is_live || !self.controls.reader.device.has_mouse() {
             return;
         }
+        if input::is_emulated(event) {
+            return self.controls.reader.discount_touch(&self.input_aim, event);
+        }
+        if let Some(viewport) = self.base().get_viewport() {
+            self.controls.fingers.event_arrived(event, &viewport);
+        }
         if self.controls.drag_start.is_some() && !self.controls.reader.is_held(&self.input_camera_turn) {
             self.controls.end_drag();
         }
@@ -196,7 +226,11 @@ impl Listener for RustCharacterCamera {
     }
 
     fn event_unhandled(&mut self, event: &Gd<InputEvent>) -> bool {
-        if !self.controls.is_live || !event.is_pressed() {
+        if !self.controls.is_live || input::is_emulated(event) {
+            return false;
+        }
+        self.follow_finger(event);
+        if !event.is_pressed() {
             return false;
         }
         let button = event.clone().try_cast::<InputEventMouseButton>().map(|click| click.get_button_index());

@@ -8,6 +8,7 @@ mod follow;
 mod inspector;
 mod mouse;
 mod target;
+mod touch;
 
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::notify::Node3DNotification;

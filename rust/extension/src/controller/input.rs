@@ -6,7 +6,7 @@ use godot::classes::{Control, Input, InputEvent, InputEventMouseButton};
 use godot::prelude::*;
 use rust_character_core::intent::Intent;
 
-use crate::input::{Reader, RustCharacterInputTap};
+use crate::input::{Reader, RustCharacterInputTap, is_emulated};
 
 pub struct InputActions {
     pub forward: StringName,
@@ -50,6 +50,9 @@ pub struct PlayerInput {
     is_steering: bool,
     /// `aim_direction` is the camera's, and not a script's.
     is_aiming: bool,
+    /// Those of `InputActions::presses` that wait for a tick.
+    pending: [bool; 4],
+    polled_frame: Option<u64>,
     /// Actions pressed since the last tick by an event that the GUI or a script took.
     swallowed: Vec<StringName>,
     /// The current event presses a focused button, which does not mark it as handled.
@@ -64,22 +67,33 @@ impl PlayerInput {
         self.reader.stick([left, right, forward, back])
     }
 
+    /// Notes the presses of a frame, once, for the next tick to use. `frame` tells frames of one kind apart.
+    pub fn poll_presses(&mut self, frame: u64) {
+        if self.polled_frame.replace(frame) == Some(frame) {
+            return;
+        }
+        let Self { actions, reader, swallowed, ignores_presses, pending, .. } = self;
+        for (is_pending, action) in pending.iter_mut().zip(actions.presses()) {
+            *is_pending = !*ignores_presses
+                && (*is_pending || reader.is_just_pressed(action) && !swallowed.contains(action));
+        }
+        self.swallowed.clear();
+        (self.is_steering, self.ignores_presses) = (true, false);
+    }
+
     /// Puts the buttons and the camera's aim into `intent`. Returns whether interact was pressed.
     pub fn read(&mut self, intent: &mut Intent, aim: Option<Vec3>) -> bool {
         if std::mem::replace(&mut self.is_aiming, aim.is_some()) || aim.is_some() {
             intent.aim_direction = aim.unwrap_or_default();
         }
-        let Self { actions, reader, swallowed, ignores_presses, .. } = self;
+        let Self { actions, reader, .. } = self;
         [intent.jump_held, intent.sprint_held, intent.crouch_held] =
             [&actions.jump, &actions.sprint, &actions.crouch].map(|action| reader.is_held(action));
-        let is_pressed =
-            |action| reader.is_just_pressed(action) && !*ignores_presses && !swallowed.contains(action);
-        let [jump, attack, dodge, interact] = actions.presses().map(is_pressed);
+        let [jump, attack, dodge, interact] = std::mem::take(&mut self.pending);
         intent.jump_pressed |= jump;
         intent.attack_pressed |= attack;
         intent.dodge_pressed |= dodge;
-        self.swallowed.clear();
-        (self.is_steering, self.ignores_presses) = (true, false);
+        self.is_steering = true;
         interact
     }
 
@@ -95,12 +109,19 @@ impl PlayerInput {
     /// Drops the intent if it is the player's.
     pub fn release(&mut self, intent: &mut Intent) {
         if std::mem::take(&mut self.is_steering) {
-            (*intent, self.ignores_presses) = (Intent::default(), true);
+            (*intent, self.ignores_presses, self.pending) = (Intent::default(), true, [false; 4]);
         }
     }
 
     /// Takes the event's presses to be meant for something else, until `event_unhandled` says otherwise.
     pub fn event_arrived(&mut self, event: &Gd<InputEvent>, focus: Option<Gd<Control>>) {
+        let InputActions { sprint, crouch, .. } = &self.actions;
+        self.actions
+            .presses()
+            .into_iter()
+            .chain([sprint, crouch])
+            .filter(|_| self.is_steering && is_emulated(event))
+            .for_each(|action| self.reader.discount_touch(action, event));
         self.event_presses_button =
             focus.is_some_and(|focus| focus.is_class("BaseButton")) && event.is_action("ui_accept");
         // With the mouse captured, a click cannot be meant for the crosshair that it lands on.

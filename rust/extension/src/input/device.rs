@@ -10,7 +10,7 @@ pub struct DeviceActions(Vec<DeviceAction>);
 
 struct DeviceAction {
     action: StringName,
-    device: Device,
+    device: (Device, bool),
     copy: StringName,
     /// What the copy was made from.
     bindings: Array<Gd<InputEvent>>,
@@ -18,21 +18,22 @@ struct DeviceAction {
 }
 
 impl DeviceActions {
-    /// The copy of `action` for `device`. It is made again when the game rebinds the action.
-    pub fn of(&mut self, action: &StringName, device: Device) -> StringName {
-        if device == Device::Any {
+    /// The copy of `action` for `device`, with no keys while the player types. It is made again when the game rebinds the action.
+    pub fn of(&mut self, action: &StringName, device: Device, is_typing: bool) -> StringName {
+        if device == Device::Any && !is_typing {
             return action.clone();
         }
         let mut map = InputMap::singleton();
         let (bindings, dead_zone) = (map.action_get_events(action), map.action_get_deadzone(action));
-        if let Some(known) = self.0.iter().find(|known| known.action == *action && known.device == device)
+        if let Some(known) =
+            self.0.iter().find(|known| known.action == *action && known.device == (device, is_typing))
             && known.bindings == bindings
             && known.dead_zone == dead_zone
             && map.has_action(&known.copy)
         {
             return known.copy.clone();
         }
-        let copy = StringName::from(&format!("{action}@{device:?}"));
+        let copy = StringName::from(&format!("{action}@{device:?}{}", if is_typing { "Typing" } else { "" }));
         if map.has_action(&copy) {
             map.action_erase_events(&copy);
         } else {
@@ -42,14 +43,21 @@ impl DeviceActions {
         for binding in bindings.iter_shared() {
             let is_gamepad =
                 binding.is_class("InputEventJoypadButton") || binding.is_class("InputEventJoypadMotion");
-            if is_gamepad != device.has_mouse() {
+            let is_heard = device == Device::Any || is_gamepad != device.has_mouse();
+            if is_heard && !(is_typing && binding.is_class("InputEventKey")) {
                 let mut own = binding.duplicate_resource();
                 own.set_device(device.gamepad().unwrap_or(binding.get_device()));
                 map.action_add_event(&copy, &own);
             }
         }
         self.0.retain(|known| known.copy != copy);
-        self.0.push(DeviceAction { action: action.clone(), device, copy: copy.clone(), bindings, dead_zone });
+        self.0.push(DeviceAction {
+            action: action.clone(),
+            device: (device, is_typing),
+            copy: copy.clone(),
+            bindings,
+            dead_zone,
+        });
         copy
     }
 }

@@ -1,7 +1,7 @@
 //! Hears input events for a node. A script's `_unhandled_input` would displace the node's own.
 
 use godot::classes::node::InternalMode;
-use godot::classes::{InputEvent, SubViewportContainer, Window};
+use godot::classes::{InputEvent, SubViewportContainer, Viewport, Window};
 use godot::prelude::*;
 
 pub trait Listener {
@@ -29,15 +29,16 @@ pub fn listen(mut listener: DynGd<Node, dyn Listener>) -> Gd<RustCharacterInputT
     tap
 }
 
+/// Otherwise it has only the events that a script pushes into it.
+pub fn hears_window(viewport: &Gd<Viewport>) -> bool {
+    viewport.is_class("Window")
+        || viewport.get_parent().is_some_and(|parent| parent.try_cast::<SubViewportContainer>().is_ok())
+}
+
 #[godot_api]
 impl INode for RustCharacterInputTap {
     fn enter_tree(&mut self) {
-        let viewport = self.base().get_viewport();
-        let gets_events = viewport.is_some_and(|viewport| {
-            let is_contained =
-                viewport.get_parent().is_some_and(|parent| parent.try_cast::<SubViewportContainer>().is_ok());
-            is_contained || viewport.try_cast::<Window>().is_ok()
-        });
+        let gets_events = self.base().get_viewport().is_some_and(|viewport| hears_window(&viewport));
         self.window = self.base().get_window().filter(|_| gets_events);
         let callback = self.base().callable("_on_window_input");
         if let Some(window) = &mut self.window {
@@ -48,6 +49,12 @@ impl INode for RustCharacterInputTap {
     fn exit_tree(&mut self) {
         if let Some(mut window) = self.window.take() {
             window.disconnect("window_input", &self.base().callable("_on_window_input"));
+        }
+    }
+
+    fn input(&mut self, event: Gd<InputEvent>) {
+        if self.window.is_none() {
+            self._on_window_input(event);
         }
     }
 

@@ -80,7 +80,7 @@ impl RustCharacterHealth {
             }
         }
         self.announce();
-        self.tell_parts(attacker.clone());
+        self.tell_parts(alive(&attacker));
         self.signals().damaged().emit(lost, alive(&attacker).as_ref());
         if dies {
             self.signals().died().emit();
@@ -148,9 +148,7 @@ impl RustCharacterHealth {
     #[func]
     fn set_max_health(&mut self, most: f32) {
         if !Health::full(most).is_valid() {
-            return self.report(format!(
-                "`max_health` cannot be {most}, and keeps its old value. Use a number above 0."
-            ));
+            return self.report("`max_health` keeps its old value. Use a number above 0.");
         }
         self.state.resize(most);
         self.announce();

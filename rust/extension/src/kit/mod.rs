@@ -113,9 +113,13 @@ fn is_clear(
     ray.set_from(from);
     ray.set_to(to);
     ray.set_collision_mask(mask);
-    ray.set_exclude(&array![viewer.get_rid()]);
+    ray.set_exclude(&crate::world::with_own_bodies(viewer));
     let space = viewer.get_world_3d().and_then(|world| world.get_direct_space_state());
-    let is_target = |collider: Variant| collider == target.to_variant();
+    let is_target = |collider: Variant| {
+        collider
+            .try_to::<Gd<Node>>()
+            .is_ok_and(|node| node == target.clone().upcast() || target.is_ancestor_of(&node))
+    };
     from == to
         || space.is_some_and(|mut space| space.intersect_ray(&ray).get("collider").is_none_or(is_target))
 }

@@ -33,6 +33,9 @@ struct Targets {
 /// Where each living listener is.
 struct Listeners(Grid<InstanceId>);
 
+#[derive(Default)]
+struct BadNoise(bool);
+
 impl Default for Listeners {
     fn default() -> Self {
         Self(Grid::new(HEARING_CELL_METRES))
@@ -80,7 +83,9 @@ with_perception_settings!(class_with_settings {
         #[func]
         pub fn make_noise(position: Vector3, loudness: f32, source: Variant) -> i32 {
             if !(position.is_finite() && loudness.is_finite() && loudness >= 0.0) {
-                godot_warn!("RustCharacterPerception: a noise was ignored. Give it a finite position, and a loudness of 0 or more.");
+                if !world::with(|BadNoise(was_reported)| std::mem::replace(was_reported, true)) {
+                    godot_warn!("RustCharacterPerception: a noise was ignored. Give it a finite position, and a loudness of 0 or more.");
+                }
                 return 0;
             }
             let in_earshot: Vec<_> = world::with(|Listeners(grid)| grid.within(position.to_core(), loudness).collect());

@@ -2,6 +2,7 @@
 
 mod cameras;
 mod movers;
+mod own_bodies;
 mod scheduler;
 mod storage;
 mod timers;
@@ -10,6 +11,7 @@ use godot::prelude::*;
 
 pub use self::cameras::visibility_at;
 pub use self::movers::{Movers, watch_movers};
+pub use self::own_bodies::{own_bodies_revision, with_own_bodies};
 pub use self::scheduler::{Animated, FollowUp, add_animator, remove_animator, start};
 pub use self::storage::{clear, shared, with};
 pub use self::timers::{Periodic, stop_timer};

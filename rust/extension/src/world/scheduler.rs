@@ -9,7 +9,7 @@ use godot::classes::tween::TweenPauseMode;
 use godot::prelude::*;
 
 use super::storage::with;
-use super::{cameras, movers, timers};
+use super::{cameras, movers, own_bodies, timers};
 
 /// After the nodes that have the default priority, and before those that ask for a later one.
 const PRIORITY: i32 = 1;
@@ -37,6 +37,7 @@ type Animators = Vec<Rc<dyn Animated>>;
 #[derive(Default)]
 struct Schedule {
     tree: Option<InstanceId>,
+    watches_bodies: bool,
     animators: BTreeMap<InstanceId, Rc<dyn Animated>>,
     late: Animators,
     ground: Animators,
@@ -46,6 +47,9 @@ struct Schedule {
 pub fn start(node: &Node) {
     let tree = node.get_tree();
     if with(|schedule: &mut Schedule| schedule.tree.replace(tree.instance_id())) != Some(tree.instance_id()) {
+        if !with(|schedule: &mut Schedule| std::mem::replace(&mut schedule.watches_bodies, true)) {
+            own_bodies::watch(tree.clone());
+        }
         // The root takes no child while it is adding a scene.
         Callable::from_fn("add_scheduler", move |_| RustCharacterScheduler::add_to(&tree)).call_deferred(&[]);
     }

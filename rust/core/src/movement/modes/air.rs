@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Grounded, Mode};
-use crate::body::{Body, Physics, Slide};
+use crate::body::{Body, BodyId, Physics, Slide};
 use crate::movement::probe::{Probe, SLACK};
 use crate::movement::{Ground, LEAST_LAUNCH_SPEED, Motion, Rider};
 
@@ -17,8 +17,10 @@ const STALLED_SHARE: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Airborne {
-    /// The velocity taken along from a platform, which steering in the air does not use up.
+    /// The velocity of the floor that it left. It moves in that frame, so a jump in a train is like any other.
     pub momentum: Vec3,
+    /// That floor, whose walls have moved already in each tick. It is not saved.
+    pub(crate) vehicle: Option<BodyId>,
 }
 
 impl Airborne {
@@ -28,20 +30,36 @@ impl Airborne {
             || physics.height(physics.gravity) > 0.0
     }
 
+    /// Moves the body with its frame. What stops that move stops the frame, and the body then meets it in its own move.
+    pub(in crate::movement) fn drift(&mut self, probe: &mut Probe<impl Body>, dt: f32) {
+        if self.momentum == Vec3::ZERO {
+            return;
+        }
+        let start = probe.body.position();
+        let sweep = probe.body.sweep(start, self.momentum * dt, self.vehicle);
+        let before = self.momentum;
+        for contact in &sweep.contacts {
+            let moves_along =
+                probe.body.carrier(contact.body, contact.point).map_or(Vec3::ZERO, |other| other.velocity);
+            self.momentum -= contact.normal * (self.momentum - moves_along).dot(contact.normal).min(0.0);
+        }
+        let travel = if self.momentum == before {
+            sweep.travel
+        } else {
+            probe.body.sweep(start, self.momentum * dt, self.vehicle).travel
+        };
+        probe.body.place(start + travel);
+    }
+
     /// Returns the speed of the impact if it lands.
-    pub(super) fn tick(mut self, motion: &mut Motion, probe: &mut Probe<impl Body>, dt: f32) -> Option<f32> {
+    pub(super) fn tick(self, motion: &mut Motion, probe: &mut Probe<impl Body>, dt: f32) -> Option<f32> {
         let physics = probe.physics;
         // Half of the gravity before the move and half after gives the exact arc at any tick rate.
-        let wanted = pulled(motion.velocity, probe, dt / 2.0);
+        let wanted = pulled(motion.velocity - self.momentum, probe, dt / 2.0);
         let start = probe.body.position();
         let slide = probe.slide(wanted, dt);
-        motion.velocity = pulled(slide.velocity, probe, dt / 2.0);
-        probe.push_aside(wanted, &slide.walls, &mut motion.velocity, dt);
-        for wall in &slide.walls {
-            let facing_wall = physics.flat(wall.normal).normalize_or_zero();
-            self.momentum -= facing_wall * self.momentum.dot(facing_wall).min(0.0);
-        }
-        motion.mode = Mode::Air(self);
+        motion.velocity = pulled(slide.velocity, probe, dt / 2.0) + self.momentum;
+        probe.push_aside(wanted + self.momentum, &slide.walls, &mut motion.velocity, dt);
 
         let (position, fall) = (probe.body.position(), -physics.height(wanted));
         let is_stalled = fall > STALLED_SPEED && start.distance(position) < STALLED_SHARE * fall * dt;
@@ -52,17 +70,17 @@ impl Airborne {
         // What the engine took for a wall may be the next stair, so the run goes on until the ground says no. As far
         // as the floor goes the same way, the momentum is the floor's again.
         let along = momentum.normalize_or_zero();
-        motion.velocity =
-            physics.flat(wanted) - along * rider.velocity().dot(along).clamp(0.0, momentum.length());
+        motion.velocity = physics.flat(wanted) + momentum
+            - along * rider.velocity().dot(along).clamp(0.0, momentum.length());
         motion.mode = Mode::Ground(Grounded::on(ground, rider));
-        Some(physics.height(rider.velocity() - wanted).max(0.0))
+        Some(physics.height(rider.velocity() - self.momentum - wanted).max(0.0))
     }
 
     fn touch_down(self, wanted: Vec3, slide: &Slide, probe: &mut Probe<impl Body>) -> Option<Ground> {
         let (physics, position) = (probe.physics, probe.body.position());
         if let Some(normal) = slide.floor_normal {
             // A floor that it only brushes on the way up does not end the jump, but a lift that catches up does.
-            let is_leaving = (wanted - self.momentum).dot(normal) > 0.0 && physics.height(wanted) > 0.0;
+            let is_leaving = wanted.dot(normal) > 0.0 && physics.height(wanted) > 0.0;
             return (!is_leaving).then(|| probe.floor_under(position, normal, None));
         }
         let is_held = physics.height(wanted) < 0.0

@@ -62,6 +62,11 @@ impl Host for RustCharacterController {
         }
         let mut physics = self.body.read_physics(&self.character.motion, &self.settings, &self.lod, dt);
         self.move_node();
+        if std::mem::take(&mut self.body.had_bad_up) {
+            self.report(
+                "`up_direction` was given NaN or infinity, which it undid. Look for a division by zero.",
+            );
+        }
         if self.body.collider.size.is_none() {
             self.report(
                 "it has no collider, so it hovers and goes through walls. Add a CollisionShape3D child with a \

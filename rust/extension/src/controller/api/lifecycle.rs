@@ -8,6 +8,7 @@ use rust_character_core::events::Event;
 
 use super::RustCharacterController;
 use crate::busy::Busy;
+use crate::world;
 
 #[godot_api]
 impl ICharacterBody3D for RustCharacterController {
@@ -18,6 +19,12 @@ impl ICharacterBody3D for RustCharacterController {
             Node3DNotification::PHYSICS_PROCESS if self.body.is_in_tree && self.auto_step => {
                 let dt = self.body.node().get_physics_process_delta_time();
                 self.tick(dt as f32);
+            }
+            Node3DNotification::PHYSICS_PROCESS if self.body.is_in_tree && self.takes_input() => {
+                self.poll_presses()
+            }
+            Node3DNotification::ENTER_TREE if !Engine::singleton().is_editor_hint() => {
+                world::start(self.body.node())
             }
             Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),
             Node3DNotification::READY if self.has_entered && self.player_controlled => {

@@ -1,8 +1,7 @@
 //! What the player's devices and camera do with the controller.
 
 use glam::{Quat, Vec2, Vec3};
-use godot::classes::character_body_3d::MotionMode;
-use godot::classes::{Camera3D, InputEvent};
+use godot::classes::{Camera3D, Engine, InputEvent};
 use godot::prelude::*;
 use rust_character_core::actions::StateName;
 use rust_character_core::character::Host;
@@ -18,6 +17,13 @@ use crate::input::{self, Listener};
 
 #[godot_api(secondary)]
 impl RustCharacterController {
+    /// Adds each of the addon's input actions that the Input Map lacks, with its default bindings. A player does so by
+    /// itself. Call it on the class from a menu that rebinds them before there is a player.
+    #[func]
+    fn add_default_actions() {
+        input::add_all_defaults();
+    }
+
     /// Calls `use()` on what is within `interact_distance`: in the middle of the picture, or ahead of the
     /// character in an isometric or side view. Returns that node, or null.
     #[func]
@@ -53,6 +59,7 @@ impl RustCharacterController {
             let listener = self.to_gd().into_dyn().upcast();
             self.player.tap = Some(busy::run_let_go(self, || input::listen(listener)));
         }
+        self.poll_presses();
         let stick = self.player.stick(self.settings.movement_plane == MovementPlane::Free);
         self.intent.move_direction = self.stick_to_world(stick);
         let aim = alive(&self.camera).and_then(|rig| rig.bind().aim_from(self.character.motion.position));
@@ -64,10 +71,21 @@ impl RustCharacterController {
         }
     }
 
+    /// The engine shows a press both to a physics frame and to a drawn one, so only one kind is listened to.
+    pub(super) fn poll_presses(&mut self) {
+        let engine = Engine::singleton();
+        self.player.reader.look_for_text_box(self.body.node());
+        if engine.is_in_physics_frame() {
+            self.player.poll_presses(engine.get_physics_frames());
+        } else if !self.body.node().is_physics_processing() || !self.body.node().can_process() {
+            self.player.poll_presses(!engine.get_process_frames());
+        }
+    }
+
     fn stick_to_world(&self, stick: Vec2) -> Vec3 {
         let rotation =
             self.view().map_or(Quat::IDENTITY, |camera| camera.get_global_transform().to_core().rotation);
-        if self.base().get_motion_mode() == MotionMode::FLOATING {
+        if self.body.is_floating() {
             rotation * Vec3::new(stick.x, 0.0, stick.y)
         } else {
             stick_direction(stick, rotation, self.character.motion.up)

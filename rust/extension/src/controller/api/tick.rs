@@ -39,18 +39,28 @@ impl RustCharacterController {
         }
     }
 
-    // On the fast path the engine's own records lag a little, so these two answer for it.
+    // The engine's own records lag on the fast path, and lack a vehicle's velocity in the air, so these two answer for it.
     /// As in CharacterBody3D: the velocity that it really moved at in the last tick.
     #[func]
     fn get_real_velocity(&self) -> Vector3 {
         let fast = self.character.motion.fast_step();
-        fast.map_or_else(|| self.base().get_real_velocity(), |(step, dt)| (step / dt).to_engine())
+        fast.map_or_else(
+            || self.base().get_real_velocity() + self.character.motion.momentum().to_engine(),
+            |(step, dt)| (step / dt).to_engine(),
+        )
     }
 
     /// As in CharacterBody3D: how far it moved in the last tick.
     #[func]
     fn get_position_delta(&self) -> Vector3 {
-        let slid = || if self.body.is_in_tree { self.base().get_position_delta() } else { Vector3::ZERO };
+        let drift = self.character.motion.momentum().to_engine();
+        let slid = || {
+            if self.body.is_in_tree {
+                self.base().get_position_delta() + drift * self.base().get_physics_process_delta_time() as f32
+            } else {
+                Vector3::ZERO
+            }
+        };
         self.character.motion.fast_step().map_or_else(slid, |(step, _)| step.to_engine())
     }
 }

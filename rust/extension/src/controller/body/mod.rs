@@ -35,6 +35,14 @@ const LARGEST_LEAN: f32 = 0.15;
 /// In radians.
 const SMALLEST_TURN: f32 = 1e-5;
 
+struct ChoiceNames([StringName; 2]);
+
+impl Default for ChoiceNames {
+    fn default() -> Self {
+        Self(["motion_mode", "platform_on_leave"].map(StringName::from))
+    }
+}
+
 /// Moving a node notifies it, which a part of that node cannot allow. So this only notes moves, for `take_move`.
 pub struct KinematicBody {
     /// In the tree of a running game.
@@ -47,6 +55,7 @@ pub struct KinematicBody {
     pub transform: Option<Transform3D>,
     pub collider: Collider,
     pub queries: Option<Queries>,
+    pub had_bad_up: bool,
     node: Gd<CharacterBody3D>,
     movers: Rc<RefCell<Movers>>,
     is_moved: bool,
@@ -80,6 +89,7 @@ impl KinematicBody {
             queries,
             node,
             movers: Rc::default(),
+            had_bad_up: false,
             is_moved,
             physics,
             locked_plane,
@@ -94,7 +104,6 @@ impl KinematicBody {
     pub fn enter(&mut self) {
         (self.is_in_tree, self.entry_frame) = (true, Engine::singleton().get_physics_frames());
         self.movers = world::shared();
-        world::start(&self.node);
         self.look_for_space();
     }
 
@@ -123,7 +132,12 @@ impl KinematicBody {
             return Physics { hull: self.hull(), ..known };
         }
         self.lock_to_plane(settings.movement_plane);
-        let (mut up, gravity) = (self.node.get_up_direction().to_core(), self.gravity());
+        let mut up = self.node.get_up_direction().to_core();
+        if !up.is_normalized() {
+            (up, self.had_bad_up) = (motion.up, true);
+            self.node.set_up_direction(up.to_engine());
+        }
+        let gravity = self.gravity();
         if let Some(goal) = (-gravity).try_normalize().filter(|_| settings.align_to_gravity) {
             up = turn::toward(up, goal, motion.facing, ALIGN_SPEED * dt);
             self.node.set_up_direction(up.to_engine());
@@ -139,6 +153,17 @@ impl KinematicBody {
         })
     }
 
+    /// The engine takes any mode but the grounded one as floating.
+    pub fn is_floating(&self) -> bool {
+        self.choice(0) != MotionMode::GROUNDED.ord()
+    }
+
+    /// The engine stores any number in an enum, and gdext's getters panic on one that has no name.
+    fn choice(&self, index: usize) -> i32 {
+        let name = world::with(|ChoiceNames(names)| names[index].clone());
+        self.node.get(&name).try_to().unwrap_or_default()
+    }
+
     pub fn floor_settings(&self) -> Physics {
         let node = &*self.node;
         Physics {
@@ -147,12 +172,14 @@ impl KinematicBody {
             constant_speed: node.is_floor_constant_speed_enabled(),
             snap_length: node.get_floor_snap_length(),
             stops_on_slope: node.is_floor_stop_on_slope_enabled(),
-            on_leave: match node.get_platform_on_leave() {
+            on_leave: match PlatformOnLeave::try_from_ord(self.choice(1))
+                .unwrap_or(PlatformOnLeave::ADD_VELOCITY)
+            {
                 PlatformOnLeave::ADD_UPWARD_VELOCITY => OnLeave::NotDownward,
                 PlatformOnLeave::DO_NOTHING => OnLeave::Nothing,
                 _ => OnLeave::All,
             },
-            floating: node.get_motion_mode() == MotionMode::FLOATING,
+            floating: self.is_floating(),
             free_axes: [BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z]
                 .map(|axis| f32::from(!node.get_axis_lock(axis)))
                 .into(),

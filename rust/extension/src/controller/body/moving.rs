@@ -16,6 +16,10 @@ use crate::convert::{ToCore, ToEngine};
 
 /// In metres.
 const GRAZE_MARGIN: f32 = 0.02;
+/// A body whose contact pushes down by more than this share is on top.
+const ON_TOP: f32 = 0.3;
+/// A rigid body under this many kilograms is a prop, and no vehicle.
+const PROP_MASS: f32 = 50.0;
 const SEAM_WIDTH: f32 = 0.001;
 /// Far enough to leave a floor and to meet a wall that is being leant on, in metres.
 const NUDGE: f32 = 0.004;
@@ -74,6 +78,42 @@ impl EngineBody<'_> {
         }
     }
 
+    fn move_and_slide(&mut self, velocity: Vec3, dt: f32, keeps_speed: bool) -> Slide {
+        let stretch = dt / self.engine_dt();
+        if !stretch.is_finite() {
+            // At a time scale of 0, and before the first frame, `move_and_slide` goes nowhere.
+            let slide = slide_by_sweeps(self, self.physics, velocity, dt, self.node.get_max_slides());
+            self.forget_floor();
+            if slide.floor_normal.is_some() {
+                self.mark_on_floor();
+            }
+            return slide;
+        }
+        let node = &mut **self.node;
+        let (platform_layers, constant_speed) =
+            (node.get_platform_floor_layers(), node.is_floor_constant_speed_enabled());
+        // The core does the carrying. Constant speed doubles the engine's work, for nothing on level ground.
+        node.set_platform_floor_layers(0);
+        node.set_floor_constant_speed_enabled(keeps_speed);
+        node.set_velocity((velocity * stretch).to_engine());
+        node.move_and_slide();
+        node.set_platform_floor_layers(platform_layers);
+        node.set_floor_constant_speed_enabled(constant_speed);
+
+        self.transform.origin = node.get_global_position();
+        Slide {
+            velocity: node.get_velocity().to_core() / stretch,
+            floor_normal: node.is_on_floor().then(|| node.get_floor_normal().to_core()),
+            touched_moving_body: node.get_platform_velocity() != Vector3::ZERO
+                || node.get_platform_angular_velocity() != Vector3::ZERO,
+            walls: if node.is_on_wall() || (node.is_on_ceiling() && node.is_on_floor()) {
+                self.walls_of_last_slide()
+            } else {
+                Contacts::new()
+            },
+        }
+    }
+
     fn walls_of_last_slide(&mut self) -> Contacts {
         let mut walls = Contacts::new();
         for index in 0..self.node.get_slide_collision_count() {
@@ -108,39 +148,22 @@ impl Body for EngineBody<'_> {
     }
 
     fn slide(&mut self, velocity: Vec3, dt: f32, keeps_speed: bool) -> Slide {
-        let stretch = dt / self.engine_dt();
-        if !stretch.is_finite() {
-            // At a time scale of 0, and before the first frame, `move_and_slide` goes nowhere.
-            let slide = slide_by_sweeps(self, self.physics, velocity, dt, self.node.get_max_slides());
-            self.forget_floor();
-            if slide.floor_normal.is_some() {
-                self.mark_on_floor();
-            }
+        let start = self.position();
+        let slide = self.move_and_slide(velocity, dt, keeps_speed);
+        let is_on_top = |wall: &&Contact| {
+            self.physics.height(wall.normal) < -ON_TOP && self.physics.height(velocity) <= 0.0
+        };
+        let Some(rider) =
+            slide.walls.iter().filter(is_on_top).find_map(|wall| object::<CharacterBody3D>(wall.body))
+        else {
             return slide;
-        }
-        let node = &mut **self.node;
-        let (platform_layers, constant_speed) =
-            (node.get_platform_floor_layers(), node.is_floor_constant_speed_enabled());
-        // The core does the carrying. Constant speed doubles the engine's work, for nothing on level ground.
-        node.set_platform_floor_layers(0);
-        node.set_floor_constant_speed_enabled(keeps_speed);
-        node.set_velocity((velocity * stretch).to_engine());
-        node.move_and_slide();
-        node.set_platform_floor_layers(platform_layers);
-        node.set_floor_constant_speed_enabled(constant_speed);
-
-        self.transform.origin = node.get_global_position();
-        Slide {
-            velocity: node.get_velocity().to_core() / stretch,
-            floor_normal: node.is_on_floor().then(|| node.get_floor_normal().to_core()),
-            touched_moving_body: node.get_platform_velocity() != Vector3::ZERO
-                || node.get_platform_angular_velocity() != Vector3::ZERO,
-            walls: if node.is_on_wall() || (node.is_on_ceiling() && node.is_on_floor()) {
-                self.walls_of_last_slide()
-            } else {
-                Contacts::new()
-            },
-        }
+        };
+        // To the engine, a character on this one's head is a ceiling that nothing can move. It gives way in its own tick.
+        self.place(start);
+        self.node.add_collision_exception_with(&rider);
+        let slide = self.move_and_slide(velocity, dt, keeps_speed);
+        self.node.remove_collision_exception_with(&rider);
+        slide
     }
 
     fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep {
@@ -208,6 +231,11 @@ impl Body for EngineBody<'_> {
         }
         // A character's steps and teleports show as bursts of velocity, which would fling its rider.
         if floor.is_class("RustCharacterController") {
+            return None;
+        }
+        // A prop that feels the character is shoved by its steps, and would drag it along ever faster.
+        let feels_it = floor.get_collision_mask() & self.node.get_collision_layer() != 0;
+        if feels_it && self.pushable(body).is_some_and(|prop| prop.mass < PROP_MASS) {
             return None;
         }
         let state = state_of(&floor)?;

@@ -53,8 +53,8 @@ pub struct Trace {
 #[derive(Clone, Copy, Default, PartialEq)]
 struct RayFilter {
     mask: u32,
-    /// The body itself, if the mask would find it.
-    own_body: Option<Rid>,
+    /// Stands for the bodies that are left out, if the mask could find any.
+    excluded: Option<(Rid, u32)>,
 }
 
 enum Floor {
@@ -73,6 +73,9 @@ pub struct Queries {
     /// Whether nothing but the physics server listens for the body's moves.
     is_unheard: bool,
     ray_filter: RayFilter,
+    /// The body and those beneath it, as of a revision.
+    excluded: (Array<Rid>, Option<u32>),
+    meets_own_kind: bool,
     /// The floor last asked about, and its kind.
     floor: Option<(BodyId, Floor)>,
     /// Present while a debug overlay is watching.
@@ -89,6 +92,8 @@ impl Queries {
             margin: 0.0,
             is_unheard: !body.has_method("_notification") && !body.get_tree().is_debugging_collisions_hint(),
             ray_filter: RayFilter::default(),
+            excluded: Default::default(),
+            meets_own_kind: false,
             floor: None,
             traces: None,
             objects: world::shared(),
@@ -99,9 +104,13 @@ impl Queries {
 
     /// Takes in the body's layers and margin.
     pub fn follow(&mut self, body: &CharacterBody3D) {
-        let mask = body.get_collision_mask();
-        self.ray_filter =
-            RayFilter { mask, own_body: (body.get_collision_layer() & mask != 0).then_some(self.body) };
+        let (mask, revision) = (body.get_collision_mask(), world::own_bodies_revision());
+        if self.excluded.1 != Some(revision) {
+            self.excluded = (world::with_own_bodies(body), Some(revision));
+        }
+        self.meets_own_kind = body.get_collision_layer() & mask != 0;
+        let excluded = (self.meets_own_kind || self.excluded.0.len() > 1).then_some((self.body, revision));
+        self.ray_filter = RayFilter { mask, excluded };
         self.margin = body.get_safe_margin();
     }
 
@@ -115,7 +124,7 @@ impl Queries {
 
     /// Whether the body collides with others on its own layers.
     pub fn meets_own_kind(&self) -> bool {
-        self.ray_filter.own_body.is_some()
+        self.meets_own_kind
     }
 
     pub fn sweep(&self, from: Transform3D, motion: Vec3, ignoring: Option<BodyId>) -> Sweep {
@@ -152,7 +161,7 @@ impl Queries {
         if ray_filter.replace(wanted) != Some(wanted) {
             ray.set_hit_from_inside(hits_from_inside);
             ray.set_collision_mask(self.ray_filter.mask);
-            ray.set_exclude(&self.ray_filter.own_body.into_iter().collect::<Array<Rid>>());
+            ray.set_exclude(&self.ray_filter.excluded.map_or_else(Array::new, |_| self.excluded.0.clone()));
         }
         ray.set_from(from.to_engine());
         ray.set_to(to.to_engine());

@@ -1,15 +1,16 @@
 //! Works the equipment from the player's input.
 
-use godot::classes::Input;
 use godot::classes::control::MouseFilter;
 use godot::classes::input::MouseMode;
+use godot::classes::{Input, InputEvent};
 use godot::global::MouseButton;
 use godot::prelude::*;
 
 use super::RustCharacterEquipment;
+use crate::busy;
 use crate::controller::RustCharacterController;
 use crate::discovery::alive;
-use crate::input::Reader;
+use crate::input::{self, Listener, Reader};
 
 /// A press that comes too early is remembered for this many seconds.
 const PRESS_BUFFER: f32 = 0.15;
@@ -21,6 +22,7 @@ pub struct Player {
     is_pulling: bool,
     press_left: f32,
     ignores_press: bool,
+    is_listening: bool,
     /// The controller's `input_attack`, while the equipment has taken it over.
     taken_action: Option<StringName>,
 }
@@ -42,6 +44,11 @@ impl RustCharacterEquipment {
             return self.player.ignore_pending_press();
         }
         self.player.reader.device = character.bind().device();
+        let this = self.to_gd();
+        self.player.reader.look_for_text_box(&this);
+        if !std::mem::replace(&mut self.player.is_listening, true) {
+            busy::run_let_go(self, || input::listen(this.into_dyn().upcast()));
+        }
         let reader = &mut self.player.reader;
         let slot = self.input_slots.iter_shared().position(|action| reader.is_just_pressed(&action));
         let [cycles, reloads, presses] = [&self.input_next_item, &self.input_reload, &self.input_use]
@@ -86,5 +93,18 @@ impl RustCharacterEquipment {
         input.is_mouse_button_pressed(MouseButton::LEFT)
             && input.get_mouse_mode() != MouseMode::CAPTURED
             && hovered.is_some_and(|control| control.get_mouse_filter() == MouseFilter::STOP)
+    }
+}
+
+#[godot_dyn]
+impl Listener for RustCharacterEquipment {
+    fn event_arrived(&mut self, event: &Gd<InputEvent>) {
+        if input::is_emulated(event) {
+            self.player.reader.discount_touch(&self.input_use, event);
+        }
+    }
+
+    fn event_unhandled(&mut self, _: &Gd<InputEvent>) -> bool {
+        false
     }
 }

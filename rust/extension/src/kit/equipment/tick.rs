@@ -63,6 +63,9 @@ impl RustCharacterEquipment {
         if self.trigger_held {
             self.use_item();
         }
+        if self.character.is_none() {
+            return;
+        }
         self.restrain(self.wanted_speed_factor(&character));
 
         let aims = alive(&self.item).is_some_and(|item| item.bind().use_look_ik);

@@ -12,6 +12,7 @@ pub mod kit;
 pub mod lod;
 pub mod movement;
 pub mod net;
+pub mod occlusion;
 pub mod orbit;
 pub mod preset;
 pub mod recording;

@@ -17,6 +17,15 @@ const EASE_DECAYS: f32 = 3.0;
 pub const REFRAME_TIME: f32 = 0.25;
 /// A target nearer than this to straight above or below, in metres, is in no direction.
 const LEAST_TRACKED_DISTANCE: f32 = 0.05;
+/// It swings after a target at no more than this many rad/s, and slower within `WHIP_DISTANCE` metres of it.
+const TRACKING_SPEED: f32 = 6.0;
+const WHIP_DISTANCE: f32 = 3.0;
+/// A target may be this many radians above or below the middle of the picture before the view tilts after it.
+const TARGET_BAND: f32 = 0.4;
+/// It closes in for a wall that is yet to arrive at no more than this many m/s.
+const CLOSING_SPEED: f32 = 18.0;
+/// In radians.
+const CENTRED: f32 = 0.005;
 /// Each step of the wheel changes the distance by this factor.
 const ZOOM_STEP: f32 = 1.15;
 
@@ -26,8 +35,8 @@ pub struct Orbit {
     horizon: Quat,
     pub yaw: f32,
     pub pitch: f32,
-    /// The share of the arm that walls have taken and not yet given back.
-    pulled_in: f32,
+    /// The shares of the way to the shoulder, and of the arm from there, that walls have taken and not yet given back.
+    pulled_in: [f32; 2],
     /// The arm on its way to a new zoom or shoulder: to the right and back, in metres.
     framing: Vec2,
 }
@@ -54,7 +63,26 @@ impl Orbit {
             return;
         }
         let error = (self.yaw_toward(direction) - self.yaw + PI).rem_euclid(TAU) - PI;
-        self.yaw += error * closed_in(dt, REFRAME_TIME);
+        let most = TRACKING_SPEED * (distance / WHIP_DISTANCE).min(1.0) * dt.max(0.0);
+        self.yaw += (error * closed_in(dt, REFRAME_TIME)).min(most).max(-most);
+    }
+
+    /// Tilts until a target is in the picture. `offset` is from the point that it orbits.
+    pub fn tilt_toward(&mut self, offset: Vec3, settings: &CameraSettings, dt: f32) {
+        let from_eye = self.horizon.inverse() * (offset - self.arm() * (1.0 - self.pulled_in[1]));
+        let off_centre =
+            from_eye.y.atan2(from_eye.with_y(0.0).length().max(WHIP_DISTANCE / 2.0)) - self.pitch;
+        let excess = off_centre - off_centre.clamp(-TARGET_BAND, TARGET_BAND);
+        self.point(self.yaw, self.pitch + excess * closed_in(dt, REFRAME_TIME), settings);
+    }
+
+    /// Swings behind a character that faces along `direction`. Returns whether it is there.
+    pub fn recenter(&mut self, direction: Vec3, settings: &CameraSettings, dt: f32) -> bool {
+        let yaw = (self.yaw_toward(direction) - self.yaw + PI).rem_euclid(TAU) - PI;
+        let pitch = settings.initial_pitch.min(settings.max_pitch).max(settings.min_pitch) - self.pitch;
+        let share = closed_in(dt, REFRAME_TIME);
+        self.point(self.yaw + yaw * share, self.pitch + pitch * share, settings);
+        yaw.abs().max(pitch.abs()) < CENTRED
     }
 
     /// Turns by the player's mouse or stick.
@@ -94,17 +122,29 @@ impl Orbit {
         self.rotation() * Vec3::new(self.framing.x, 0.0, self.framing.y)
     }
 
-    /// The share of the arm to use when `free_share` of it is clear: in at once, and out gently.
-    pub fn reach(&mut self, free_share: f32, settings: &CameraSettings, dt: f32) -> f32 {
-        let needed = 1.0 - free_share;
-        let kept = 1.0 - closed_in(dt, settings.ease_out_time);
-        self.pulled_in = needed + (self.pulled_in - needed).max(0.0) * kept;
-        1.0 - self.pulled_in
+    /// The part of `arm` that leads to the shoulder.
+    pub fn shoulder(&self) -> Vec3 {
+        self.rotation() * Vec3::X * self.framing.x
+    }
+
+    /// The share of `shoulder` to use when `free_share` of it is clear.
+    pub fn shoulder_reach(&mut self, free_share: f32, settings: &CameraSettings, dt: f32) -> f32 {
+        self.pulled_in[0] = eased_out(self.pulled_in[0], 1.0 - free_share, settings, dt);
+        1.0 - self.pulled_in[0]
+    }
+
+    /// The share of the arm to use when `free_share` of it is clear, and `soon_free` is about to be: in at once for
+    /// the one and quickly for the other, and out gently.
+    pub fn reach(&mut self, free_share: f32, soon_free: f32, settings: &CameraSettings, dt: f32) -> f32 {
+        let (before, needed) = (self.pulled_in[1], 1.0 - free_share);
+        let most = before + CLOSING_SPEED * dt.max(0.0) / self.framing.y.max(1.0);
+        self.pulled_in[1] = eased_out(before, needed.max((1.0 - soon_free).min(most)), settings, dt);
+        1.0 - self.pulled_in[1]
     }
 
     /// Forgets the walls of the old place.
     pub fn cut(&mut self) {
-        self.pulled_in = 0.0;
+        self.pulled_in = [0.0; 2];
     }
 }
 
@@ -113,6 +153,10 @@ impl CameraMode {
     pub fn looks_with_mouse(self) -> bool {
         matches!(self, Self::ThirdPerson | Self::FirstPerson)
     }
+}
+
+fn eased_out(pulled_in: f32, needed: f32, settings: &CameraSettings, dt: f32) -> f32 {
+    needed + (pulled_in - needed).max(0.0) * (1.0 - closed_in(dt, settings.ease_out_time))
 }
 
 fn framing_of(settings: &CameraSettings, aiming: bool) -> Vec2 {
@@ -179,9 +223,11 @@ mod tests {
             for mut orbit in [upside_down, Orbit::looking_along(vector, vector, &settings)] {
                 orbit.look(Vec2::new(a, b), &settings);
                 orbit.track(vector, dt);
+                orbit.tilt_toward(vector, &settings, dt);
+                orbit.recenter(vector, &settings, dt);
                 orbit.level_with(vector, dt);
                 orbit.reframe(&settings, true, dt);
-                let arm = orbit.arm() * orbit.reach(0.5, &settings, dt);
+                let arm = orbit.arm() * orbit.reach(0.5, 0.4, &settings, dt);
                 assert!(arm.is_finite() && orbit.rotation().is_normalized(), "{a} {b}: {orbit:?}");
             }
         }
@@ -190,8 +236,8 @@ mod tests {
     #[test]
     fn pulls_in_at_once_and_eases_out() {
         let (settings, mut orbit) = (CameraSettings::default(), Orbit::default());
-        assert_eq!(orbit.reach(0.25, &settings, 0.01), 0.25);
-        assert!(orbit.reach(1.0, &settings, 0.01) < 0.35);
-        assert!(orbit.reach(1.0, &settings, settings.ease_out_time) > 0.95);
+        assert_eq!(orbit.reach(0.25, 1.0, &settings, 0.01), 0.25);
+        assert!(orbit.reach(1.0, 1.0, &settings, 0.01) < 0.35);
+        assert!(orbit.reach(1.0, 1.0, &settings, settings.ease_out_time) > 0.95);
     }
 }

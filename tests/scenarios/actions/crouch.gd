@@ -67,6 +67,8 @@ func test_a_duplicate_stays_down_and_can_stand_later() -> void:
 	player.crouch_held = true
 	player.move_direction = Vector3.BACK
 	await wait(2.0)
+	# The two share a place, so they must not collide.
+	player.collision_layer = 2
 	var twin: RustCharacterController = player.duplicate()
 	add_child(twin)
 	model = twin.get_node("Model")

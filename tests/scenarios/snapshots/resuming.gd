@@ -84,6 +84,7 @@ func test_on_a_lift() -> void:
 			return Transform3D(Basis.IDENTITY, velocity * time + Vector3.DOWN * 0.25)
 		var lift := add_mover(Vector3(3, 0.5, 3), path)
 		await spawn_player()
+		player.collision_layer = 2
 		player.player_controlled = false
 		await wait(0.5)
 		var rider := player
@@ -208,6 +209,7 @@ func test_bad_bytes_change_nothing() -> void:
 func _start() -> void:
 	add_ground()
 	make_player().player_controlled = false
+	player.collision_layer = 2
 	player.lod_enabled = false
 	add_child(player)
 	await wait(0.2)
@@ -215,6 +217,7 @@ func _start() -> void:
 
 func _load_into_new_player(bytes: PackedByteArray) -> void:
 	make_player().player_controlled = false
+	player.collision_layer = 2
 	player.lod_enabled = false
 	player.position = Vector3(9, 9, 9)
 	add_child(player)

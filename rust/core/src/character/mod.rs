@@ -49,6 +49,14 @@ impl Speeds {
         }
     }
 
+    pub fn for_gait(self, sprints: bool, crouches: bool) -> f32 {
+        match (sprints, crouches) {
+            (true, _) => self.run,
+            (false, true) => self.crouch,
+            (false, false) => self.walk,
+        }
+    }
+
     pub fn times(self, factor: f32) -> Self {
         Self { walk: self.walk * factor, run: self.run * factor, crouch: self.crouch * factor }
     }
@@ -204,11 +212,7 @@ impl Character {
         if let Some(velocity) = self.action_velocity(rules, dt) {
             return self.motion.set_flat_velocity(velocity);
         }
-        let top_speed = match (intent.sprint_held, self.crouched) {
-            (true, _) => speeds.run,
-            (false, true) => speeds.crouch,
-            (false, false) => speeds.walk,
-        };
+        let top_speed = speeds.for_gait(intent.sprint_held, self.crouched);
         let heading = intent.heading(physics);
         self.motion.accelerate(heading * top_speed, rules.settings, physics, dt);
         let aim = if intent.aim_direction == Vec3::ZERO { heading } else { intent.aim_direction };

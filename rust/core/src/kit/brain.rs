@@ -106,6 +106,16 @@ impl Brain {
         (self.post + self.post_facing + self.goal + self.search.unwrap_or_default() + self.clock).is_finite()
     }
 
+    /// For when the world has moved under it, with everything in it.
+    pub fn shift(&mut self, by: Vec3) {
+        (self.post, self.goal, self.has_set_out) = (self.post + by, self.goal + by, false);
+    }
+
+    /// For when it has been put somewhere else.
+    pub fn post_at(&mut self, post: Vec3, post_facing: Vec3) {
+        *self = Self { state: self.state, ..Self::posted_at(post, post_facing) };
+    }
+
     /// For when its walk was stopped from outside, so that it does not take that for having arrived.
     pub fn set_out_again(&mut self) {
         self.has_set_out = false;

@@ -15,6 +15,10 @@ const PATIENCE: f32 = 2.0;
 /// It slows down within this many metres of the end, but not below this share of its speed.
 const BRAKING_DISTANCE: f32 = 0.6;
 const SLOWEST: f32 = 0.3;
+/// It may swing this many metres wide of a corner.
+const CORNER_SWING: f32 = 0.12;
+/// Further than this many metres from its path, it needs a new one.
+const OFF_PATH: f32 = 1.6;
 /// How hard a neighbour that it touches pushes it away and aside, against the pull of the path, which is 1.
 const PUSH_AWAY: f32 = 1.2;
 const PUSH_ASIDE: f32 = 1.8;
@@ -75,6 +79,32 @@ impl Route {
             return if self.stalled_for > PATIENCE { Progress::Stuck } else { Progress::Toward(heading) };
         }
         Progress::Unreachable
+    }
+
+    /// The speed from which it can still take each corner and stop at the end, in m/s. It brakes at `braking`
+    /// m/s², after `delay` seconds.
+    pub fn speed_limit(&self, position: Vec3, braking: f32, delay: f32) -> f32 {
+        let (mut from, mut distance, mut limit, lost) = (position, 0.0, f32::MAX, braking * delay);
+        for (index, &corner) in self.corners.iter().enumerate().rev() {
+            distance += flat(corner - from).length();
+            let turn = index.checked_sub(1).map(|next| {
+                flat(corner - from)
+                    .normalize_or_zero()
+                    .distance(flat(self.corners[next] - corner).normalize_or_zero())
+            });
+            let through = turn.map_or(0.0, |turn| (2.0 * braking * CORNER_SWING).sqrt() / turn.min(1.0));
+            limit = limit.min((lost * lost + through * through + 2.0 * braking * distance).sqrt() - lost);
+            from = corner;
+        }
+        limit
+    }
+
+    /// Whether something has taken it far from the stretch that it was on.
+    pub fn is_left(&self, position: Vec3) -> bool {
+        let Some((&to, from)) = self.corners.last().zip(self.last_corner) else { return false };
+        let share = flat(position - from).dot(to - from) / flat(to - from).length_squared().max(f32::EPSILON);
+        let off = position - from.lerp(to, share.clamp(0.0, 1.0));
+        flat(off).length() > OFF_PATH || position.y < from.y.min(to.y) - STOREY
     }
 }
 

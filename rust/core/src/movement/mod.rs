@@ -79,6 +79,11 @@ impl Motion {
         if let Mode::Air(airborne) = self.mode { airborne.momentum } else { Vec3::ZERO }
     }
 
+    /// The velocity of the floor that carries it, or that it jumped from.
+    pub fn frame_velocity(&self) -> Vec3 {
+        if let Mode::Ground(grounded) = &self.mode { grounded.rider.velocity() } else { self.momentum() }
+    }
+
     /// The last move and its duration, if it was made on the fast path, without the engine.
     pub fn fast_step(&self) -> Option<(Vec3, f32)> {
         if let Mode::Ground(grounded) = &self.mode { grounded.fast_path.step() } else { None }

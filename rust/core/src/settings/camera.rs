@@ -29,6 +29,8 @@ macro_rules! with_camera_settings {
             aim_zoom: f32 = 0.5, 0.0 to 1.0 "";
             /// How much further out over the shoulder it moves while aiming.
             aim_shoulder_offset: f32 = 0.5, 0.0 to 2.0 "m";
+            /// How long it takes to follow most of a jump or a fall. At 0 it rises and sinks with the character.
+            vertical_damping: f32 = 0.0, 0.0 to 1.0 "s";
             /// How far the isometric view can be dragged from the character.
             max_pan: f32 = 6.0, 0.0 to 30.0 "m";
             /// The yaw of an isometric or side view at the start. The others start behind the character.

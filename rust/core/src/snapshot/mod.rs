@@ -7,6 +7,7 @@ mod envelope;
 mod format_1;
 mod parts;
 mod values;
+mod view;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,7 @@ pub use self::envelope::{MAX_BYTES, Refusal, Saved};
 use self::parts::{SavedFastPath, SavedIntent, SavedJump, SavedMotion, code_in};
 pub(crate) use self::parts::{buttons_of, pressing};
 pub use self::values::{Flags, Number, Vector};
+pub use self::view::SavedView;
 use crate::actions::StateName::{self, *};
 use crate::actions::{ActionId, Running};
 use crate::character::{Character, Press, Waiting};

@@ -127,7 +127,7 @@ impl<'a> FootRays<'a> {
             GroundHit::probe(&self.model.set.rig, point).map(|end| self.model_to_world * end.to_engine());
         self.cache.query.set_from(from);
         self.cache.query.set_to(to);
-        self.space.intersect_ray(&self.cache.query)
+        world::cast_through_players(&mut self.space, &mut self.cache.query)
     }
 
     fn surface_under(&mut self, point: Vec3) -> Option<Surface> {

@@ -3,12 +3,14 @@
 use glam::{Quat, Vec3};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{
-    Camera3D, CollisionObject3D, PhysicsShapeQueryParameters3D, ProjectSettings, SphereShape3D, SpringArm3D,
+    Camera3D, CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
+    PhysicsShapeQueryParameters3D, ProjectSettings, SphereShape3D, SpringArm3D,
 };
 use godot::prelude::*;
 use rust_character_core::body::Hull;
+use rust_character_core::occlusion::Scenery;
 
-use crate::convert::ToEngine;
+use crate::convert::{ToCore, ToEngine};
 use crate::discovery::first_in;
 use crate::world;
 
@@ -23,9 +25,11 @@ pub struct CameraArm {
     /// The full sphere and the squeezed one.
     spheres: [Gd<SphereShape3D>; 2],
     overlap: Gd<PhysicsShapeQueryParameters3D>,
+    ray: Gd<PhysicsRayQueryParameters3D>,
+    space: Option<Gd<PhysicsDirectSpaceState3D>>,
     radius: f32,
-    /// The node that it follows, and the revision of the bodies beneath that.
-    subject: Option<(InstanceId, u32)>,
+    /// The node that it follows, its mask, and the revisions of what it passes through.
+    subject: Option<(InstanceId, u32, [u32; 2])>,
     /// With physics on its own thread, the arm can only cast on physics ticks.
     casts_on_ticks: bool,
 }
@@ -43,6 +47,8 @@ impl CameraArm {
             camera,
             spheres: [SphereShape3D::new_gd(), SphereShape3D::new_gd()],
             overlap: PhysicsShapeQueryParameters3D::new_gd(),
+            ray: PhysicsRayQueryParameters3D::new_gd(),
+            space: None,
             radius: 0.0,
             subject: None,
             casts_on_ticks: threaded.booleanize(),
@@ -60,17 +66,20 @@ impl CameraArm {
     pub fn prepare(&mut self, target: &Gd<Node3D>, mask: u32, radius: f32, hull: Hull) {
         self.spring.set_physics_process_internal(self.casts_on_ticks);
         self.spring.set_collision_mask(mask);
-        self.overlap.set_collision_mask(mask);
+        self.space =
+            (!self.casts_on_ticks).then(|| target.get_world_3d()?.get_direct_space_state()).flatten();
         let radius = radius.min(SHARE_OF_HULL * hull.radius.min(hull.height / 2.0));
         if std::mem::replace(&mut self.radius, radius) != radius && radius > 0.0 {
             self.spheres[0].set_radius(radius);
             self.spheres[1].set_radius(radius * SQUEEZED_SHARE);
             self.overlap.set_shape(&self.spheres[0]);
         }
-        let subject = Some((target.instance_id(), world::own_bodies_revision()));
+        let subject =
+            Some((target.instance_id(), mask, [world::own_bodies_revision(), world::see_through_revision()]));
         if std::mem::replace(&mut self.subject, subject) != subject {
             let body = target.clone().try_cast::<CollisionObject3D>().ok();
-            let excluded = body.map(|body| world::with_own_bodies(&body)).unwrap_or_default();
+            let mut excluded = body.map(|body| world::with_own_bodies(&body)).unwrap_or_default();
+            excluded.extend(world::see_through(mask));
             // Scripts may have excluded others.
             self.overlap
                 .get_exclude()
@@ -78,6 +87,9 @@ impl CameraArm {
                 .for_each(|former| _ = self.spring.remove_excluded_object(former));
             excluded.iter_shared().for_each(|body| self.spring.add_excluded_object(body));
             self.overlap.set_exclude(&excluded);
+            self.overlap.set_collision_mask(mask);
+            self.ray.set_exclude(&excluded);
+            self.ray.set_collision_mask(mask);
         }
     }
 
@@ -86,12 +98,26 @@ impl CameraArm {
         let margin = self.radius / SHARE_OF_HULL;
         let inside = height.min(hull.height - margin).max(margin);
         let beyond = up * (height - inside);
-        let share = if self.casts_on_ticks { 1.0 } else { self.free_share(feet + up * inside, beyond) };
+        let share = if self.casts_on_ticks { 1.0 } else { self.sweep(feet + up * inside, beyond) };
         feet + up * inside + beyond * share
     }
 
-    /// The share of `arm` that the sphere can travel from `start`.
-    pub fn free_share(&mut self, start: Vec3, arm: Vec3) -> f32 {
+    pub fn place_camera(&mut self, transform: Transform3D) {
+        self.camera.set_global_transform(transform);
+    }
+
+    /// Whether it can ask more than one sweep of the level in a frame.
+    pub fn can_probe(&self) -> bool {
+        self.space.is_some() && self.radius > 0.0
+    }
+}
+
+impl Scenery for CameraArm {
+    fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    fn sweep(&mut self, start: Vec3, arm: Vec3) -> f32 {
         let Some(direction) = arm.try_normalize().filter(|_| self.radius > 0.0) else { return 1.0 };
         let basis =
             Basis::from_quaternion(Quat::from_rotation_arc(Vec3::Z, direction).normalize().to_engine());
@@ -102,7 +128,7 @@ impl CameraArm {
             return 1.0;
         }
         self.spring.set_length(arm.length());
-        let is_squeezed = !self.casts_on_ticks && self.overlaps_at(placement);
+        let is_squeezed = self.overlaps(start);
         self.spring.set_shape(&self.spheres[usize::from(is_squeezed)]);
         if !self.casts_on_ticks {
             self.spring.notify(Node3DNotification::INTERNAL_PHYSICS_PROCESS);
@@ -110,16 +136,23 @@ impl CameraArm {
         (self.spring.get_hit_length() / arm.length()).clamp(0.0, 1.0)
     }
 
-    pub fn place_camera(&mut self, transform: Transform3D) {
-        self.camera.set_global_transform(transform);
+    fn overlaps(&mut self, at: Vec3) -> bool {
+        self.overlap.set_transform(Transform3D::IDENTITY.translated(at.to_engine()));
+        self.space
+            .as_mut()
+            .is_some_and(|space| !space.intersect_shape_ex(&self.overlap).max_results(1).done().is_empty())
     }
 
-    fn overlaps_at(&mut self, placement: Transform3D) -> bool {
-        self.overlap.set_transform(placement);
-        let space = self.spring.get_world_3d().and_then(|world| world.get_direct_space_state());
-        space.is_some_and(|mut space| {
-            !space.intersect_shape_ex(&self.overlap).max_results(1).done().is_empty()
-        })
+    fn ray(&mut self, start: Vec3, motion: Vec3) -> Option<f32> {
+        self.ray.set_from(start.to_engine());
+        self.ray.set_to((start + motion).to_engine());
+        let hit = self
+            .space
+            .as_mut()
+            .filter(|_| (start + motion).is_finite() && start + motion != start)?
+            .intersect_ray(&self.ray);
+        let point: Vector3 = (!hit.is_empty()).then(|| hit.get("position"))??.try_to().ok()?;
+        Some(point.to_core().distance(start) / motion.length())
     }
 }
 

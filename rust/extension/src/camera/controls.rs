@@ -105,6 +105,7 @@ impl RustCharacterCamera {
             &self.input_look_down,
         ]);
         if mode.looks_with_mouse() {
+            self.is_recentering &= stick == Vec2::ZERO;
             self.orbit.look(stick * self.settings.stick_sensitivity * dt, &self.settings);
         } else if stick != Vec2::ZERO {
             controls.pointer = Some(Pointer::Stick(stick));
@@ -158,6 +159,7 @@ impl RustCharacterCamera {
         let turn = Vec2::new(pixels.x, pixels.y) * self.settings.mouse_sensitivity;
         if self.settings.mode.looks_with_mouse() {
             if mouse::is_captured() {
+                self.is_recentering = false;
                 self.orbit.look(turn, &self.settings);
             }
         } else if self.controls.drag_start.is_some() {

@@ -1,8 +1,10 @@
 //! Places the camera on each drawn frame.
 
-use glam::{Vec2, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
+use rust_character_core::body::Hull;
+use rust_character_core::occlusion::{Clearance, Scenery, free_ahead};
 use rust_character_core::orbit::{Orbit, REFRAME_TIME, closed_in, stick_direction};
 use rust_character_core::settings::camera::CameraMode;
 
@@ -14,6 +16,15 @@ use crate::busy;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 
+/// It looks for the walls that it will meet after these many seconds.
+const FORESIGHT: [f32; 2] = [0.12, 0.3];
+/// It expects the view to go on turning by no more than this many radians.
+const MOST_FORESEEN_TURN: f32 = 0.7;
+/// The arm starts this many metres clear of a wall beside it, or its sweep would stop on that wall.
+const SHOULDER_MARGIN: f32 = 0.03;
+/// The model is hidden within the first of these many metres of the collider, and shows again beyond the second.
+const CLOSE: [f32; 2] = [0.2, 0.3];
+
 /// What the rig remembers of the last frame.
 #[derive(Clone, Copy)]
 pub struct LastFrame {
@@ -23,6 +34,12 @@ pub struct LastFrame {
     turned: f64,
     /// The share of the standing height that the view is at.
     stature: f32,
+    /// Where the feet were drawn, and how far above their usual height the damping held the view.
+    feet: Vec3,
+    lag: f32,
+    rotation: Quat,
+    /// The camera was so near that the model would show from inside.
+    is_close: bool,
 }
 
 impl RustCharacterCamera {
@@ -65,11 +82,15 @@ impl RustCharacterCamera {
         }
         let target = self.followed_node()?;
         // The character may reset its interpolation, which notifies this node.
-        let _let_go = busy::let_go(self);
-        let subject = match target.clone().try_dynify::<dyn Followed>() {
+        let let_go = busy::let_go(self);
+        let mut subject = match target.clone().try_dynify::<dyn Followed>() {
             Ok(mut controller) => controller.dyn_bind_mut().camera_target(),
             Err(other) => CameraTarget::of_other(&other),
         };
+        drop(let_go);
+        subject.is_script_steered = !subject.takes_input && self.always_look;
+        (subject.is_player, subject.takes_input) =
+            (subject.is_player || self.always_look, subject.takes_input || self.always_look);
         Some((target, subject))
     }
 
@@ -83,14 +104,41 @@ impl RustCharacterCamera {
         } else {
             (target.get_global_transform(), 1.0)
         };
-        let frame = self.steer_orbit(target.instance_id(), subject, between_ticks, dt);
-        let height = self.settings.camera_height * frame.stature + subject.feed.step_offset_at(between_ticks);
-        let feet = drawn.origin.to_core() + subject.hull.sole;
-        if (feet + subject.up * height).is_finite() {
-            self.cast_arm(&target, &subject, feet, height, dt);
+        let mut frame = self.steer_orbit(target.instance_id(), subject, between_ticks, dt);
+        (frame.feet, frame.rotation) = (drawn.origin.to_core() + subject.hull.sole, self.orbit.rotation());
+        let last = self.last.filter(|last| {
+            last.subject.feed.teleports == subject.feed.teleports && last.target == frame.target
+        });
+        frame.lag = last.map_or(0.0, |last| self.damped(&last, &frame, dt));
+        let height = self.settings.camera_height * frame.stature
+            + subject.feed.step_offset_at(between_ticks)
+            + frame.lag;
+        if (frame.feet + subject.up * height).is_finite() {
+            // A vehicle is drawn on its way to the last tick, and the physics world has taken one more step.
+            let ahead = subject.feed.frame_velocity
+                * (2.0 - between_ticks)
+                * target.get_physics_process_delta_time() as f32;
+            let spin = last
+                .filter(|_| dt > 0.0)
+                .map_or(Vec3::ZERO, |last| turn_between(last.rotation, frame.rotation) / dt);
+            let eye = self.cast_arm(&target, &frame, height, [ahead, spin], dt) - frame.feet;
+            let Hull { radius, height, .. } = subject.hull;
+            let nearest = subject.up * eye.dot(subject.up).min(height - radius).max(radius);
+            frame.is_close =
+                eye.distance(nearest) < radius + CLOSE[usize::from(last.is_some_and(|last| last.is_close))];
         }
-        self.cull_model(subject.model.filter(|_| self.settings.mode == CameraMode::FirstPerson));
+        self.cull_model(
+            subject.model.filter(|_| frame.is_close || self.settings.mode == CameraMode::FirstPerson),
+        );
         frame
+    }
+
+    /// A lift is followed at once, and the character never leaves the picture.
+    fn damped(&self, last: &LastFrame, frame: &LastFrame, dt: f32) -> f32 {
+        let (time, most) = (self.settings.vertical_damping, self.settings.camera_height);
+        let rise = (frame.feet - last.feet - frame.subject.feed.frame_velocity * dt).dot(frame.subject.up);
+        let applies = time > 0.0 && rise.is_finite() && self.settings.mode != CameraMode::FirstPerson;
+        if applies { ((last.lag - rise) * (1.0 - closed_in(dt, time))).clamp(-most, most) } else { 0.0 }
     }
 
     fn cull_model(&mut self, model: Option<InstanceId>) {
@@ -116,8 +164,17 @@ impl RustCharacterCamera {
         let stature = Some(hull.height / hull.standing_height)
             .filter(|share| (0.0..1.0).contains(share))
             .unwrap_or(1.0);
-        let mut frame =
-            LastFrame { subject, target, mode, turned: subject.feed.turned_at(between_ticks), stature };
+        let mut frame = LastFrame {
+            subject,
+            target,
+            mode,
+            turned: subject.feed.turned_at(between_ticks),
+            stature,
+            feet: Vec3::NAN,
+            lag: 0.0,
+            rotation: Quat::IDENTITY,
+            is_close: false,
+        };
         let is_same_view = |last: &LastFrame| {
             last.mode == mode && (last.target == target || mode != CameraMode::FirstPerson)
         };
@@ -134,11 +191,17 @@ impl RustCharacterCamera {
         if last.subject.feed.teleports != subject.feed.teleports {
             self.orbit.cut();
         }
-        if mode == CameraMode::FirstPerson {
+        if mode == CameraMode::FirstPerson && !subject.is_script_steered {
             self.orbit.turn(Vec2::NEG_X * (frame.turned - last.turned) as f32, &self.settings);
         }
         if let Some(direction) = subject.toward_lock_target.filter(|_| mode.looks_with_mouse()) {
+            // A target's origin may be at its feet or at its head.
+            let level = direction.dot(subject.up).clamp(0.0, self.settings.camera_height);
             self.orbit.track(direction, dt);
+            self.orbit.tilt_toward(direction - subject.up * level, &self.settings, dt);
+        } else if self.is_recentering {
+            self.is_recentering =
+                mode == CameraMode::ThirdPerson && !self.orbit.recenter(subject.facing, &self.settings, dt);
         }
         self.orbit.level_with(subject.up, dt);
         self.orbit.reframe(&self.settings, self.aiming, dt);
@@ -146,7 +209,16 @@ impl RustCharacterCamera {
         frame
     }
 
-    fn cast_arm(&mut self, target: &Gd<Node3D>, subject: &CameraTarget, feet: Vec3, height: f32, dt: f32) {
+    /// Gives the camera's position. `ahead` leads from where things are drawn to where they are, and `spin` is the view's.
+    fn cast_arm(
+        &mut self,
+        target: &Gd<Node3D>,
+        frame: &LastFrame,
+        height: f32,
+        [ahead, spin]: [Vec3; 2],
+        dt: f32,
+    ) -> Vec3 {
+        let LastFrame { subject, feet, .. } = *frame;
         let (settings, mask, mut orbit) = (self.settings, self.collision_mask, self.orbit);
         let pan = self.pan.limit_length(Some(settings.max_pan));
         let pan = if settings.mode == CameraMode::Isometric && pan.is_finite() {
@@ -161,12 +233,39 @@ impl RustCharacterCamera {
         let basis = Basis::from_quaternion(orbit.rotation().to_engine());
         // The arm is placed through this node's transform, which a script may have spoilt.
         rig.set_global_transform(Transform3D::new(basis, feet.to_engine()));
-        let pivot = arm.raise_pivot(feet, subject.up, height, subject.hull);
-        rig.set_global_transform(Transform3D::new(basis, pivot.to_engine()));
-        let open = orbit.arm() + stick_direction(pan, orbit.rotation(), subject.up);
-        let reach = orbit.reach(arm.free_share(pivot, open), &settings, dt);
-        arm.place_camera(Transform3D::new(basis, (pivot + open * reach).to_engine()));
+        let pivot = arm.raise_pivot(feet + ahead, subject.up, height, subject.hull);
+        rig.set_global_transform(Transform3D::new(basis, (pivot - ahead).to_engine()));
+        let (mut start, mut back) = (pivot, orbit.arm() + stick_direction(pan, orbit.rotation(), subject.up));
+        let (clearance, mut soon_free);
+        if arm.can_probe() && back != Vec3::ZERO {
+            // A wall at its side takes the shoulder's offset, and leaves the distance.
+            let shoulder = orbit.shoulder();
+            let free = if shoulder == Vec3::ZERO { 1.0 } else { arm.sweep(pivot, shoulder) };
+            let margin = if free < 1.0 { SHOULDER_MARGIN / shoulder.length() } else { 0.0 };
+            start += shoulder * orbit.shoulder_reach((free - margin).max(0.0), &settings, dt);
+            (back, soon_free) = (back - shoulder, 1.0_f32);
+            for seconds in FORESIGHT.into_iter().filter(|_| [subject.feed.velocity, spin] != [Vec3::ZERO; 2])
+            {
+                let turn = Quat::from_scaled_axis((spin * seconds).clamp_length_max(MOST_FORESEEN_TURN));
+                let way = subject.feed.velocity * seconds;
+                let way = way * arm.ray(start, way).map_or(1.0, |share| share / 2.0);
+                soon_free = soon_free.min(free_ahead(&mut arm, start + way, turn * back));
+            }
+            clearance = Clearance::along(&mut arm, start, back);
+        } else {
+            (clearance, soon_free) = (Clearance::of_sweep(arm.sweep(start, back)), 1.0);
+        }
+        let eye =
+            start + back * clearance.outside(orbit.reach(clearance.free, soon_free, &settings, dt)) - ahead;
+        arm.place_camera(Transform3D::new(basis, eye.to_engine()));
         drop(rig);
         (self.arm, self.orbit) = (Some(arm), orbit);
+        eye
     }
+}
+
+/// The shorter way round, as an axis and an angle.
+fn turn_between(from: Quat, to: Quat) -> Vec3 {
+    let turn = to * from.inverse();
+    if from == to { Vec3::ZERO } else { (turn * turn.w.signum()).to_scaled_axis() }
 }

@@ -10,7 +10,9 @@ impl RustCharacterCamera {
         let mode = self.settings.mode;
         match property {
             "aim_zoom" | "aim_shoulder_offset" | "input_aim" | "input_swap_shoulder" => mode == ThirdPerson,
-            "distance" | "min_distance" | "max_distance" | "shoulder_offset" => mode != FirstPerson,
+            "vertical_damping" | "distance" | "min_distance" | "max_distance" | "shoulder_offset" => {
+                mode != FirstPerson
+            }
             "input_zoom_in" | "input_zoom_out" => mode != FirstPerson,
             "pan" | "max_pan" | "input_camera_turn" | "input_camera_pan" => mode == Isometric,
             "initial_yaw" | "aim_height" => !mode.looks_with_mouse(),

@@ -2,6 +2,7 @@
 
 mod aim;
 mod arm;
+mod commands;
 mod controls;
 mod first_person;
 mod follow;
@@ -40,13 +41,17 @@ with_camera_settings!(class_with_settings {
         #[export]
         #[var(get)]
         target: Option<Gd<Node3D>>,
-        /// The physics layers that push the camera in. The character that it follows never does.
+        /// The physics layers that push the camera in. The character that it follows never does, and one on layer 2 only
+        /// if that layer is here.
         #[export(flags_3d_physics)]
         #[init(val = 1)]
         collision_mask: u32,
         /// How far an isometric view is moved off the character, right and down, in metres. Limited by `max_pan`.
         #[export]
         pan: Vector2,
+        /// Takes the view and lets the player look around even while a script or a rollback library moves the character.
+        #[export]
+        always_look: bool,
 
         #[export_group(name = "Input Actions", prefix = "input_")]
         /// Like each action here, it gets default bindings if the Input Map lacks it. An empty name switches it off.
@@ -114,6 +119,7 @@ with_camera_settings!(class_with_settings {
         last: Option<LastFrame>,
         /// It has made its camera the current one.
         has_view: bool,
+        is_recentering: bool,
         has_entered: bool,
         problems: Problems,
     }

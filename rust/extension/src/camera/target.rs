@@ -21,12 +21,16 @@ pub struct CameraFeed {
     /// The sum of the turns that were not the player's doing, in radians.
     turned: [f64; 2],
     pub teleports: u32,
+    /// Across the floor, and that of the floor itself.
+    pub velocity: Vec3,
+    pub frame_velocity: Vec3,
 }
 
 impl CameraFeed {
     /// `turn` is the part of the tick's turn that was not the player's doing.
     pub fn advance(&mut self, motion: &Motion, turn: f32) {
         self.step_offset = [self.step_offset[1], motion.step_offset];
+        (self.velocity, self.frame_velocity) = (motion.travel_velocity, motion.frame_velocity());
         self.turned = [self.turned[1], self.turned[1] + f64::from(turn)];
     }
 
@@ -59,6 +63,8 @@ pub struct CameraTarget {
     pub device: Device,
     pub is_player: bool,
     pub takes_input: bool,
+    /// The player looks around, but something else turns the character.
+    pub is_script_steered: bool,
 }
 
 impl CameraTarget {
@@ -75,6 +81,7 @@ impl CameraTarget {
             device: Device::Any,
             is_player: true,
             takes_input: true,
+            is_script_steered: false,
         }
     }
 }

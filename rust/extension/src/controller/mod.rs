@@ -22,7 +22,7 @@ use rust_character_core::with_movement_settings;
 
 use self::ability::ScriptedAbility;
 use self::animation::AnimationLink;
-pub use self::api::ControlOverride;
+pub use self::api::{ControlOverride, Relocations};
 use self::body::KinematicBody;
 pub use self::body::Trace;
 use self::events::EventQueue;
@@ -207,6 +207,7 @@ with_movement_settings!(class_with_settings {
         abilities: Rc<Vec<ScriptedAbility>>,
         camera: Option<Gd<RustCharacterCamera>>,
         camera_feed: CameraFeed,
+        relocations: Relocations,
         are_children_found: bool,
         has_entered: bool,
         problems: Problems,

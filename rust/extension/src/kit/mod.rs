@@ -121,5 +121,7 @@ fn is_clear(
             .is_ok_and(|node| node == target.clone().upcast() || target.is_ancestor_of(&node))
     };
     from == to
-        || space.is_some_and(|mut space| space.intersect_ray(&ray).get("collider").is_none_or(is_target))
+        || space.is_some_and(|mut space| {
+            crate::world::cast_through_players(&mut space, &mut ray).get("collider").is_none_or(is_target)
+        })
 }

@@ -31,6 +31,10 @@ impl Map {
             .map_or_else(Vec::new, |path| path.as_slice().iter().map(|corner| corner.to_core()).collect())
     }
 
+    pub fn nearest(&mut self, point: Vector3) -> Option<Vec3> {
+        self.ask::<Vector3>("map_get_closest_point", vslice![point]).map(ToCore::to_core)
+    }
+
     fn ask<T: FromGodot>(&mut self, method: &str, arguments: &[Variant]) -> Option<T> {
         self.server.call(method, &[std::slice::from_ref(&self.rid), arguments].concat()).try_to().ok()
     }

@@ -24,6 +24,11 @@ const MESH_PATIENCE: f32 = 5.0;
 const REGION_PATIENCE: f32 = 0.2;
 /// A steady course is the cheapest to move and to pose, so it is not corrected by less than this many radians.
 const LEAST_CORRECTION: f32 = 0.05;
+/// It plans again this many times when it is stuck, if others are near or it has come `REPLAN_DISTANCE` metres.
+const TRIES: u8 = 5;
+const REPLAN_DISTANCE: f32 = 0.5;
+/// A swerve is checked against the mesh this many metres ahead.
+const SWERVE_REACH: f32 = 0.5;
 const CROWD_CELL_METRES: f32 = 4.0;
 
 /// Each living navigator, with its world.
@@ -66,6 +71,9 @@ pub struct RustCharacterNavigator {
 
     goal: Vec3,
     trip: Option<Trip>,
+    planned_at: Vec3,
+    tries_left: u8,
+    has_mesh: bool,
     character: Option<Gd<RustCharacterController>>,
     /// Its entry in `CROWD`, and where that is.
     member: Option<[InstanceId; 2]>,
@@ -88,6 +96,7 @@ impl RustCharacterNavigator {
     pub fn move_to(&mut self, point: Vector3) {
         if point.is_finite() {
             (self.goal, self.trip) = (point.to_core(), Some(Trip::Planning { waited: 0.0 }));
+            self.tries_left = TRIES;
         } else {
             self.report(
                 "`move_to` was given NaN or infinity, which it ignored. Look for a division by zero.",
@@ -132,9 +141,13 @@ impl Periodic for RustCharacterNavigator {
         let _busy = Busy::new(self);
         let Some(mut character) = alive(&self.character) else { return };
         let feet = character.get_global_position().to_core();
-        let (is_dead, course) = {
+        let (is_dead, course, (top_speed, braking)) = {
             let character = character.bind();
-            (character.state() == StateName::Dead, character.get_move_direction().to_core())
+            (
+                character.state() == StateName::Dead,
+                character.get_move_direction().to_core(),
+                character.top_speed_and_braking(),
+            )
         };
         self.stand_at((!is_dead).then_some(feet));
         if is_dead && self.is_moving() {
@@ -144,10 +157,28 @@ impl Periodic for RustCharacterNavigator {
             self.trip = Some(self.plan(&character, waited + dt));
         }
         let Some(Trip::Walking(route)) = &mut self.trip else { return };
-        match route.follow(feet, self.arrival_distance, dt) {
-            Progress::Toward(heading) => {
-                let heading = self.bend(heading, feet);
-                if heading.distance(course) > LEAST_CORRECTION {
+        let progress = route.follow(feet, self.arrival_distance, dt);
+        let (is_lost, limit) = (route.is_left(feet), route.speed_limit(feet, braking, STEER_INTERVAL));
+        // One that the mesh does not reach would be lost again at once.
+        let has_moved = feet.distance(self.planned_at) > REPLAN_DISTANCE;
+        match progress {
+            Progress::Toward(_) | Progress::Stuck
+                if has_moved && (is_lost || progress == Progress::Stuck) && self.tries_left > 0 =>
+            {
+                self.tries_left -= u8::from(!is_lost);
+                self.trip = Some(self.plan(&character, 0.0));
+            }
+            Progress::Stuck if self.tries_left > 0 && self.bend(Vec3::X, feet) != Vec3::X => {
+                // Others are in the way, and they move.
+                self.tries_left -= 1;
+                self.trip = Some(self.plan(&character, 0.0));
+            }
+            Progress::Toward(straight) => {
+                let bent = self.bend(straight, feet);
+                let is_aside = bent.distance(straight) > LEAST_CORRECTION;
+                let heading = if is_aside { self.kept_on_mesh(&character, bent, feet) } else { bent };
+                let heading = heading.clamp_length_max(limit / top_speed.max(f32::EPSILON));
+                if heading.distance(course) * top_speed.max(1.0).sqrt() > LEAST_CORRECTION {
                     character.bind_mut().set_move_direction(heading.to_engine());
                 }
             }
@@ -183,7 +214,9 @@ impl RustCharacterNavigator {
             self.report("the player steers its character. Turn the controller's `player_controlled` off.");
         }
         let (mut map, from) = (Map::around(&character.clone().upcast()), character.get_global_position());
+        self.planned_at = from.to_core();
         let path = map.as_mut().map(|map| map.path(from, self.goal.to_engine(), self.navigation_layers));
+        self.has_mesh = path.as_ref().is_some_and(|path| !path.is_empty());
         if let Some(path) = path.filter(|path| !path.is_empty()) {
             return Trip::Walking(Route::new(path, self.goal));
         }
@@ -208,6 +241,16 @@ impl RustCharacterNavigator {
                 .within(feet, self.personal_space)
                 .filter(|([id, theirs], _)| *id != own && *theirs == world);
             avoid(heading, others.map(|(_, place)| place - feet), self.personal_space)
+        })
+    }
+
+    /// Others must not steer it into a wall or off a ledge.
+    fn kept_on_mesh(&self, character: &Gd<RustCharacterController>, heading: Vec3, feet: Vec3) -> Vec3 {
+        let wanted = feet + heading.normalize_or_zero() * SWERVE_REACH;
+        let mut map = Map::around(&character.clone().upcast()).filter(|_| self.has_mesh);
+        let nearest = map.as_mut().and_then(|map| map.nearest(wanted.to_engine()));
+        nearest.map_or(heading, |point| {
+            ((point - feet).with_y(0.0) / SWERVE_REACH).clamp_length_max(1.0) * heading.length()
         })
     }
 

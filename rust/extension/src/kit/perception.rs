@@ -1,5 +1,7 @@
 //! `RustCharacterPerception`, and the noises that all of them hear.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
@@ -23,15 +25,16 @@ use crate::world::{self, Periodic};
 const LOOK_INTERVAL: f32 = 0.1;
 const HEARING_CELL_METRES: f32 = 8.0;
 
+#[derive(Default)]
 struct Targets {
     frame: u64,
-    /// The hash of its name, as a name must not outlive the engine.
-    group: u32,
-    places: Vec<(InstanceId, Vector3)>,
+    by_group: HashMap<u32, Grid<InstanceId>>,
 }
 
 /// Where each living listener is.
 struct Listeners(Grid<InstanceId>);
+
+const TARGET_CELL_METRES: f32 = 16.0;
 
 #[derive(Default)]
 struct BadNoise(bool);
@@ -224,43 +227,55 @@ impl RustCharacterPerception {
     /// The target that it sees best, and how fast that fills the bucket.
     fn look(&self, viewer: &Gd<RustCharacterController>, feet: Vector3) -> Option<(f32, Stimulus)> {
         let (settings, is_tracked) = (&self.settings, self.bucket.is_alarmed && self.seen.is_some());
-        let targets = self.targets_near(feet);
-        let sightings = targets.into_iter().filter_map(|(target, position)| {
+        let (facing, mut targets) = (viewer.bind().get_facing().to_core(), self.targets_near(feet));
+        // The nearest are mostly seen best, and a target that cannot beat the best so far needs no ray.
+        targets.sort_by(|a, b| {
+            a.1.distance_squared(feet.to_core()).total_cmp(&b.1.distance_squared(feet.to_core()))
+        });
+        let mut best: Option<(f32, Stimulus)> = None;
+        for (id, position) in targets {
+            let beats = |rate: &f32| best.is_none_or(|(best, _)| *rate > best);
+            let rate_if = |crouches| {
+                settings.sight_rate(facing, position - feet.to_core(), crouches, is_tracked).filter(beats)
+            };
+            let target =
+                rate_if(false).or(rate_if(true)).and_then(|_| Gd::<Node>::try_from_instance_id(id).ok());
+            let Some(target) = target else { continue };
             let body = target.clone().try_cast::<RustCharacterController>().ok();
             let is_game =
                 body.as_ref().is_none_or(|body| body != viewer && body.bind().state() != StateName::Dead);
             let crouches = body.is_some_and(|body| body.bind().is_crouching());
-            let facing = viewer.bind().get_facing().to_core();
-            let rate = settings.sight_rate(facing, (position - feet).to_core(), crouches, is_tracked)?;
-            let eyes = Vector3::UP * settings.eye_height;
-            let line = [feet + eyes, position + eyes * settings.visibility(crouches)];
-            let is_seen = is_game
-                && world_of(&target) == self.world
-                && is_clear(viewer, &target.clone().cast(), line, self.wall_mask);
-            is_seen.then(|| (rate, stimulus_from(position, Some(&target))))
-        });
-        sightings.max_by(|a, b| a.0.total_cmp(&b.0))
+            let Some(rate) = rate_if(crouches).filter(|_| is_game && world_of(&target) == self.world) else {
+                continue;
+            };
+            let (eyes, position) = (Vector3::UP * settings.eye_height, position.to_engine());
+            if is_clear(
+                viewer,
+                &target.clone().cast(),
+                [feet + eyes, position + eyes * settings.visibility(crouches)],
+                self.wall_mask,
+            ) {
+                best = Some((rate, stimulus_from(position, Some(&target))));
+            }
+        }
+        best
     }
 
-    /// The group is gathered once in a tick, for all who look for it.
-    fn targets_near(&self, feet: Vector3) -> Vec<(Gd<Node>, Vector3)> {
+    /// Each group is gathered once in a tick, for all who look for it.
+    fn targets_near(&self, feet: Vector3) -> Vec<(InstanceId, Vec3)> {
         let frame = Engine::singleton().get_physics_frames();
-        world::with(|targets: &mut Option<Targets>| {
-            let group = self.target_group.hash_u32();
-            targets.take_if(|targets| (targets.frame, targets.group) != (frame, group));
-            let targets = targets.get_or_insert_with(|| {
-                let nodes = self.base().get_tree().get_nodes_in_group(&self.target_group);
-                let places = nodes
-                    .iter_shared()
-                    .filter_map(|node| Some((node.instance_id(), position_of(&node)?)))
-                    .collect();
-                Targets { frame, group, places }
+        world::with(|targets: &mut Targets| {
+            if std::mem::replace(&mut targets.frame, frame) != frame {
+                targets.by_group.clear();
+            }
+            let grid = targets.by_group.entry(self.target_group.hash_u32()).or_insert_with(|| {
+                let mut grid = Grid::new(TARGET_CELL_METRES);
+                for node in self.base().get_tree().get_nodes_in_group(&self.target_group).iter_shared() {
+                    grid.shift(node.instance_id(), None, position_of(&node).map(ToCore::to_core));
+                }
+                grid
             });
-            let near = targets
-                .places
-                .iter()
-                .filter(|(_, place)| place.distance_to(feet) < self.settings.sight_range);
-            near.filter_map(|&(id, place)| Some((Gd::try_from_instance_id(id).ok()?, place))).collect()
+            grid.within(feet.to_core(), self.settings.sight_range).collect()
         })
     }
 

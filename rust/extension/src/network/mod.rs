@@ -20,6 +20,8 @@ use crate::controller::{ControlOverride, RustCharacterController};
 use crate::problems::Problems;
 
 const SERVER: i32 = 1;
+/// A client starts again after this many seconds with no state, as the server may have loaded its level later.
+const PATIENCE: f32 = 1.5;
 const SUBSCRIBE: &str = "_subscribe";
 const COMMANDS: &str = "_take_commands";
 const STATE: &str = "_take_state";
@@ -52,6 +54,8 @@ pub struct RustCharacterNetwork {
     named_peer: Option<i32>,
     peers: Option<Peers>,
     role: Option<Role>,
+    /// Seconds since a client last heard from the server, or asked it.
+    silence: f32,
     control: Option<ControlOverride>,
     problems: Problems,
     base: Base<Node>,
@@ -82,7 +86,11 @@ impl RustCharacterNetwork {
 
     #[func]
     fn _take_state(&mut self, packet: Variant) {
-        match (self.read_from_server(&packet), &mut self.role) {
+        let state = self.read_from_server(&packet);
+        if state.is_some() {
+            self.silence = 0.0;
+        }
+        match (state, &mut self.role) {
             (Some(state), Some(Role::Owner(owner))) => owner.receive(state),
             (Some(state), Some(Role::Onlooker(onlooker))) => onlooker.receive(state),
             _ => {}
@@ -139,6 +147,15 @@ impl RustCharacterNetwork {
             self.take_role(peers);
         }
         let dt = self.base().get_physics_process_delta_time() as f32;
+        self.silence += dt;
+        if self.silence > PATIENCE {
+            self.silence = 0.0;
+            match &mut self.role {
+                Some(Role::Owner(owner)) => *owner = Owner::default(),
+                Some(Role::Onlooker(onlooker)) => *onlooker = Onlooker::default(),
+                _ => {}
+            }
+        }
         let Some(mut role) = self.role.take_if(|_| dt > 0.0) else { return };
         // The character's signals run scripts, which may use this node.
         let mut link = Link { node: self.to_gd() };
@@ -156,8 +173,11 @@ impl RustCharacterNetwork {
 
     /// None while connecting, and after the connection is lost.
     fn present_peers(&self, character: &Gd<RustCharacterController>) -> Option<Peers> {
-        let own = match self.base().get_multiplayer()?.get_multiplayer_peer() {
+        let api = self.base().get_multiplayer()?;
+        let own = match api.get_multiplayer_peer() {
             Some(peer) if peer.get_connection_status() != ConnectionStatus::CONNECTED => return None,
+            // It is connected, but has yet to be authenticated.
+            Some(peer) if peer.get_unique_id() != SERVER && !api.get_peers().contains(SERVER) => return None,
             Some(peer) => peer.get_unique_id(),
             None => SERVER,
         };
@@ -176,7 +196,7 @@ impl RustCharacterNetwork {
             _ if own == owner => Role::Owner(Owner::default()),
             _ => Role::Onlooker(Onlooker::default()),
         });
-        self.peers = peers;
+        (self.peers, self.silence) = (peers, 0.0);
         character.keep_cues(matches!(self.role, Some(Role::Server(_))));
         // The server's own characters run as they would offline.
         if peers != Some(Peers { own: SERVER, owner: SERVER }) {

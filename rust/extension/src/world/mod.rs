@@ -4,6 +4,7 @@ mod cameras;
 mod movers;
 mod own_bodies;
 mod scheduler;
+mod see_through;
 mod storage;
 mod timers;
 
@@ -13,6 +14,7 @@ pub use self::cameras::visibility_at;
 pub use self::movers::{Movers, watch_movers};
 pub use self::own_bodies::{own_bodies_revision, with_own_bodies};
 pub use self::scheduler::{Animated, FollowUp, add_animator, remove_animator, start};
+pub use self::see_through::{cast_through_players, note_layers, see_through, see_through_revision};
 pub use self::storage::{clear, shared, with};
 pub use self::timers::{Periodic, stop_timer};
 

@@ -14,6 +14,15 @@ use crate::controller::ability::ScriptedAbility;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::{alive, children_of_type, model_of};
 
+/// How scripts have moved a character other than by its own legs, in all.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Relocations {
+    /// Calls of `teleport`.
+    pub teleports: u32,
+    /// The sum of the jumps of its transform, as when the world's origin is shifted.
+    pub shift: glam::DVec3,
+}
+
 impl RustCharacterController {
     pub(in crate::controller) fn take_in_changes(&mut self) {
         if self.body.is_in_tree {
@@ -133,6 +142,7 @@ impl RustCharacterController {
         }
         self.character.motion.position = now.origin.to_core();
         if now.origin.distance_to(last.origin) > TELEPORT_DISTANCE {
+            self.relocations.shift += (now.origin - last.origin).to_core().as_dvec3();
             self.cut_to(now.origin.to_core());
         }
     }

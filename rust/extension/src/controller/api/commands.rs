@@ -6,8 +6,10 @@ use rust_character_core::character::{Character, Press, Rules};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
 use rust_character_core::movement::Ground;
+use rust_character_core::settings::movement::Settings;
 
 use super::RustCharacterController;
+use super::changes::Relocations;
 use crate::controller::actions::ListedActions;
 use crate::controller::body::Trace;
 use crate::convert::ToEngine;
@@ -73,9 +75,10 @@ impl RustCharacterController {
         self.command(|this| this.change(|character, _, rules, events| character.revive(rules, events)));
     }
 
-    /// Puts the character at a global position, at rest. The camera cuts there, and no platform follows.
+    /// Puts the character at a global position, at rest. The camera cuts there, and no platform follows. With a
+    /// `facing`, it is turned that way too.
     #[func]
-    fn teleport(&mut self, position: Vector3) {
+    fn teleport(&mut self, position: Vector3, #[opt(default = Vector3::ZERO)] facing: Vector3) {
         let Some(target) = self.finite("teleport", position) else { return };
         if !self.base().is_inside_tree() {
             return self.base_mut().set_position(position);
@@ -83,7 +86,11 @@ impl RustCharacterController {
         self.base_mut().set_global_position(position);
         self.base_mut().set_velocity(Vector3::ZERO);
         self.take_in_changes();
+        if facing != Vector3::ZERO {
+            self.set_facing(facing);
+        }
         self.cut_to(target);
+        self.relocations.teleports += 1;
     }
 
     /// Adds a velocity, in metres per second, that then wears off like any other. Writing `velocity` works too.
@@ -149,6 +156,18 @@ impl RustCharacterController {
 impl RustCharacterController {
     pub fn state(&self) -> StateName {
         self.character.state()
+    }
+
+    pub fn relocations(&mut self) -> Relocations {
+        self.take_in_changes();
+        self.relocations
+    }
+
+    /// In the direction of `move_direction`, at its full length. With how fast it can slow down.
+    pub fn top_speed_and_braking(&self) -> (f32, f32) {
+        let Settings { acceleration, friction, .. } = self.settings;
+        let braking = if friction > 0.0 { acceleration.min(friction) } else { acceleration };
+        (self.top_speeds().for_gait(self.intent.sprint_held, self.character.crouched), braking)
     }
 
     pub fn ground(&self) -> Option<Ground> {

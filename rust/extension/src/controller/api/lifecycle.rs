@@ -30,7 +30,7 @@ impl ICharacterBody3D for RustCharacterController {
             Node3DNotification::READY if self.has_entered && self.player_controlled => {
                 self.player.add_default_bindings()
             }
-            Node3DNotification::EXIT_TREE => (self.body.is_in_tree, self.body.has_space) = (false, false),
+            Node3DNotification::EXIT_TREE => self.body.exit(),
             Node3DNotification::EXIT_WORLD => self.body.queries = None,
             Node3DNotification::CHILD_ORDER_CHANGED => self.are_children_found = false,
             Node3DNotification::UNPAUSED => self.player.ignores_presses = true,

@@ -13,5 +13,6 @@ mod signals;
 mod tick;
 mod tuning;
 
+pub use self::changes::Relocations;
 pub use self::replication::ControlOverride;
 use super::RustCharacterController;

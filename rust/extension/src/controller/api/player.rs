@@ -132,6 +132,7 @@ impl Followed for RustCharacterController {
             device: self.player.reader.device,
             is_player: self.player_controlled,
             takes_input: self.takes_input(),
+            is_script_steered: false,
         }
     }
 }

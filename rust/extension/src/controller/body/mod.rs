@@ -104,7 +104,13 @@ impl KinematicBody {
     pub fn enter(&mut self) {
         (self.is_in_tree, self.entry_frame) = (true, Engine::singleton().get_physics_frames());
         self.movers = world::shared();
+        world::note_layers(self.node.get_rid(), self.node.get_collision_layer());
         self.look_for_space();
+    }
+
+    pub fn exit(&mut self) {
+        (self.is_in_tree, self.has_space) = (false, false);
+        world::note_layers(self.node.get_rid(), 0);
     }
 
     pub fn look_for_space(&mut self) {

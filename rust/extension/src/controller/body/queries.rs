@@ -75,6 +75,7 @@ pub struct Queries {
     ray_filter: RayFilter,
     /// The body and those beneath it, as of a revision.
     excluded: (Array<Rid>, Option<u32>),
+    layers: u32,
     meets_own_kind: bool,
     /// The floor last asked about, and its kind.
     floor: Option<(BodyId, Floor)>,
@@ -93,6 +94,7 @@ impl Queries {
             is_unheard: !body.has_method("_notification") && !body.get_tree().is_debugging_collisions_hint(),
             ray_filter: RayFilter::default(),
             excluded: Default::default(),
+            layers: 0,
             meets_own_kind: false,
             floor: None,
             traces: None,
@@ -108,7 +110,11 @@ impl Queries {
         if self.excluded.1 != Some(revision) {
             self.excluded = (world::with_own_bodies(body), Some(revision));
         }
-        self.meets_own_kind = body.get_collision_layer() & mask != 0;
+        let layers = body.get_collision_layer();
+        if std::mem::replace(&mut self.layers, layers) != layers {
+            world::note_layers(self.body, layers);
+        }
+        self.meets_own_kind = layers & mask != 0;
         let excluded = (self.meets_own_kind || self.excluded.0.len() > 1).then_some((self.body, revision));
         self.ray_filter = RayFilter { mask, excluded };
         self.margin = body.get_safe_margin();

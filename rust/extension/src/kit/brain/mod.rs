@@ -9,6 +9,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use rust_character_core::actions::StateName;
 use rust_character_core::kit::brain::{Brain, BrainSettings, Order, Senses, State};
+use rust_character_core::movement::TELEPORT_DISTANCE;
 use rust_character_core::settings::Choice;
 use rust_character_core::with_brain_settings;
 
@@ -19,7 +20,7 @@ use super::perception::RustCharacterPerception;
 use super::{NO_CHARACTER, cached_part, character_of, chest_of, is_in_game, plain_settings};
 use crate::animator::RustCharacterAnimator;
 use crate::busy::{self, Busy};
-use crate::controller::RustCharacterController;
+use crate::controller::{Relocations, RustCharacterController};
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::{alive, children_of_type};
 use crate::hooks::ask;
@@ -59,6 +60,9 @@ with_brain_settings!(class_with_settings {
         #[init(val = "idle".into())]
         state_name: StringName,
         character: Option<Gd<RustCharacterController>>,
+        /// Those that its post has followed, and where the character last left the tree.
+        relocations: Relocations,
+        left_at: Option<Vec3>,
         parts: Parts,
         problems: Problems,
     }
@@ -114,12 +118,13 @@ impl Periodic for RustCharacterBrain {
             return;
         }
         let senses = Senses { is_dead, facing, ..self.sense(&character) };
+        let was_moved = self.follow_relocations(character, &senses);
         let brain = self.brain.get_or_insert_with(|| Brain::posted_at(senses.position, senses.facing));
         let before = brain.state;
         let patrol = self.patrol.as_slice().iter().map(|offset| offset.to_core());
         let order = brain.think(&senses, patrol, &self.settings, dt);
         let has_changed = brain.state != before || before == State::Custom;
-        self.carry_out(order, has_changed && before != State::Custom);
+        self.carry_out(order, was_moved || has_changed && before != State::Custom);
         if has_changed {
             self.announce();
         }
@@ -132,7 +137,27 @@ impl RustCharacterBrain {
         world::stop_timer(self.base().instance_id());
         self.carry_out(Order::default(), true);
         self.brain.iter_mut().for_each(Brain::set_out_again);
-        self.character = None;
+        self.left_at = self
+            .character
+            .take()
+            .filter(Gd::is_instance_valid)
+            .map(|character| character.get_global_position().to_core());
+    }
+
+    /// A teleport, or coming back into the tree elsewhere, gives it a new post. Returns whether the post moved.
+    fn follow_relocations(&mut self, mut character: Gd<RustCharacterController>, senses: &Senses) -> bool {
+        let now = busy::run_let_go(self, || character.bind_mut().relocations());
+        let before = std::mem::replace(&mut self.relocations, now);
+        let is_reused =
+            self.left_at.take().is_some_and(|left| left.distance(senses.position) > TELEPORT_DISTANCE);
+        match &mut self.brain {
+            Some(brain) if is_reused || now.teleports != before.teleports => {
+                brain.post_at(senses.position, senses.facing)
+            }
+            Some(brain) if now != before => brain.shift((now.shift - before.shift).as_vec3()),
+            _ => return false,
+        }
+        true
     }
 
     fn sense(&mut self, character: &Gd<RustCharacterController>) -> Senses {

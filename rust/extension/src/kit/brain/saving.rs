@@ -45,6 +45,11 @@ impl RustCharacterBrain {
         self.give_control_to(custom.and_then(|state| state.try_cast().ok()));
         (self.brain, self.order) = (saved.brain, Order::default());
         self.brain.iter_mut().for_each(Brain::set_out_again);
+        // The saved post is right, however the character came to its place.
+        if let Some(mut character) = alive(&self.character) {
+            self.relocations = busy::run_let_go(self, || character.bind_mut().relocations());
+        }
+        self.left_at = None;
         if let Some(mut perception) = self.perception() {
             saved.bucket.last =
                 saved.bucket.last.map(|last| stimulus_from(last.position.to_engine(), source.as_ref()));

@@ -110,6 +110,8 @@ func _on_peer_connected(id: int) -> void:
 
 func _make_player(id: int) -> Node:
 	var player: RustCharacterController = PLAYER.instantiate()
+	# As in the sample, the players pass through each other.
+	player.collision_layer = 2
 	var network := RustCharacterNetwork.new()
 	network.name = "Network"
 	network.corrected.connect(func(distance: float) -> void: _corrections.append(distance))

@@ -11,10 +11,11 @@ func test_a_client_follows_once_it_is_authenticated() -> void:
 func test_a_client_follows_a_server_that_loads_its_level_later() -> void:
 	var sides := await _join(false)
 	var seen := _add_guard(sides[1])
+	# A stand-in takes the client's first request, which the engine would otherwise complain of.
+	var stand_in := _add_guard(sides[0])
 	await _run(60)
+	stand_in.free()
 	var real := _add_guard(sides[0])
-	# The engine complains of a packet for a node that is not there.
-	errors.clear()
 	await _check_that_it_follows(sides, [real, seen])
 
 

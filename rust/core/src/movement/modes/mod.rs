@@ -12,7 +12,6 @@ use super::probe::Probe;
 use crate::body::Body;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "a character is copied, and is nearly always on the ground")]
 pub enum Mode {
     Ground(Grounded),
     Air(Airborne),

@@ -144,13 +144,12 @@ impl Scenery for CameraArm {
     }
 
     fn ray(&mut self, start: Vec3, motion: Vec3) -> Option<f32> {
+        if !(start + motion).is_finite() || start + motion == start {
+            return None;
+        }
         self.ray.set_from(start.to_engine());
         self.ray.set_to((start + motion).to_engine());
-        let hit = self
-            .space
-            .as_mut()
-            .filter(|_| (start + motion).is_finite() && start + motion != start)?
-            .intersect_ray(&self.ray);
+        let hit = self.space.as_mut()?.intersect_ray(&self.ray);
         let point: Vector3 = (!hit.is_empty()).then(|| hit.get("position"))??.try_to().ok()?;
         Some(point.to_core().distance(start) / motion.length())
     }

@@ -244,12 +244,12 @@ impl RustCharacterCamera {
             let margin = if free < 1.0 { SHOULDER_MARGIN / shoulder.length() } else { 0.0 };
             start += shoulder * orbit.shoulder_reach((free - margin).max(0.0), &settings, dt);
             (back, soon_free) = (back - shoulder, 1.0_f32);
-            for seconds in FORESIGHT.into_iter().filter(|_| [subject.feed.velocity, spin] != [Vec3::ZERO; 2])
-            {
+            let (velocity, [_, furthest]) = (subject.feed.velocity, FORESIGHT);
+            // It will not walk through a wall.
+            let velocity = velocity * arm.ray(start, velocity * furthest).map_or(1.0, |share| share / 2.0);
+            for seconds in FORESIGHT.into_iter().filter(|_| [velocity, spin] != [Vec3::ZERO; 2]) {
                 let turn = Quat::from_scaled_axis((spin * seconds).clamp_length_max(MOST_FORESEEN_TURN));
-                let way = subject.feed.velocity * seconds;
-                let way = way * arm.ray(start, way).map_or(1.0, |share| share / 2.0);
-                soon_free = soon_free.min(free_ahead(&mut arm, start + way, turn * back));
+                soon_free = soon_free.min(free_ahead(&mut arm, start + velocity * seconds, turn * back));
             }
             clearance = Clearance::along(&mut arm, start, back);
         } else {

@@ -5,7 +5,7 @@ mod device;
 mod tap;
 
 use glam::Vec2;
-use godot::classes::{Engine, Input, InputEvent, InputEventMouse, InputMap, LineEdit, TextEdit};
+use godot::classes::{Engine, Input, InputEvent, InputEventMouse, InputMap, LineEdit, TextEdit, Viewport};
 use godot::prelude::*;
 use rust_character_core::settings::device::Device;
 
@@ -35,7 +35,10 @@ pub fn is_emulated(event: &Gd<InputEvent>) -> bool {
 impl Reader {
     /// Call it before reading, as keys that go to a text box in the node's viewport or window are not meant for the game.
     pub fn look_for_text_box(&mut self, node: &Node) {
-        let viewports = [node.get_viewport(), node.get_window().map(Gd::upcast)];
+        let (own, window) = (node.get_viewport(), node.get_window().map(Gd::upcast::<Viewport>));
+        let is_window =
+            own.as_ref().map(Gd::instance_id_unchecked) == window.as_ref().map(Gd::instance_id_unchecked);
+        let viewports = [own.filter(|_| !is_window), window];
         self.is_typing =
             viewports.into_iter().filter_map(|viewport| viewport?.gui_get_focus_owner()).any(|focus| {
                 match_class! { focus,

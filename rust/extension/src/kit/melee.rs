@@ -44,6 +44,7 @@ with_melee_settings!(class_with_settings {
         events: Subscription,
         endings: Subscription,
         window: Option<Swing>,
+        sphere: Option<Gd<SphereShape3D>>,
         problems: Problems,
     }
 
@@ -122,6 +123,7 @@ impl RustCharacterMelee {
         self.events.move_to(character.clone(), "action_event", &on_event);
         self.endings.move_to(character.clone(), "action_ended", &on_end);
         (self.character, self.window) = (character, None);
+        self.fitted_sphere();
     }
 
     fn sweep(&mut self) {
@@ -160,13 +162,21 @@ impl RustCharacterMelee {
         }
     }
 
-    fn bodies_in_reach(&self, attacker: &Gd<Node3D>) -> Vec<Gd<Node3D>> {
+    /// With physics on its own thread a shape gets its size a tick late, so this is made ahead of the first swing.
+    fn fitted_sphere(&mut self) -> Gd<SphereShape3D> {
+        let sphere = self.sphere.get_or_insert_with(SphereShape3D::new_gd);
+        if sphere.get_radius() != self.settings.reach {
+            sphere.set_radius(self.settings.reach);
+        }
+        sphere.clone()
+    }
+
+    fn bodies_in_reach(&mut self, attacker: &Gd<Node3D>) -> Vec<Gd<Node3D>> {
         let Some(mut space) = attacker.get_world_3d().and_then(|world| world.get_direct_space_state()) else {
             return Vec::new();
         };
-        let (mut sphere, mut query) = (SphereShape3D::new_gd(), PhysicsShapeQueryParameters3D::new_gd());
-        sphere.set_radius(self.settings.reach);
-        query.set_shape(&sphere);
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        query.set_shape(&self.fitted_sphere());
         query.set_transform(
             Transform3D::IDENTITY.translated(attacker.get_global_position() + Vector3::UP * SWING_HEIGHT),
         );

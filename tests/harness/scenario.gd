@@ -46,6 +46,22 @@ func frames(count: int) -> void:
 		await frame_drawn
 
 
+## Waits until the physics world can be asked, which on a separate thread is only in a tick.
+func physics_access() -> void:
+	if is_physics_threaded():
+		await get_tree().physics_frame
+
+
+## With physics on a separate thread, a camera learns of a change in the tick after it.
+func tick_if_threaded() -> void:
+	if is_physics_threaded():
+		await frame_drawn
+
+
+func is_physics_threaded() -> bool:
+	return ProjectSettings.get_setting_with_override("physics/3d/run_on_separate_thread")
+
+
 ## Waits for screen time, whatever the time scale.
 func wait(seconds: float) -> void:
 	await frames(maxi(1, roundi(seconds / FRAME)))

@@ -103,8 +103,6 @@ func _varint(number: int) -> PackedByteArray:
 
 func _on_peer_connected(id: int) -> void:
 	if multiplayer.is_server():
-		# ENet takes a busy machine for a congested network, and would drop more than the relay does.
-		_enet.get_peer(id).throttle_configure(1000, 32, 0)
 		_spawner.spawn(id)
 
 

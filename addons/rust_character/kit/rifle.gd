@@ -31,10 +31,12 @@ func _use() -> void:
 	end = hit.get("position", end)
 	_show_shot(end)
 	var health := RustCharacterHealth.of(collider)
+	# A handler of the shot or of a death may take the character out of the tree.
+	var place := character.global_position
 	shot.emit(end, collider)
 	if is_instance_valid(health):
 		health.damage(damage, self)
-	RustCharacterPerception.make_noise(character.global_position, loudness, self)
+	RustCharacterPerception.make_noise(place, loudness, self)
 
 
 func _show_shot(end: Vector3) -> void:

@@ -5,6 +5,7 @@
 pub mod actions;
 pub mod animation;
 pub mod body;
+pub mod boom;
 pub mod character;
 pub mod events;
 pub mod intent;

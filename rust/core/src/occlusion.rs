@@ -23,6 +23,7 @@ pub trait Scenery {
     fn ray(&mut self, start: Vec3, motion: Vec3) -> Option<f32>;
 }
 
+#[derive(Clone)]
 pub struct Clearance {
     /// The share of the arm that is free of all but thin obstacles.
     pub free: f32,

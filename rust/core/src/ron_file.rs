@@ -39,6 +39,11 @@ fn options() -> ron::Options {
         .with_recursion_limit(MAX_NESTING)
 }
 
+/// UTF-8, or UTF-16 with a byte order mark, as Windows saves it. The engine's strings cannot hold a NUL.
+pub fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace('\0', "\u{fffd}")
+}
+
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, RonError> {
     parse_within(text, MAX_BYTES)
 }
@@ -46,6 +51,11 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T, RonError> {
 pub fn parse_within<T: DeserializeOwned>(text: &str, max_bytes: usize) -> Result<T, RonError> {
     if text.len() > max_bytes {
         let cause = format!("the file is larger than {max_bytes} bytes");
+        return Err(RonError { line: 1, field: String::new(), cause });
+    }
+    if text.chars().take(2).any(|letter| letter == char::REPLACEMENT_CHARACTER) {
+        let cause =
+            "it is not UTF-8 text, and may be UTF-16 with no byte order mark. Save it as UTF-8".into();
         return Err(RonError { line: 1, field: String::new(), cause });
     }
     // The parser refuses a last comment that has no line break after it.

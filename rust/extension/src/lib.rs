@@ -12,6 +12,7 @@ mod editor;
 mod hooks;
 mod input;
 mod kit;
+mod list;
 mod network;
 mod overlay;
 mod problems;

@@ -75,7 +75,7 @@ impl IResourceFormatLoader for RustCharacterRonLoader {
         // One byte over the largest limit is enough for the parser to refuse the file.
         let length = file.get_length().min(recording::MAX_BYTES as u64 + 1);
         let bytes = file.get_buffer(length as i64);
-        let text = GString::from(String::from_utf8_lossy(bytes.as_slice()).as_ref());
+        let text = GString::from(&ron_file::decode(bytes.as_slice()));
         Gd::from_init_fn(|base| RustCharacterRon { text, base }).to_variant()
     }
 }

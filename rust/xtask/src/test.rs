@@ -13,8 +13,8 @@ use crate::workspace::{ENGINE_FREE_CRATES, Workspace};
 use crate::{build, demo, first_use};
 
 const SUITE_LIMIT: Duration = Duration::from_secs(15 * 60);
-/// The feature tags by which tests/project.godot picks its physics engine.
-const PHYSICS_ENGINES: [&str; 2] = ["jolt", "godot_physics"];
+/// The feature tags by which tests/project.godot picks its physics engine, or gives Jolt a thread of its own.
+const PHYSICS_ENGINES: [&str; 3] = ["jolt", "godot_physics", "threaded"];
 /// The scenes in which a script plays a sample.
 const SAMPLES: [(&str, &str); 2] = [("tour", demo::TOUR_SCENE), ("shooter", demo::PLAYTEST_SCENE)];
 const NETWORK: &str = "network";

@@ -57,6 +57,7 @@ func test_a_former_target_is_an_obstacle() -> void:
 	for target: Node3D in [wall, null]:
 		rig.target = target
 		await frames(2)
+	await tick_if_threaded()
 	check_between(rig.get_camera().global_position.z, -1.01, -0.9, "the camera's z")
 
 

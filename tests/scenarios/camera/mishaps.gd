@@ -51,6 +51,7 @@ func test_a_rig_that_a_script_moved_to_nan() -> void:
 	rig.camera_height = 2.5
 	rig.position = NAN_VECTOR
 	await frames(1)
+	await tick_if_threaded()
 	check_between(rig.get_camera().global_position.y, 1.5, 2.0, "its height under a ceiling")
 
 

@@ -147,7 +147,7 @@ func test_it_can_look_while_a_script_steers() -> void:
 	check(rig.get_camera().current, "it has the view")
 
 
-func test_it_is_never_inside_anything_on_a_wander() -> void:
+func test_on_a_wander_it_is_never_inside_anything_and_jumps_only_to_keep_out() -> void:
 	var random := RandomNumberGenerator.new()
 	random.seed = 1
 	var solids: Array[AABB] = []
@@ -163,6 +163,8 @@ func test_it_is_never_inside_anything_on_a_wander() -> void:
 	Input.action_press(&"sprint")
 	var turn := 0.0
 	var inside := 0
+	var jumps := 0
+	var distance := 0.0
 	for frame in 7200:
 		if frame % 60 == 0:
 			turn = random.randf_range(-12, 12) if player.position.length() < 20 else 15.0
@@ -170,7 +172,11 @@ func test_it_is_never_inside_anything_on_a_wander() -> void:
 		await frame_drawn
 		var eye := _eye()
 		inside += int(solids.any(func(solid: AABB) -> bool: return solid.grow(0.08).has_point(eye)))
-	check_equal(inside, 0, "frames inside")
+		var gentle := rig.position + rig.position.direction_to(eye) * (distance - 0.5)
+		var is_near := func(solid: AABB) -> bool: return solid.grow(0.31).has_point(gentle)
+		jumps += int(rig.position.distance_to(eye) < distance - 0.5 and not solids.any(is_near))
+		distance = rig.position.distance_to(eye)
+	check_equal([inside, jumps], [0, 0], "frames inside, and needless jumps")
 
 
 func _eye() -> Vector3:

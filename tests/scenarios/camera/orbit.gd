@@ -80,6 +80,7 @@ func test_never_inside_a_cramped_room() -> void:
 		player.get_node("CollisionShape3D").position.y = case[1] / 2.0
 		rig.shoulder_offset = case[2]
 		add_child(player)
+		await physics_access()
 		Input.action_press(&"move_back")
 		var outside := 0
 		for frame in 400:

@@ -78,6 +78,8 @@ func test_each_press_is_used_once_however_it_is_stepped() -> void:
 			var owed := 0.0
 			for frame in 400:
 				await moment
+				if not Engine.is_in_physics_frame():
+					await physics_access()
 				owed += steps_in_a_frame
 				while owed >= 1.0:
 					owed -= 1.0

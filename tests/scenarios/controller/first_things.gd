@@ -182,3 +182,47 @@ func _check_works():
 	check_near(trace.displacement().length() / 1.2, WALK_SPEED, 0.02, "speed")
 	check_near(model.global_basis.z.dot(trace.displacement().normalized()), 1.0, 0.001, "facing")
 	check_between(swing[0].size.z, 0.35, 1.0, "foot swing")
+
+
+func test_actions_take_an_untyped_array() -> void:
+	add_ground()
+	await spawn_player()
+	var swing := RustCharacterAction.new()
+	swing.clip = &"kick"
+	var untyped: Variant = player
+	untyped.actions = [swing]
+	check_equal(player.actions, [swing], "the actions")
+	player.actions.append(null)
+	check_equal(player.actions.size(), 2, "its size after an append")
+	check_equal(player.actions.get_typed_class_name(), &"RustCharacterAction", "its type")
+
+
+func test_a_preset_in_utf_16() -> void:
+	add_ground()
+	await spawn_player()
+	var text := "(movement: (jump_height: 2.5))".to_utf16_buffer()
+	for start: PackedByteArray in [PackedByteArray(), PackedByteArray([255, 254])]:
+		var path := "user://utf_16_%d.ron" % start.size()
+		var file := FileAccess.open(path, FileAccess.WRITE)
+		file.store_buffer(start + text)
+		file.close()
+		player.apply_preset(load(path))
+		if start.is_empty():
+			check_one_warning(["UTF-16", "Save it as UTF-8"])
+	check_equal(player.jump_height, 2.5, "with a byte order mark")
+
+
+func test_feet_do_not_stand_on_a_player_that_it_passes_through() -> void:
+	add_ground()
+	await spawn_player()
+	await wait(0.5)
+	var height := bone("LeftFoot").y
+	var other := add_body(Vector3(0, 0, 5))
+	other.auto_step = false
+	other.collision_layer = 3
+	player.add_collision_exception_with(other)
+	other.get_parent().remove_child(other)
+	other.position = Vector3(0.1, -1.6, 0)
+	add_child(other)
+	await wait(1.0)
+	check_near(bone("LeftFoot").y, height, 0.01, "the foot's height")

@@ -96,6 +96,7 @@ func test_an_action_s_clip_waits_for_steps() -> void:
 	await _spawn_walker(Vector3.ZERO)
 	var wanted := await _hand_during_attack(18)
 	await wait(2.0)
+	await physics_access()
 	player.auto_step = false
 	player.attack()
 	for tick in 18:
@@ -123,6 +124,7 @@ func test_a_rollback_puts_an_action_s_clip_where_the_action_is() -> void:
 	var save := player.save_state()
 	var wanted := await _hand_during_attack(30)
 	await wait(2.0)
+	await physics_access()
 	player.resimulating = true
 	player.load_state(save)
 	player.attack()

@@ -90,6 +90,7 @@ func test_use_reaches_what_is_in_sight_and_near() -> void:
 	check_equal(lever.get("uses"), 1, "uses by one long press, through a trigger")
 	check_equal(player.get_interaction_target(), lever, "the target at 2 m")
 	make_usable(trigger)
+	await tick_if_threaded()
 	check_equal(player.interact(), trigger, "a usable area")
 	trigger.free()
 	add_box(Vector3(-1, 0, -3), Vector3(1, 2, -3.1))

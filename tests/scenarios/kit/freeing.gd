@@ -14,11 +14,24 @@ class Vandal:
 
 
 func test_from_a_signal() -> void:
+	await _end_from_each_signal(func(level: Node) -> void: level.free())
+
+
+## As `change_scene_to_file` does it.
+func test_leaving_the_tree_from_a_signal() -> void:
+	var leave := func(level: Node) -> void:
+		if level.is_inside_tree():
+			remove_child(level)
+			level.queue_free()
+	await _end_from_each_signal(leave)
+
+
+func _end_from_each_signal(end: Callable) -> void:
 	add_level()
 	var signals := {
 		"Hero": ["landed", "state_changed"],
 		"Hero/Animator": ["footstep"],
-		"Hero/Health": ["damaged", "health_changed"],
+		"Hero/Health": ["damaged", "health_changed", "died"],
 		"Hero/Equipment": ["item_used", "ammo_changed"],
 		"Foe": ["action_started", "action_event"],
 		"Foe/Health": ["died"],
@@ -31,11 +44,14 @@ func test_from_a_signal() -> void:
 			var level := _start_fight()
 			await frames(2)
 			var source := level.get_node(path)
-			source.connect(signal_name, func(..._all: Array) -> void: level.free())
+			source.connect(signal_name, func(..._all: Array) -> void: end.call(level))
 			var is_gone := _is_gone.bind(source.get_instance_id())
 			if signal_name in ["item_used", "ammo_changed"]:
 				await wait(0.5)
+				await physics_access()
 				equipment.use_item()
+			elif path == "Hero/Health" and signal_name == "died":
+				source.damage(source.health - 1.0, null)
 			elif signal_name == "died":
 				RustCharacterHealth.of(enemy).damage(1000.0, null)
 			check(await wait_until(is_gone, 10.0), "%s is freed by %s" % [path, signal_name])

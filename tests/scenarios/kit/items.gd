@@ -174,6 +174,7 @@ func test_an_item_written_in_gdscript_casts_and_may_be_freed() -> void:
 	await wait(0.6)
 	check_equal(torch.finished, ["Lighting"], "its hook")
 	equipment.use_item()
+	await tick_if_threaded()
 	torch.free()
 	await wait(0.6)
 	check_equal(endings, [["Lighting", true], ["Lighting", false]], "its casts")

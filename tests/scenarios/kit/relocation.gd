@@ -94,3 +94,14 @@ func test_a_repeated_bad_value_warns_once() -> void:
 	for attempt in 2:
 		RustCharacterPerception.make_noise(Vector3.INF, 1.0, null)
 	check_one_warning(["noise"])
+
+
+func test_another_player_does_not_block_sight() -> void:
+	add_level()
+	add_enemy()
+	add_hero(Vector3(0, 0, 5))
+	var bystander: RustCharacterController = load(THIRD_PERSON).instantiate()
+	bystander.player_controlled = false
+	bystander.position.z = 2.5
+	add_child(bystander)
+	check(await wait_until(perception.sees_target, 0.5), "it sees the hero")

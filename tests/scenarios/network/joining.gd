@@ -19,6 +19,34 @@ func test_a_client_follows_a_server_that_loads_its_level_later() -> void:
 	await _check_that_it_follows(sides, [real, seen])
 
 
+func test_prediction_holds_at_high_tick_rates() -> void:
+	for rate: int in [120, 240]:
+		Engine.physics_ticks_per_second = rate
+		var sides := await _join(false)
+		await _run(30)
+		var guards := sides.map(_add_guard.bind(sides[1].multiplayer.get_unique_id()))
+		var corrections := record(guards[1].get_node("RustCharacterNetwork").corrected)
+		await _run(60)
+		corrections.clear()
+		for frame in 180:
+			guards[1].move_direction = AHEAD.rotated(Vector3.UP, frame * 0.01)
+			await _run(1)
+		var worst: float = (corrections + [[0.0]]).max()[0]
+		check_between(worst, 0.0, 0.005, "the largest correction at %d Hz" % rate)
+		check_between(guards[0].position.length(), 2.0, 4.5, "metres gone on the server")
+		_leave(sides)
+
+
+func test_enet_does_not_throttle_snapshots() -> void:
+	var sides := await _join(false)
+	sides.map(_add_guard)
+	await _run(60)
+	var link: ENetPacketPeer = sides[1].multiplayer.multiplayer_peer.get_peer(1)
+	var slowing := link.get_statistic(ENetPacketPeer.PEER_PACKET_THROTTLE_DECELERATION)
+	check_equal(slowing, 0.0, "the throttle's deceleration")
+	_leave(sides)
+
+
 func _join(authenticates: bool) -> Array[SubViewport]:
 	var sides: Array[SubViewport] = []
 	var peers := [ENetMultiplayerPeer.new(), ENetMultiplayerPeer.new()]
@@ -44,9 +72,11 @@ func _join(authenticates: bool) -> Array[SubViewport]:
 	return sides
 
 
-func _add_guard(side: SubViewport) -> RustCharacterController:
+func _add_guard(side: SubViewport, owner_peer := 0) -> RustCharacterController:
 	make_player().player_controlled = false
-	player.add_child(RustCharacterNetwork.new(), true)
+	var network := RustCharacterNetwork.new()
+	network.owner_peer = owner_peer
+	player.add_child(network, true)
 	side.add_child(player)
 	return player
 
@@ -56,6 +86,10 @@ func _check_that_it_follows(sides: Array[SubViewport], guards: Array) -> void:
 	await _run(300)
 	check_between(guards[0].position.z, 5.0, 7.0, "the server's")
 	check_near(guards[1].position.z, guards[0].position.z, 1.0, "the client's")
+	_leave(sides)
+
+
+func _leave(sides: Array[SubViewport]) -> void:
 	for side in sides:
 		var peer := side.multiplayer.multiplayer_peer
 		get_tree().set_multiplayer(null, side.get_path())

@@ -55,6 +55,8 @@ func _replay_on_stairs_and_slopes(auto_step: bool) -> void:
 	for snapshot in SNAPSHOTS:
 		# Every one once, out of order, so that nothing is left over from the tick before.
 		var start := snapshot * 211 % SNAPSHOTS * TICKS_BETWEEN
+		if auto_step:
+			await physics_access()
 		body.load_state(saves[start])
 		wrong_floors += int(body.is_on_floor() != on_floor[start])
 		for tick in range(start, start + REPLAY_TICKS):
@@ -85,6 +87,7 @@ func _add_body_on_level(auto_step: bool) -> RustCharacterController:
 	var body := add_body()
 	body.auto_step = auto_step
 	await frames(3)
+	await physics_access()
 	return body
 
 

@@ -234,9 +234,10 @@ func _check_resumes(state: StringName, ticks: int) -> void:
 	var original_steps := record(animator.footstep)
 	_load_into_new_player(original.save_state())
 	check_equal(player.get_state_name(), state, "state")
-	check_equal(player.is_on_floor(), original.is_on_floor(), "is_on_floor")
 	for index in BONES.size():
 		check_near(bone(BONES[index]).distance_to(pose[index]), 0.0, 0.06, BONES[index])
+	await tick_if_threaded()
+	check_equal(player.is_on_floor(), original.is_on_floor(), "is_on_floor")
 	var worst := 0.0
 	for tick in ticks:
 		await frame_drawn

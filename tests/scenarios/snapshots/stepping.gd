@@ -12,6 +12,7 @@ func test_steps_in_one_frame_match_physics_ticks() -> void:
 	var stepped := _add_runner()
 	await frames(90)
 	check_equal(stepped.position, Vector3.ZERO, "position before any step")
+	await physics_access()
 	for tick in 90:
 		stepped.step(FRAME)
 	check_near(stepped.position.distance_to(ticked.position), 0.0, 0.001, "metres apart")
@@ -26,6 +27,7 @@ func test_a_long_step_climbs_as_many_stairs() -> void:
 	body.walk_speed = 6.0
 	body.move_direction = AHEAD
 	await frames(2)
+	await physics_access()
 	for step in 3:
 		body.step(0.5)
 	check_near(body.position.y, 2.16, 0.02, "height")
@@ -39,6 +41,7 @@ func test_any_delta_at_any_time_scale() -> void:
 		for rate: int in [20, 60, 240]:
 			# In its first frame, too, for which the engine has no gravity.
 			var body := _add_runner()
+			await physics_access()
 			var what := " at %d Hz and a time scale of %s" % [rate, time_scale]
 			for tick in 3 * rate:
 				body.step(1.0 / rate)
@@ -58,6 +61,7 @@ func test_a_step_signals_and_a_resimulation_does_not() -> void:
 	add_ground()
 	await spawn_player()
 	player.auto_step = false
+	await physics_access()
 	var changes := record(player.state_changed)
 	var start := player.save_state()
 	Input.action_press(&"move_forward")
@@ -80,6 +84,7 @@ func test_a_step_signals_and_a_resimulation_does_not() -> void:
 
 func test_a_bad_step_does_nothing() -> void:
 	var body := _add_runner()
+	await physics_access()
 	for delta: float in [NAN, -1.0, INF]:
 		body.step(delta)
 	check_one_warning(["step", "delta"])
@@ -87,6 +92,47 @@ func test_a_bad_step_does_nothing() -> void:
 	body.step(FRAME)
 	check_one_warning(["step", "handler"])
 	check(body.position.length() < 0.01, "it took one step")
+
+
+func test_catching_up_gives_each_signal_once() -> void:
+	add_ground()
+	await spawn_player()
+	var source := player
+	source.collision_layer = 2
+	source.input_enabled = false
+	make_player().player_controlled = false
+	player.collision_layer = 2
+	player.auto_step = false
+	add_child(player)
+	var names := ["jumped", "landed", "action_started", "action_event", "action_ended"]
+	var wanted := names.map(func(title: String) -> Array: return record(source.get(title)))
+	var seen := names.map(func(title: String) -> Array: return record(player.get(title)))
+	var saves := [source.save_state()]
+	for tick in 300:
+		source.jump_held = tick % 150 in range(5, 20)
+		if tick % 150 == 80:
+			source.attack()
+		await frame_drawn
+		if tick % 3 == 0:
+			saves.append(source.save_state())
+			player.resimulating = true
+			for save: PackedByteArray in saves.slice(-4):
+				player.load_state(save)
+			player.catch_up()
+	check_equal(seen.map(len), wanted.map(len), "signals")
+	check_equal([seen[0].size(), seen[4]], [2, wanted[4]], "jumps, and how the attacks ended")
+	check_near(seen[1][0][0], wanted[1][0][0], 1.0, "the speed of the landing")
+
+
+func test_outside_a_tick_only_threaded_physics_refuses_a_step() -> void:
+	add_ground()
+	var body := _add_runner()
+	await frames(2)
+	for step in 2:
+		body.step(0.1)
+	check_equal(body.position == Vector3.ZERO, is_physics_threaded(), "it stayed")
+	if is_physics_threaded():
+		check_one_warning(["step", "separate thread", "_physics_process"])
 
 
 func _add_level() -> void:

@@ -1,10 +1,15 @@
 //! What to show when a character is replaced by another state of itself, as after a rollback.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::{Character, Rules};
 use crate::actions::EndReason;
-use crate::events::{Event, Events};
+use crate::events::{AirPhase, Event, Events};
+
+/// An action that was last seen within this many seconds of its end has run its course.
+const LAST_MOMENTS: f32 = 0.15;
 
 impl Character {
     /// The events that take a model from showing `shown` to showing this. None is a jump or a landing.
@@ -28,5 +33,33 @@ impl Character {
             (self.state != shown.state).then_some(Event::StateChanged { from: shown.state, to: self.state }),
         ];
         events.into_iter().flatten().collect()
+    }
+
+    /// `differences_from`, and what must have happened on the way, for scripts that saw none of the ticks between.
+    pub fn events_since(&self, shown: &Self, rules: Rules) -> Events {
+        let mut events = Events::new();
+        let has_jumped = self.air.phase == AirPhase::Jump
+            && (shown.air.phase != AirPhase::Jump || self.jump.air_jumps_used > shown.jump.air_jumps_used);
+        events.extend(has_jumped.then_some(Event::Jumped));
+        if shown.airborne && self.motion.ground().is_some() {
+            events
+                .push(Event::Landed { impact_speed: (-shown.motion.velocity.dot(shown.motion.up)).max(0.0) });
+        }
+        let goes_on = self.action.zip(shown.action).is_some_and(|(now, before)| now.id == before.id);
+        let fired =
+            |action, indices: Range<usize>| indices.map(move |index| Event::ActionEvent { action, index });
+        for mut event in self.differences_from(shown, rules) {
+            if let (Event::ActionEnded { reason: reason @ EndReason::Cancelled, .. }, Some((running, action))) =
+                (&mut event, shown.running(rules))
+                && running.elapsed > action.length - LAST_MOMENTS
+            {
+                *reason = EndReason::Finished;
+                events.extend(fired(running.id, running.fired..action.events.len()));
+            }
+            events.push(event);
+        }
+        let first = shown.action.filter(|_| goes_on).map_or(0, |before| before.fired);
+        events.extend(self.action.into_iter().flat_map(|now| fired(now.id, first..now.fired)));
+        events
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::probe::{Probe, SLACK};
-use crate::body::{Body, Contact, Physics, Slide};
+use crate::body::{Body, BodyId, Contact, Physics, Slide};
 
 /// How far from a surface the move starts again, in metres.
 const CLEARANCE: f32 = 0.001;
@@ -62,11 +62,12 @@ pub fn slide_by_sweeps(
     velocity: Vec3,
     dt: f32,
     slides: i32,
+    ignoring: Option<BodyId>,
 ) -> Slide {
     let (mut position, mut remaining) = (body.position(), velocity * dt);
     let mut slide = Slide { velocity, ..Slide::default() };
     for _ in 0..slides {
-        let sweep = body.sweep(position, remaining, None);
+        let sweep = body.sweep(position, remaining, ignoring);
         position += sweep.travel;
         remaining -= sweep.travel;
         let Some(&contact) = sweep.contacts.iter().find(|contact| contact.normal.dot(remaining) < 0.0) else {

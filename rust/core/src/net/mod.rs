@@ -16,10 +16,20 @@ pub use self::timeline::Timeline;
 /// Packets a second.
 pub const STATE_RATE: u32 = 15;
 pub const COMMAND_RATE: u32 = 20;
-/// The most commands that may await the server's answer: a second's worth.
-const WINDOW: usize = 64;
+/// The most seconds of commands that may await the server's answer.
+const WINDOW: f32 = 1.07;
 
-/// The ticks between two packets.
-pub fn interval(ticks_per_second: u32, packets_per_second: u32) -> u32 {
-    ticks_per_second.div_ceil(packets_per_second).max(1)
+/// Ticks a second.
+#[derive(Clone, Copy)]
+pub struct TickRate(pub u32);
+
+impl TickRate {
+    /// The ticks between two things that happen `rate` times a second.
+    pub fn interval(self, rate: u32) -> u32 {
+        self.0.div_ceil(rate).max(1)
+    }
+
+    fn ticks(self, seconds: f32) -> u32 {
+        ((self.0 as f32 * seconds).round() as u32).max(1)
+    }
 }

@@ -71,7 +71,7 @@ pub(super) struct Commands {
     /// The number of the first.
     pub first: u32,
     /// Each command, and for how many ticks it holds.
-    pub runs: Vec<(Command, u8)>,
+    pub runs: Vec<(Command, u16)>,
 }
 
 /// From the server, unreliably.

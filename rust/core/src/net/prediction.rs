@@ -4,14 +4,18 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use super::WINDOW;
 use super::packets::{Command, Commands, State, encode};
+use super::{TickRate, WINDOW};
 use crate::movement::TELEPORT_DISTANCE;
 
 /// A packet with more runs than this gives older directions roughly. They matter only if packets were lost.
 const MOST_RUNS: usize = 8;
 /// The newest runs are always exact.
 const EXACT_RUNS: usize = 5;
+/// Directions that drift are sampled this many times a second, so that a packet holds no more at a higher tick rate.
+const STEERING_RATE: u32 = 60;
+/// A larger change of direction than this is no drift.
+const LARGEST_DRIFT: f32 = 0.25;
 /// Seconds in which what is left of a correction shrinks to a third.
 const SMOOTHING_TIME: f32 = 0.1;
 /// In metres.
@@ -29,16 +33,25 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    pub fn add(&mut self, command: Command, outcome: Vec<u8>) {
+    /// The command to run next, when the player wants this one.
+    pub fn steadied(&self, wanted: Command, rate: TickRate) -> Command {
+        let number = self.first + self.unconfirmed.len() as u32;
+        let last = self.unconfirmed.back().filter(|_| !number.is_multiple_of(rate.interval(STEERING_RATE)));
+        last.map(|(last, _)| *last)
+            .filter(|last| last.distance(&wanted).is_some_and(|far| far < LARGEST_DRIFT))
+            .unwrap_or(wanted)
+    }
+
+    pub fn add(&mut self, command: Command, outcome: Vec<u8>, rate: TickRate) {
         self.unconfirmed.push_back((command, outcome));
-        if self.unconfirmed.len() > WINDOW {
+        if self.unconfirmed.len() > rate.ticks(WINDOW) as usize {
             self.drop_first();
         }
     }
 
     pub fn packet(&self) -> Vec<u8> {
         let commands = Vec::from_iter(self.unconfirmed.iter().map(|(command, _)| *command));
-        let mut runs = Vec::from_iter(commands.chunk_by(PartialEq::eq).map(|run| (run[0], run.len() as u8)));
+        let mut runs = Vec::from_iter(commands.chunk_by(PartialEq::eq).map(|run| (run[0], run.len() as u16)));
         while runs.len() > MOST_RUNS {
             let older = runs[..runs.len() - EXACT_RUNS].windows(2).enumerate();
             let gaps = older.filter_map(|(index, pair)| Some((index, pair[0].0.distance(&pair[1].0)?)));

@@ -2,19 +2,20 @@
 
 use std::collections::VecDeque;
 
-use super::{Cue, WINDOW};
+use super::{Cue, STATE_RATE, TickRate};
 
 /// How far behind the newest state it plays, in intervals between states. Two outlast a lost packet.
 const DELAY: f64 = 2.0;
-/// The share of its error that the clock makes up in a tick, and the most that this may change its speed.
-const PULL: f64 = 0.02;
+const MOST_STATES: usize = 64;
+/// The seconds in which the clock would make up its error, and the most that this may change its speed.
+const PULL_TIME: f64 = 0.83;
 const MOST_PULL: f64 = 0.25;
-/// A clock that is further behind than this many ticks jumps.
-const MOST_LAG: f64 = 30.0;
+/// A clock that is further behind than this many seconds jumps.
+const MOST_LAG: f64 = 0.5;
 /// Cues that had to be resent play this much faster until they have caught up. All at once, a landing would
-/// hide its jump. Only those that are more than `STALE` ticks late are rushed through.
+/// hide its jump. Only those that are more than `STALE` seconds late are rushed through.
 const CATCH_UP: f64 = 2.0;
-const STALE: f64 = 180.0;
+const STALE: f64 = 3.0;
 
 pub struct Timeline<T> {
     /// Each with its tick on the server, in order.
@@ -24,14 +25,13 @@ pub struct Timeline<T> {
     first_tick: Option<u32>,
     clock: f64,
     cue_clock: f64,
-    delay: f64,
+    rate: TickRate,
 }
 
 impl<T> Timeline<T> {
-    /// `interval` is the ticks between two states.
-    pub fn new(interval: u32) -> Self {
+    pub fn new(rate: TickRate) -> Self {
         let (states, cues, first_tick, clock, cue_clock) = Default::default();
-        Self { states, cues, first_tick, clock, cue_clock, delay: DELAY * f64::from(interval) }
+        Self { states, cues, first_tick, clock, cue_clock, rate }
     }
 
     pub fn add_state(&mut self, tick: u32, state: T) {
@@ -40,7 +40,7 @@ impl<T> Timeline<T> {
             self.states.push_back((tick, state));
         }
         // States keep coming while the game is paused.
-        if self.states.len() > WINDOW {
+        if self.states.len() > MOST_STATES {
             self.states.pop_front();
         }
     }
@@ -57,13 +57,15 @@ impl<T> Timeline<T> {
         let (Some(&(newest, _)), Some(first_tick)) = (self.states.back(), self.first_tick) else {
             return Vec::new();
         };
-        let lag = f64::from(newest) - self.delay - self.clock;
-        self.clock += if lag > MOST_LAG { lag } else { 1.0 + (lag * PULL).clamp(-MOST_PULL, MOST_PULL) };
+        let (second, delay) = (f64::from(self.rate.0), DELAY * f64::from(self.rate.interval(STATE_RATE)));
+        let lag = f64::from(newest) - delay - self.clock;
+        let pull = (lag / second / PULL_TIME).clamp(-MOST_PULL, MOST_PULL);
+        self.clock += if lag > MOST_LAG * second { lag } else { 1.0 + pull };
         self.clock = self.clock.min(newest.into());
         while self.states.get(1).is_some_and(|(tick, _)| f64::from(*tick) < self.clock) {
             self.states.pop_front();
         }
-        self.cue_clock = (self.cue_clock + CATCH_UP).clamp(self.clock - STALE, self.clock);
+        self.cue_clock = (self.cue_clock + CATCH_UP).clamp(self.clock - STALE * second, self.clock);
         let due = self.cues.iter().take_while(|(tick, _)| f64::from(*tick) <= self.cue_clock).count();
         self.cues.drain(..due).filter(|(tick, _)| *tick > first_tick).map(|(_, cue)| cue).collect()
     }

@@ -117,7 +117,7 @@ impl<'a> FootRays<'a> {
                 cache.query.set_exclude(&world::with_own_bodies(body));
             }
         }
-        let space = model.get_world_3d()?.get_direct_space_state()?;
+        let space = world::space_of(model)?;
         Some(Self { model: instance, cache, space, model_to_world: model.get_global_transform() })
     }
 

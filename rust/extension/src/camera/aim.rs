@@ -9,22 +9,31 @@ use rust_character_core::settings::camera::CameraMode;
 use super::RustCharacterCamera;
 use super::controls::Pointer;
 use crate::convert::{ToCore, ToEngine};
+use crate::world;
 
 /// How far away the aim point is when nothing is in the way, in metres.
 const FAR_AIM: f32 = 100.0;
 /// How far from the character a stick puts the aim point, in metres.
 const STICK_AIM: f32 = 8.0;
 
+/// What the last tick found in the line of sight, for when the physics world cannot be asked.
+#[derive(Clone, Copy, Default)]
+pub struct Sighting {
+    distance: Option<f32>,
+    /// With its distance.
+    usable: Option<(InstanceId, f32)>,
+}
+
 #[godot_api(secondary)]
 impl RustCharacterCamera {
     /// The point that the player aims at: under the cursor or along the stick at `aim_height` in an isometric
-    /// view, and otherwise what is in the middle of the picture. Call it from `_physics_process`.
+    /// view, and otherwise what is in the middle of the picture.
     #[func]
     pub fn get_aim_point(&self) -> Vector3 {
         let (Some(target), Some(last)) = (self.followed_node(), self.last) else { return Vector3::ZERO };
         if self.settings.mode.looks_with_mouse() {
-            let hit = self.ray_ahead(FAR_AIM).and_then(|ray| self.cast(&ray)?.get("position")?.try_to().ok());
-            return hit.or_else(|| Some(self.line_of_sight(FAR_AIM)?.1)).unwrap_or_default();
+            let distance = if world::can_query() { self.distance_ahead() } else { self.sighting.distance };
+            return self.line_of_sight(distance.unwrap_or(FAR_AIM)).unwrap_or_default().1;
         }
         let feet = target.get_global_position().to_core();
         let ahead = self.aim_from(feet).unwrap_or(last.subject.facing * STICK_AIM);
@@ -54,14 +63,29 @@ impl RustCharacterCamera {
         }
     }
 
-    /// The node with a `use` method in the line of sight. An area without one hides nothing.
+    /// The node with a `use` method in the line of sight.
     pub fn usable_within(&self, distance: f32) -> Option<Gd<Node>> {
+        let usable = if world::can_query() { self.usable_ahead(distance) } else { self.sighting.usable };
+        Gd::try_from_instance_id(usable.filter(|(_, away)| *away <= distance)?.0).ok()
+    }
+
+    pub(super) fn sight(&self) -> Sighting {
+        Sighting { distance: self.distance_ahead(), usable: self.usable_ahead(FAR_AIM) }
+    }
+
+    fn distance_ahead(&self) -> Option<f32> {
+        Some(self.cast(&self.ray_ahead(FAR_AIM)?)?.1)
+    }
+
+    /// An area without a `use` method hides nothing.
+    fn usable_ahead(&self, distance: f32) -> Option<(InstanceId, f32)> {
         let mut ray = self.ray_ahead(distance)?;
         ray.set_collide_with_areas(true);
         loop {
-            let collider = self.cast(&ray)?.get("collider")?.try_to::<Gd<Node>>().ok()?;
+            let (collider, away) = self.cast(&ray)?;
+            let collider = collider?;
             if collider.has_method("use") {
-                return Some(collider);
+                return Some((collider.instance_id(), away));
             }
             let mut passed = ray.get_exclude();
             passed.push(collider.try_cast::<Area3D>().ok()?.get_rid());
@@ -96,12 +120,15 @@ impl RustCharacterCamera {
             self.line_of_sight(distance).filter(|(start, end)| start != end && end.is_finite())?;
         let mut ray = PhysicsRayQueryParameters3D::create(start, end)?;
         if let Ok(body) = self.followed_node()?.try_cast::<CollisionObject3D>() {
-            ray.set_exclude(&crate::world::with_own_bodies(&body));
+            ray.set_exclude(&world::with_own_bodies(&body));
         }
         Some(ray)
     }
 
-    fn cast(&self, ray: &Gd<PhysicsRayQueryParameters3D>) -> Option<VarDictionary> {
-        Some(self.base().get_world_3d()?.get_direct_space_state()?.intersect_ray(ray))
+    /// The node that it hits, if the body has one, and how far away.
+    fn cast(&self, ray: &Gd<PhysicsRayQueryParameters3D>) -> Option<(Option<Gd<Node>>, f32)> {
+        let hit = world::space_of(&self.base())?.intersect_ray(ray);
+        let distance = hit.get("position")?.try_to::<Vector3>().ok()?.distance_to(ray.get_from());
+        Some((hit.get("collider").and_then(|collider| collider.try_to().ok()), distance))
     }
 }

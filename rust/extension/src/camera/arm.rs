@@ -1,21 +1,21 @@
-//! Keeps the camera out of walls with a SpringArm3D, cast on each drawn frame.
+//! Keeps the camera out of walls with a SpringArm3D, which casts when it is asked to and not on its own ticks.
 
 use glam::{Quat, Vec3};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{
-    Camera3D, CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
-    PhysicsShapeQueryParameters3D, ProjectSettings, SphereShape3D, SpringArm3D,
+    Camera3D, CollisionObject3D, Engine, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
+    PhysicsShapeQueryParameters3D, SphereShape3D, SpringArm3D,
 };
 use godot::prelude::*;
-use rust_character_core::body::Hull;
+use rust_character_core::boom::{Mount, Room, SHARE_OF_HULL};
 use rust_character_core::occlusion::Scenery;
+use rust_character_core::orbit::Orbit;
+use rust_character_core::settings::camera::CameraSettings;
 
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::first_in;
 use crate::world;
 
-/// The sphere must fit inside the collider, the only space known to be free. It gets this share of its radius.
-const SHARE_OF_HULL: f32 = 0.85;
 /// A cast ignores what it starts in. It then starts again with the sphere cut to this share.
 const SQUEEZED_SHARE: f32 = 0.45;
 
@@ -30,8 +30,12 @@ pub struct CameraArm {
     radius: f32,
     /// The node that it follows, its mask, and the revisions of what it passes through.
     subject: Option<(InstanceId, u32, [u32; 2])>,
-    /// With physics on its own thread, the arm can only cast on physics ticks.
-    casts_on_ticks: bool,
+    /// What the last probe found.
+    pub room: Room,
+    /// That of the last frame.
+    mount: Option<Mount>,
+    /// The physics frame in which the spheres were last resized.
+    sized_in: u64,
 }
 
 impl CameraArm {
@@ -41,7 +45,6 @@ impl CameraArm {
         let spring = first_in::<SpringArm3D>(&root).unwrap_or_else(|| add(&root, SpringArm3D::new_alloc()));
         let camera = first_in::<Camera3D>(&root)
             .unwrap_or_else(|| add(&spring.clone().upcast(), Camera3D::new_alloc()));
-        let threaded = ProjectSettings::singleton().get_setting("physics/3d/run_on_separate_thread");
         Self {
             spring,
             camera,
@@ -51,7 +54,9 @@ impl CameraArm {
             space: None,
             radius: 0.0,
             subject: None,
-            casts_on_ticks: threaded.booleanize(),
+            room: Room::open(),
+            mount: None,
+            sized_in: 0,
         }
     }
 
@@ -63,13 +68,13 @@ impl CameraArm {
         (self.camera.is_instance_valid() && self.camera.is_inside_tree()).then(|| self.camera.clone())
     }
 
-    pub fn prepare(&mut self, target: &Gd<Node3D>, mask: u32, radius: f32, hull: Hull) {
-        self.spring.set_physics_process_internal(self.casts_on_ticks);
+    pub fn prepare(&mut self, target: &Gd<Node3D>, mask: u32, radius: f32, mount: &Mount) {
+        let hull = self.mount.insert(*mount).hull;
+        self.spring.set_physics_process_internal(false);
         self.spring.set_collision_mask(mask);
-        self.space =
-            (!self.casts_on_ticks).then(|| target.get_world_3d()?.get_direct_space_state()).flatten();
         let radius = radius.min(SHARE_OF_HULL * hull.radius.min(hull.height / 2.0));
         if std::mem::replace(&mut self.radius, radius) != radius && radius > 0.0 {
+            self.sized_in = Engine::singleton().get_physics_frames();
             self.spheres[0].set_radius(radius);
             self.spheres[1].set_radius(radius * SQUEEZED_SHARE);
             self.overlap.set_shape(&self.spheres[0]);
@@ -93,22 +98,19 @@ impl CameraArm {
         }
     }
 
-    /// The point `height` above the feet, or as near to it as a ceiling or the floor allows.
-    pub fn raise_pivot(&mut self, feet: Vec3, up: Vec3, height: f32, hull: Hull) -> Vec3 {
-        let margin = self.radius / SHARE_OF_HULL;
-        let inside = height.min(hull.height - margin).max(margin);
-        let beyond = up * (height - inside);
-        let share = if self.casts_on_ticks { 1.0 } else { self.sweep(feet + up * inside, beyond) };
-        feet + up * inside + beyond * share
+    /// None in the tick that made the spheres, as physics on its own thread gives them their size after it.
+    pub fn mount_for_tick(&self) -> Option<Mount> {
+        self.mount.filter(|_| self.sized_in != Engine::singleton().get_physics_frames())
+    }
+
+    /// Asks the level how much room there is. With physics on its own thread, that works only in a tick.
+    pub fn probe(&mut self, mount: &Mount, orbit: Orbit, settings: &CameraSettings, dt: f32) {
+        self.space = world::space_of(&self.spring);
+        self.room = self.room.clone().probe(self, mount, orbit, settings, dt);
     }
 
     pub fn place_camera(&mut self, transform: Transform3D) {
         self.camera.set_global_transform(transform);
-    }
-
-    /// Whether it can ask more than one sweep of the level in a frame.
-    pub fn can_probe(&self) -> bool {
-        self.space.is_some() && self.radius > 0.0
     }
 }
 
@@ -130,9 +132,7 @@ impl Scenery for CameraArm {
         self.spring.set_length(arm.length());
         let is_squeezed = self.overlaps(start);
         self.spring.set_shape(&self.spheres[usize::from(is_squeezed)]);
-        if !self.casts_on_ticks {
-            self.spring.notify(Node3DNotification::INTERNAL_PHYSICS_PROCESS);
-        }
+        self.spring.notify(Node3DNotification::INTERNAL_PHYSICS_PROCESS);
         (self.spring.get_hit_length() / arm.length()).clamp(0.0, 1.0)
     }
 

@@ -4,7 +4,7 @@ use glam::{Quat, Vec2, Vec3};
 use godot::classes::Engine;
 use godot::prelude::*;
 use rust_character_core::body::Hull;
-use rust_character_core::occlusion::{Clearance, Scenery, free_ahead};
+use rust_character_core::boom::Mount;
 use rust_character_core::orbit::{Orbit, REFRAME_TIME, closed_in, stick_direction};
 use rust_character_core::settings::camera::CameraMode;
 
@@ -15,13 +15,8 @@ use super::target::{CameraTarget, Followed};
 use crate::busy;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
+use crate::world;
 
-/// It looks for the walls that it will meet after these many seconds.
-const FORESIGHT: [f32; 2] = [0.12, 0.3];
-/// It expects the view to go on turning by no more than this many radians.
-const MOST_FORESEEN_TURN: f32 = 0.7;
-/// The arm starts this many metres clear of a wall beside it, or its sweep would stop on that wall.
-const SHOULDER_MARGIN: f32 = 0.03;
 /// The model is hidden within the first of these many metres of the collider, and shows again beyond the second.
 const CLOSE: [f32; 2] = [0.2, 0.3];
 
@@ -38,6 +33,8 @@ pub struct LastFrame {
     feet: Vec3,
     lag: f32,
     rotation: Quat,
+    /// From the point that it orbits to the camera.
+    eye: Option<Vec3>,
     /// The camera was so near that the model would show from inside.
     is_close: bool,
 }
@@ -121,7 +118,13 @@ impl RustCharacterCamera {
             let spin = last
                 .filter(|_| dt > 0.0)
                 .map_or(Vec3::ZERO, |last| turn_between(last.rotation, frame.rotation) / dt);
-            let eye = self.cast_arm(&target, &frame, height, [ahead, spin], dt) - frame.feet;
+            let CameraTarget { up, hull, feed, .. } = subject;
+            let last_eye = last.filter(|last| last.mode == frame.mode).and_then(|last| last.eye);
+            let (feet, pan, velocity) = (frame.feet, self.panned(up), feed.velocity);
+            let mount = Mount { feet, up, hull, height, pan, velocity, spin, last_eye };
+            let [pivot, eye] = self.cast_arm(&target, &mount, ahead, dt);
+            frame.eye = Some(eye - pivot);
+            let eye = eye - feet;
             let Hull { radius, height, .. } = subject.hull;
             let nearest = subject.up * eye.dot(subject.up).min(height - radius).max(radius);
             frame.is_close =
@@ -173,6 +176,7 @@ impl RustCharacterCamera {
             feet: Vec3::NAN,
             lag: 0.0,
             rotation: Quat::IDENTITY,
+            eye: None,
             is_close: false,
         };
         let is_same_view = |last: &LastFrame| {
@@ -209,58 +213,54 @@ impl RustCharacterCamera {
         frame
     }
 
-    /// Gives the camera's position. `ahead` leads from where things are drawn to where they are, and `spin` is the view's.
-    fn cast_arm(
-        &mut self,
-        target: &Gd<Node3D>,
-        frame: &LastFrame,
-        height: f32,
-        [ahead, spin]: [Vec3; 2],
-        dt: f32,
-    ) -> Vec3 {
-        let LastFrame { subject, feet, .. } = *frame;
+    /// Gives the point that it orbits, and the camera's position. `ahead` leads from where things are drawn to where they are.
+    fn cast_arm(&mut self, target: &Gd<Node3D>, mount: &Mount, ahead: Vec3, dt: f32) -> [Vec3; 2] {
         let (settings, mask, mut orbit) = (self.settings, self.collision_mask, self.orbit);
-        let pan = self.pan.limit_length(Some(settings.max_pan));
-        let pan = if settings.mode == CameraMode::Isometric && pan.is_finite() {
-            Vec2::new(pan.x, pan.y)
-        } else {
-            Vec2::ZERO
-        };
         let kept = self.arm.take().filter(CameraArm::is_whole);
         let mut rig = self.base_mut();
         let mut arm = kept.unwrap_or_else(|| CameraArm::under(&mut rig));
-        arm.prepare(target, mask, settings.collision_radius, subject.hull);
+        arm.prepare(target, mask, settings.collision_radius, mount);
         let basis = Basis::from_quaternion(orbit.rotation().to_engine());
         // The arm is placed through this node's transform, which a script may have spoilt.
-        rig.set_global_transform(Transform3D::new(basis, feet.to_engine()));
-        let pivot = arm.raise_pivot(feet + ahead, subject.up, height, subject.hull);
-        rig.set_global_transform(Transform3D::new(basis, (pivot - ahead).to_engine()));
-        let (mut start, mut back) = (pivot, orbit.arm() + stick_direction(pan, orbit.rotation(), subject.up));
-        let (clearance, mut soon_free);
-        if arm.can_probe() && back != Vec3::ZERO {
-            // A wall at its side takes the shoulder's offset, and leaves the distance.
-            let shoulder = orbit.shoulder();
-            let free = if shoulder == Vec3::ZERO { 1.0 } else { arm.sweep(pivot, shoulder) };
-            let margin = if free < 1.0 { SHOULDER_MARGIN / shoulder.length() } else { 0.0 };
-            start += shoulder * orbit.shoulder_reach((free - margin).max(0.0), &settings, dt);
-            (back, soon_free) = (back - shoulder, 1.0_f32);
-            let (velocity, [_, furthest]) = (subject.feed.velocity, FORESIGHT);
-            // It will not walk through a wall.
-            let velocity = velocity * arm.ray(start, velocity * furthest).map_or(1.0, |share| share / 2.0);
-            for seconds in FORESIGHT.into_iter().filter(|_| [velocity, spin] != [Vec3::ZERO; 2]) {
-                let turn = Quat::from_scaled_axis((spin * seconds).clamp_length_max(MOST_FORESEEN_TURN));
-                soon_free = soon_free.min(free_ahead(&mut arm, start + velocity * seconds, turn * back));
-            }
-            clearance = Clearance::along(&mut arm, start, back);
-        } else {
-            (clearance, soon_free) = (Clearance::of_sweep(arm.sweep(start, back)), 1.0);
+        rig.set_global_transform(Transform3D::new(basis, mount.feet.to_engine()));
+        if !world::is_physics_threaded() {
+            arm.probe(&Mount { feet: mount.feet + ahead, ..*mount }, orbit, &settings, dt);
         }
-        let eye =
-            start + back * clearance.outside(orbit.reach(clearance.free, soon_free, &settings, dt)) - ahead;
+        let [pivot, eye] = arm.room.place(mount, &mut orbit, &settings, dt);
+        rig.set_global_transform(Transform3D::new(basis, pivot.to_engine()));
         arm.place_camera(Transform3D::new(basis, eye.to_engine()));
         drop(rig);
         (self.arm, self.orbit) = (Some(arm), orbit);
-        eye
+        [pivot, eye]
+    }
+
+    /// With physics on its own thread, each tick asks what the frames until the next will need.
+    pub(super) fn probe_in_tick(&mut self, dt: f32) {
+        let Some((target, subject)) = self.followed() else { return };
+        let Some(mount) = self.arm.as_ref().and_then(CameraArm::mount_for_tick) else { return };
+        if !self.base().get_global_transform().is_finite() {
+            return;
+        }
+        self.sighting = self.sight();
+        let Some(mut arm) = self.arm.take().filter(CameraArm::is_whole) else { return };
+        let feet = target.get_global_position().to_core() + subject.hull.sole;
+        let last_eye = self
+            .last
+            .filter(|last| last.subject.feed.teleports == subject.feed.teleports)
+            .and_then(|last| last.eye);
+        let (settings, orbit) = (self.settings, self.orbit);
+        let (rig, camera) = (self.base_mut(), arm.camera().map(|camera| camera.get_global_transform()));
+        arm.probe(&Mount { feet, hull: subject.hull, last_eye, ..mount }, orbit, &settings, dt);
+        // The spring has moved its child.
+        camera.into_iter().for_each(|transform| arm.place_camera(transform));
+        drop(rig);
+        self.arm = Some(arm);
+    }
+
+    fn panned(&self, up: Vec3) -> Vec3 {
+        let pan = self.pan.limit_length(Some(self.settings.max_pan));
+        let applies = self.settings.mode == CameraMode::Isometric && pan.is_finite();
+        if applies { stick_direction(Vec2::new(pan.x, pan.y), self.orbit.rotation(), up) } else { Vec3::ZERO }
     }
 }
 

@@ -20,6 +20,7 @@ use rust_character_core::orbit::Orbit;
 use rust_character_core::settings::camera::{CameraMode, CameraSettings};
 use rust_character_core::with_camera_settings;
 
+use self::aim::Sighting;
 use self::arm::CameraArm;
 use self::controls::Controls;
 use self::first_person::FirstPersonCulling;
@@ -29,6 +30,7 @@ use crate::busy::Busy;
 use crate::discovery::{alive, first_in};
 use crate::problems::Problems;
 use crate::settings::class_with_settings;
+use crate::world;
 
 with_camera_settings!(class_with_settings {
     /// A third-person, first-person, isometric or side view of a character, which keeps out of walls.
@@ -117,6 +119,7 @@ with_camera_settings!(class_with_settings {
         controls: Controls,
         culling: Option<FirstPersonCulling>,
         last: Option<LastFrame>,
+        sighting: Sighting,
         /// It has made its camera the current one.
         has_view: bool,
         is_recentering: bool,
@@ -186,6 +189,10 @@ impl INode3D for RustCharacterCamera {
                 let dt = self.base().get_process_delta_time();
                 self.frame(dt as f32);
             }
+            Node3DNotification::PHYSICS_PROCESS if self.has_entered && world::is_physics_threaded() => {
+                let dt = self.base().get_physics_process_delta_time();
+                self.probe_in_tick(dt as f32);
+            }
             Node3DNotification::ENTER_TREE if !self.has_entered && !Engine::singleton().is_editor_hint() => {
                 // A duplicate's camera is current like the original's. Only a player's may take the view.
                 if let Some(mut camera) = first_in::<Camera3D>(&self.to_gd().upcast()) {
@@ -215,6 +222,9 @@ impl RustCharacterCamera {
             // It is placed on each drawn frame, which is already smooth.
             node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
             node.set_process(true);
+            if world::is_physics_threaded() {
+                node.set_physics_process(true);
+            }
             drop(node);
             if let Some(target) = self.followed_node() {
                 first_person::restore_copy(&self.to_gd().upcast(), &target.upcast());

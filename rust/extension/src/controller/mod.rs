@@ -33,6 +33,7 @@ use crate::animator::RustCharacterAnimator;
 use crate::camera::{CameraFeed, RustCharacterCamera};
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
+use crate::list::List;
 use crate::problems::Problems;
 use crate::settings::{Exported, checked, choice_labels, class_with_settings};
 
@@ -147,7 +148,7 @@ with_movement_settings!(class_with_settings {
         attack_clip: StringName,
         /// Clips with rules of their own: hit windows, combos, masks and speeds.
         #[export]
-        pub actions: Array<Option<Gd<RustCharacterAction>>>,
+        pub actions: List<Option<Gd<RustCharacterAction>>>,
         /// Changes to what each input means in each state, such as `{"air/attack": "switch"}`. Assign it whole,
         /// or call `set_input_rule`.
         #[export]

@@ -60,9 +60,9 @@ with_melee_settings!(class_with_settings {
             let name = action.as_ref().map(|action| action.bind().title()).unwrap_or_default();
             let _let_go = busy::let_go(self);
             let mut character = character.bind_mut();
-            if action.is_some() && !character.actions.iter_shared().any(|listed| listed == action) {
+            if action.is_some() && !character.actions.0.iter_shared().any(|listed| listed == action) {
                 // Other characters may share the array.
-                character.actions = character.actions.iter_shared().chain([action]).collect();
+                character.actions.0 = character.actions.0.iter_shared().chain([action]).collect();
             }
             character.attack(name)
         }
@@ -172,7 +172,7 @@ impl RustCharacterMelee {
     }
 
     fn bodies_in_reach(&mut self, attacker: &Gd<Node3D>) -> Vec<Gd<Node3D>> {
-        let Some(mut space) = attacker.get_world_3d().and_then(|world| world.get_direct_space_state()) else {
+        let Some(mut space) = crate::world::space_of(attacker) else {
             return Vec::new();
         };
         let mut query = PhysicsShapeQueryParameters3D::new_gd();

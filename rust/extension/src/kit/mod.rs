@@ -114,7 +114,7 @@ fn is_clear(
     ray.set_to(to);
     ray.set_collision_mask(mask);
     ray.set_exclude(&crate::world::with_own_bodies(viewer));
-    let space = viewer.get_world_3d().and_then(|world| world.get_direct_space_state());
+    let space = crate::world::space_of(viewer);
     let is_target = |collider: Variant| {
         collider
             .try_to::<Gd<Node>>()

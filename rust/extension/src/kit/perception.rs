@@ -37,7 +37,7 @@ struct Listeners(Grid<InstanceId>);
 const TARGET_CELL_METRES: f32 = 16.0;
 
 #[derive(Default)]
-struct BadNoise(bool);
+struct BadNoise(Option<Option<InstanceId>>);
 
 impl Default for Listeners {
     fn default() -> Self {
@@ -86,7 +86,9 @@ with_perception_settings!(class_with_settings {
         #[func]
         pub fn make_noise(position: Vector3, loudness: f32, source: Variant) -> i32 {
             if !(position.is_finite() && loudness.is_finite() && loudness >= 0.0) {
-                if !world::with(|BadNoise(was_reported)| std::mem::replace(was_reported, true)) {
+                let tree = Engine::singleton().get_main_loop().and_then(|tree| tree.try_cast::<SceneTree>().ok());
+                let level = tree.and_then(|tree| tree.get_root()?.get_world_3d()).map(|world| world.instance_id());
+                if world::with(|BadNoise(reported_in)| reported_in.replace(level)) != Some(level) {
                     godot_warn!("RustCharacterPerception: a noise was ignored. Give it a finite position, and a loudness of 0 or more.");
                 }
                 return 0;

@@ -3,6 +3,7 @@
 mod onlooker;
 mod owner;
 mod server;
+mod throttle;
 
 use godot::classes::multiplayer_api::RpcMode;
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
@@ -10,7 +11,7 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, INode};
 use godot::prelude::*;
 use godot::register::RpcConfig;
-use rust_character_core::net;
+use rust_character_core::net::{self, TickRate};
 
 use self::onlooker::Onlooker;
 use self::owner::Owner;
@@ -72,6 +73,7 @@ impl RustCharacterNetwork {
     fn _subscribe(&mut self) {
         if let (sender, Some(Role::Server(server))) = (self.sender(), &mut self.role) {
             server.subscribe(sender);
+            self.base().get_multiplayer().into_iter().for_each(|api| throttle::turn_off(&api, sender));
         }
     }
 
@@ -99,9 +101,12 @@ impl RustCharacterNetwork {
 
     #[func]
     fn _take_cues(&mut self, packet: Variant) {
-        if let (Some(cues), Some(Role::Onlooker(onlooker))) = (self.read_from_server(&packet), &mut self.role)
+        if let (Some((cues, state)), Some(Role::Onlooker(onlooker))) =
+            (self.read_from_server(&packet), &mut self.role)
         {
             onlooker.timeline.add_cues(cues);
+            onlooker.receive(state);
+            self.silence = 0.0;
         }
     }
 }
@@ -250,7 +255,6 @@ impl Link {
     }
 }
 
-/// The ticks between two packets that are sent `rate` times a second.
-fn interval(rate: u32) -> u32 {
-    net::interval(Engine::singleton().get_physics_ticks_per_second() as u32, rate)
+fn tick_rate() -> TickRate {
+    TickRate(Engine::singleton().get_physics_ticks_per_second() as u32)
 }

@@ -1,10 +1,10 @@
 //! The character on every other client: it is shown between the server's states, and never simulated.
 
 use godot::prelude::*;
-use rust_character_core::net::{STATE_RATE, State, Timeline};
+use rust_character_core::net::{State, Timeline};
 use rust_character_core::snapshot::{Saved, Snapshot};
 
-use super::{Link, interval};
+use super::{Link, tick_rate};
 use crate::controller::RustCharacterController;
 
 pub struct Onlooker {
@@ -16,7 +16,7 @@ pub struct Onlooker {
 
 impl Default for Onlooker {
     fn default() -> Self {
-        Self { timeline: Timeline::new(interval(STATE_RATE)), mirrored: None, has_subscribed: false }
+        Self { timeline: Timeline::new(tick_rate()), mirrored: None, has_subscribed: false }
     }
 }
 

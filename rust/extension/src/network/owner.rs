@@ -4,7 +4,7 @@ use godot::prelude::*;
 use rust_character_core::net::{COMMAND_RATE, Command, Prediction, State};
 use rust_character_core::snapshot::{Saved, Snapshot};
 
-use super::{COMMANDS, Link, SERVER, interval, server};
+use super::{COMMANDS, Link, SERVER, server, tick_rate};
 use crate::controller::RustCharacterController;
 
 #[derive(Default)]
@@ -42,8 +42,12 @@ impl Owner {
 
     fn predict(&mut self, character: &mut RustCharacterController, link: &mut Link, dt: f32) {
         // It runs the intent as rounded for sending, which is what the server will run.
-        let input = character.step_local(dt, |intent| Command::of(intent, None).intent());
-        let action = input.action.and_then(|name| {
+        let (rate, mut command) = (tick_rate(), Command::default());
+        let input = character.step_local(dt, |intent| {
+            command = self.prediction.steadied(Command::of(intent, None), rate);
+            command.intent()
+        });
+        command.action = input.action.and_then(|name| {
             let place = character.offered_actions().position(|offered| offered == name);
             if place.is_none() {
                 link.node.bind_mut().report(format!(
@@ -52,8 +56,8 @@ impl Owner {
             }
             place?.try_into().ok()
         });
-        self.prediction.add(Command::of(input.intent, action), character.snapshot_bytes());
-        if self.ticks.is_multiple_of(interval(COMMAND_RATE)) {
+        self.prediction.add(command, character.snapshot_bytes(), rate);
+        if self.ticks.is_multiple_of(rate.interval(COMMAND_RATE)) {
             link.send(SERVER, COMMANDS, &self.prediction.packet());
         }
     }

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use rust_character_core::intent::TickInput;
 use rust_character_core::net::{self, Command, Cue, Inbox, STATE_RATE, State};
 
-use super::{CUES, Link, SERVER, STATE, interval};
+use super::{CUES, Link, SERVER, STATE, tick_rate};
 use crate::controller::RustCharacterController;
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ impl Server {
 
     pub fn receive(&mut self, sender: i32, packet: &[u8]) {
         if sender == self.owner {
-            self.inbox.receive(packet);
+            self.inbox.receive(packet, tick_rate());
         }
     }
 
@@ -40,12 +40,12 @@ impl Server {
         self.tick += 1;
         let mut character = character.bind_mut();
         if self.owner != SERVER {
-            for command in self.inbox.advance() {
+            for command in self.inbox.advance(tick_rate()) {
                 run(&mut character, command, dt);
             }
         }
         self.cues.extend(character.take_cues().into_iter().map(|cue| (self.tick, cue)));
-        if self.tick.is_multiple_of(interval(STATE_RATE)) {
+        if self.tick.is_multiple_of(tick_rate().interval(STATE_RATE)) {
             self.broadcast(&mut character, link);
         }
     }
@@ -56,8 +56,10 @@ impl Server {
         let connected = api.get_peers();
         self.subscribers.retain(|peer| connected.contains(*peer));
         let snapshot = character.snapshot_bytes();
-        let state = net::encode(&State { tick: self.tick, confirmed: self.inbox.confirmed(), snapshot });
-        let cues = (!cues.is_empty()).then(|| net::encode(&cues));
+        let state = State { tick: self.tick, confirmed: self.inbox.confirmed(), snapshot };
+        // The state goes with the cues too, so that one who hears of a landing is sure to see it.
+        let cues = (!cues.is_empty()).then(|| net::encode(&(cues, &state)));
+        let state = net::encode(&state);
         for &peer in &self.subscribers {
             link.send(peer, STATE, &state);
             if let Some(cues) = cues.as_ref().filter(|_| peer != self.owner) {

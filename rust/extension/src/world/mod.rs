@@ -5,6 +5,7 @@ mod movers;
 mod own_bodies;
 mod scheduler;
 mod see_through;
+mod space;
 mod storage;
 mod timers;
 
@@ -15,6 +16,7 @@ pub use self::movers::{Movers, watch_movers};
 pub use self::own_bodies::{own_bodies_revision, with_own_bodies};
 pub use self::scheduler::{Animated, FollowUp, add_animator, remove_animator, start};
 pub use self::see_through::{cast_through_players, note_layers, see_through, see_through_revision};
+pub use self::space::{can_query, is_physics_threaded, space_of};
 pub use self::storage::{clear, shared, with};
 pub use self::timers::{Periodic, stop_timer};
 

@@ -190,7 +190,7 @@ impl RustCharacterController {
 
     pub(super) fn prepare_action(&mut self, name: &str) -> Option<ActionId> {
         let mut source =
-            ListedActions { listed: &self.actions, animation: &self.animation, problems: Vec::new() };
+            ListedActions { listed: &self.actions.0, animation: &self.animation, problems: Vec::new() };
         let id = self.library.prepare(name, &mut source, &self.settings);
         source.problems.into_iter().for_each(|problem| self.report(problem));
         id

@@ -77,7 +77,7 @@ impl RustCharacterController {
         let Some(model) = self.find_animator().and_then(|animator| animator.bind().reload()) else {
             return Vec::new();
         };
-        let actions: Vec<_> = self.actions.iter_shared().flatten().collect();
+        let actions: Vec<_> = self.actions.0.iter_shared().flatten().collect();
         let is_action = |name: &StringName| actions.iter().any(|action| action.bind().title() == *name);
         let mut named = Vec::new();
         // A model with no attack is no mistake until one is asked for by name.

@@ -60,7 +60,7 @@ impl RustCharacterController {
 
     /// The actions that an owner may ask a server for.
     pub fn offered_actions(&self) -> impl Iterator<Item = String> {
-        let listed = self.actions.iter_shared().flatten().map(|action| action.bind().title().to_string());
+        let listed = self.actions.0.iter_shared().flatten().map(|action| action.bind().title().to_string());
         [DODGE.to_owned(), self.attack_clip.to_string()].into_iter().chain(listed)
     }
 

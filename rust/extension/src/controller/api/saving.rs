@@ -11,6 +11,7 @@ use super::RustCharacterController;
 use crate::busy;
 use crate::controller::ability::ScriptedAbility;
 use crate::convert::ToEngine;
+use crate::world;
 
 const GAIT_PHASE_STEPS: f32 = 256.0;
 
@@ -119,6 +120,10 @@ impl RustCharacterController {
     }
 
     pub(super) fn find_contacts(&mut self) {
+        self.body.lacks_contacts = !world::can_query();
+        if self.body.lacks_contacts {
+            return self.lod.forbid_repeat();
+        }
         let motion = self.character.motion;
         let physics = Physics { up: motion.up, hull: self.body.hull(), ..self.body.floor_settings() };
         let heading = self.intent.heading(&physics);

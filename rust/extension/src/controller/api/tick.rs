@@ -27,6 +27,10 @@ impl RustCharacterController {
             self.report(format!("`step` did nothing. Give it a delta from 0 to {LONGEST_STEP} seconds."));
         } else if !self.body.has_space {
             self.report("`step` did nothing outside the tree, or while disabled. Call it after `add_child`.");
+        } else if !world::can_query() {
+            self.report(
+                "`step` did nothing, as physics runs on a separate thread. Call it from `_physics_process`.",
+            );
         } else if self.events.is_held {
             self.report("`step` did nothing in the middle of a step. Do not call it from an ability or a signal handler.");
         } else {
@@ -37,6 +41,19 @@ impl RustCharacterController {
                 }
             }
         }
+    }
+
+    /// Ends a rollback as turning `resimulating` off does, and also emits the signals for what has changed since it was
+    /// turned on. So a character that was only loaded with a server's states has its signals too, each once.
+    #[func]
+    fn catch_up(&mut self) {
+        let Some(shown) = self.events.before_rollback.take() else { return };
+        let motion = self.character.motion;
+        self.camera_feed.advance(&motion, 0.0);
+        self.show_motion(0.0);
+        self.events.pending = self.character.events_since(&shown, self.rules());
+        self.announce();
+        self.animation.seek_action(&self.character);
     }
 
     // The engine's own records lag on the fast path, and lack a vehicle's velocity in the air, so these two answer for it.
@@ -94,6 +111,9 @@ impl RustCharacterController {
     }
 
     fn advance(&mut self, dt: f32) {
+        if self.body.lacks_contacts {
+            self.find_contacts();
+        }
         let old_facing = self.character.motion.facing;
         let Some(intent) = character::tick(self, dt) else { return };
         let (motion, is_shown) = (self.character.motion, !self.events.is_resimulating());

@@ -56,6 +56,8 @@ pub struct KinematicBody {
     pub collider: Collider,
     pub queries: Option<Queries>,
     pub had_bad_up: bool,
+    /// It was loaded while the physics world could not be asked.
+    pub lacks_contacts: bool,
     node: Gd<CharacterBody3D>,
     movers: Rc<RefCell<Movers>>,
     is_moved: bool,
@@ -90,6 +92,7 @@ impl KinematicBody {
             node,
             movers: Rc::default(),
             had_bad_up: false,
+            lacks_contacts: false,
             is_moved,
             physics,
             locked_plane,

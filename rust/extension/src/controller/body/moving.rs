@@ -82,12 +82,7 @@ impl EngineBody<'_> {
         let stretch = dt / self.engine_dt();
         if !stretch.is_finite() {
             // At a time scale of 0, and before the first frame, `move_and_slide` goes nowhere.
-            let slide = slide_by_sweeps(self, self.physics, velocity, dt, self.node.get_max_slides());
-            self.forget_floor();
-            if slide.floor_normal.is_some() {
-                self.mark_on_floor();
-            }
-            return slide;
+            return self.slide_by_sweeps(velocity, dt, None);
         }
         let node = &mut **self.node;
         let (platform_layers, constant_speed) =
@@ -112,6 +107,17 @@ impl EngineBody<'_> {
                 Contacts::new()
             },
         }
+    }
+
+    fn slide_by_sweeps(&mut self, velocity: Vec3, dt: f32, ignoring: Option<BodyId>) -> Slide {
+        let slide = slide_by_sweeps(self, self.physics, velocity, dt, self.node.get_max_slides(), ignoring);
+        if self.engine_dt() == 0.0 {
+            self.forget_floor();
+        }
+        if slide.floor_normal.is_some() {
+            self.mark_on_floor();
+        }
+        slide
     }
 
     fn walls_of_last_slide(&mut self) -> Contacts {
@@ -153,17 +159,14 @@ impl Body for EngineBody<'_> {
         let is_on_top = |wall: &&Contact| {
             self.physics.height(wall.normal) < -ON_TOP && self.physics.height(velocity) <= 0.0
         };
-        let Some(rider) =
-            slide.walls.iter().filter(is_on_top).find_map(|wall| object::<CharacterBody3D>(wall.body))
+        let is_character = |body: &BodyId| object::<CharacterBody3D>(*body).is_some();
+        let Some(rider) = slide.walls.iter().filter(is_on_top).map(|wall| wall.body).find(is_character)
         else {
             return slide;
         };
         // To the engine, a character on this one's head is a ceiling that nothing can move. It gives way in its own tick.
         self.place(start);
-        self.node.add_collision_exception_with(&rider);
-        let slide = self.move_and_slide(velocity, dt, keeps_speed);
-        self.node.remove_collision_exception_with(&rider);
-        slide
+        self.slide_by_sweeps(velocity, dt, Some(rider))
     }
 
     fn sweep(&mut self, from: Vec3, motion: Vec3, ignoring: Option<BodyId>) -> Sweep {

@@ -86,10 +86,9 @@ pub struct Queries {
 
 impl Queries {
     pub fn new(body: &CharacterBody3D) -> Self {
-        let space = body.get_world_3d().and_then(|world| world.get_direct_space_state());
         let mut queries = Self {
             body: body.get_rid(),
-            space,
+            space: world::space_of(body),
             margin: 0.0,
             is_unheard: !body.has_method("_notification") && !body.get_tree().is_debugging_collisions_hint(),
             ray_filter: RayFilter::default(),

@@ -8,12 +8,17 @@ use super::item::RustCharacterItem;
 use crate::busy::{self, Busy};
 use crate::discovery::alive;
 use crate::hooks::ask;
+use crate::world;
 
 const RELOAD_LABEL: &str = "Reloading";
 
 impl RustCharacterEquipment {
     pub(in crate::kit) fn announce(&mut self) {
         let _busy = Busy::new(self);
+        // An item's `_use` casts rays, so with physics on its own thread it waits for the tick.
+        if self.events.contains(&ItemEvent::Used) && !world::can_query() {
+            return self.base_mut().set_physics_process(true);
+        }
         let (item, events) = (alive(&self.item), std::mem::take(&mut self.events));
         let ammo = item.as_ref().map(|item| item.bind().rules().1).unwrap_or_default();
         if self.shown_ammo.replace(ammo) != Some(ammo) {
@@ -44,6 +49,10 @@ impl RustCharacterEquipment {
 
     fn announce_use(&mut self, item: &Gd<RustCharacterItem>) {
         let _busy = Busy::new(self);
+        // An earlier signal's handler may have changed the scene.
+        if !item.is_inside_tree() {
+            return;
+        }
         if item.bind().rules().0.cast_time == 0.0 {
             self.gesture(&item.bind().use_clip, None);
         }

@@ -21,6 +21,7 @@ use crate::camera::RustCharacterCamera;
 use crate::controller::RustCharacterController;
 use crate::discovery::{alive, children_of_type};
 use crate::hooks::ask;
+use crate::list::List;
 use crate::problems::Problems;
 
 /// A character's hotbar. Put it under a `RustCharacterController`; its `RustCharacterItem` children are the slots.
@@ -50,8 +51,8 @@ pub struct RustCharacterEquipment {
     input_next_item: StringName,
     /// The actions that select each slot.
     #[export]
-    #[init(val = ["item_1", "item_2", "item_3", "item_4"].into_iter().map(StringName::from).collect())]
-    input_slots: Array<StringName>,
+    #[init(val = List(["item_1", "item_2", "item_3", "item_4"].into_iter().map(StringName::from).collect()))]
+    input_slots: List<StringName>,
 
     /// While true, the held item is used as often as it can be. For scripted characters.
     #[var(set)]

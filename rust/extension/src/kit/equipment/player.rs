@@ -50,7 +50,7 @@ impl RustCharacterEquipment {
             busy::run_let_go(self, || input::listen(this.into_dyn().upcast()));
         }
         let reader = &mut self.player.reader;
-        let slot = self.input_slots.iter_shared().position(|action| reader.is_just_pressed(&action));
+        let slot = self.input_slots.0.iter_shared().position(|action| reader.is_just_pressed(&action));
         let [cycles, reloads, presses] = [&self.input_next_item, &self.input_reload, &self.input_use]
             .map(|action| reader.is_just_pressed(action));
         let holds = reader.is_held(&self.input_use);

@@ -23,11 +23,11 @@ impl RustCharacterEquipment {
     #[func]
     fn get_aim_origin(&self) -> Vector3 {
         alive(&self.character)
+            .filter(|character| character.is_inside_tree())
             .map_or(Vector3::ZERO, |character| character.get_global_position() + chest_of(Some(character)))
     }
 
     /// What it aims at: the point given to `aim_at`, or else the camera rig's aim point, or else straight ahead.
-    /// Call it from `_use` or `_physics_process`.
     #[func]
     fn get_aim_point(&mut self) -> Vector3 {
         let Some(character) = alive(&self.character) else { return Vector3::ZERO };

@@ -37,7 +37,7 @@ func test_a_crowd_passes_both_ways_through_a_door() -> void:
 	add_level(
 		[AABB(Vector3(0, 0, 1), Vector3(0.4, 3, 19)), AABB(Vector3(0, 0, -20), Vector3(0.4, 3, 19))]
 	)
-	for count: int in [4, 6, 10]:
+	for count: int in [4, 6, 10, 14]:
 		var arrivals := []
 		var crowd := []
 		for index in count:

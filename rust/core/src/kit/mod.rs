@@ -2,6 +2,7 @@
 //!
 //! It uses a character from the outside, as a script does. Up is +Y.
 
+pub mod avoidance;
 pub mod awareness;
 pub mod brain;
 pub mod equipment;

@@ -1,4 +1,4 @@
-//! Follows a path, and keeps clear of others on the way.
+//! Follows a path.
 
 use glam::Vec3;
 
@@ -12,6 +12,8 @@ const STOREY: f32 = 1.8;
 /// It is stuck when it gets less than `LEAST_PROGRESS` metres nearer to the next corner in `PATIENCE` seconds.
 const LEAST_PROGRESS: f32 = 0.1;
 const PATIENCE: f32 = 2.0;
+/// After this many of those seconds it gives way to others.
+const HELD_UP: f32 = 0.4;
 /// It slows down within this many metres of the end, but not below this share of its speed.
 const BRAKING_DISTANCE: f32 = 0.6;
 const SLOWEST: f32 = 0.3;
@@ -19,9 +21,6 @@ const SLOWEST: f32 = 0.3;
 const CORNER_SWING: f32 = 0.12;
 /// Further than this many metres from its path, it needs a new one.
 const OFF_PATH: f32 = 1.6;
-/// How hard a neighbour that it touches pushes it away and aside, against the pull of the path, which is 1.
-const PUSH_AWAY: f32 = 1.2;
-const PUSH_ASIDE: f32 = 1.8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Progress {
@@ -99,6 +98,10 @@ impl Route {
         limit
     }
 
+    pub fn is_held_up(&self) -> bool {
+        self.stalled_for > HELD_UP
+    }
+
     /// Whether something has taken it far from the stretch that it was on.
     pub fn is_left(&self, position: Vec3) -> bool {
         let Some((&to, from)) = self.corners.last().zip(self.last_corner) else { return false };
@@ -106,20 +109,4 @@ impl Route {
         let off = position - from.lerp(to, share.clamp(0.0, 1.0));
         flat(off).length() > OFF_PATH || position.y < from.y.min(to.y) - STOREY
     }
-}
-
-/// Bends a heading round the neighbours within `space`, which are given as offsets. It keeps its length.
-pub fn avoid(heading: Vec3, neighbours: impl Iterator<Item = Vec3>, space: f32) -> Vec3 {
-    /// One that is nearly dead ahead is passed on the right, so that two who meet choose opposite sides.
-    const KEEP_RIGHT: f32 = 0.1;
-
-    let ahead = heading.normalize_or_zero();
-    let right = ahead.cross(Vec3::Y);
-    let pushes = neighbours.map(|offset| {
-        let toward = flat(offset).normalize_or(ahead);
-        let nearness = (1.0 - offset.length() / space).max(0.0);
-        let aside = right * (KEEP_RIGHT - toward.dot(right)).signum() * toward.dot(ahead).max(0.0);
-        (aside * PUSH_ASIDE - toward * PUSH_AWAY) * nearness
-    });
-    (ahead + pushes.sum::<Vec3>()).normalize_or_zero() * heading.length()
 }

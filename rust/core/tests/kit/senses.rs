@@ -4,9 +4,10 @@ use glam::{Vec3, vec3};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rust_character_core::kit::Interval;
+use rust_character_core::kit::avoidance::Agent;
 use rust_character_core::kit::awareness::{Bucket, PerceptionSettings, Stimulus};
 use rust_character_core::kit::grid::Grid;
-use rust_character_core::kit::route::{Progress, Route, avoid};
+use rust_character_core::kit::route::{Progress, Route};
 
 use crate::TICK;
 
@@ -119,8 +120,19 @@ fn a_corner_that_was_passed_wide_is_left_behind() {
 }
 
 #[test]
-fn two_who_meet_turn_opposite_ways() {
-    let [one, other] = [Vec3::Z, Vec3::NEG_Z].map(|way| avoid(way, [way].into_iter(), 1.6));
-    assert!(one.x * other.x < -0.1 && one.is_normalized());
-    assert_eq!(avoid(Vec3::Z, [Vec3::Z * 2.0].into_iter(), 1.6), Vec3::Z);
+fn two_who_meet_pass_without_touching() {
+    for aside in [0.0, 0.05, -0.05, 0.3, -0.3] {
+        let ways = [Vec3::Z * 1.5, Vec3::NEG_Z * 1.5];
+        let mut pair =
+            ways.map(|velocity| Agent { position: -2.0 * velocity, velocity, radius: 0.3, wanted: velocity });
+        pair[0].position.x = aside;
+        for tick in 0..75 {
+            for (own, other) in [(0, 1), (1, 0)] {
+                pair[own].velocity = pair[own].avoiding(ways[own], &[pair[other]]);
+                pair[own].position += pair[own].velocity / 15.0;
+            }
+            assert!(pair[0].position.distance(pair[1].position) > 0.6, "{aside}, {tick}");
+        }
+        assert!(pair[0].position.z > 3.5 && pair[0].position.x.abs() < 1.0, "{aside}: {pair:?}");
+    }
 }

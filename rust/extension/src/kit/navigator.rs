@@ -1,11 +1,14 @@
 //! `RustCharacterNavigator`.
 
+use std::collections::HashMap;
+
 use glam::Vec3;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use rust_character_core::actions::StateName;
+use rust_character_core::kit::avoidance::Agent;
 use rust_character_core::kit::grid::Grid;
-use rust_character_core::kit::route::{Progress, Route, avoid};
+use rust_character_core::kit::route::{Progress, Route};
 
 use super::navigation::Map;
 use super::{NO_CHARACTER, character_of};
@@ -25,18 +28,23 @@ const REGION_PATIENCE: f32 = 0.2;
 /// A steady course is the cheapest to move and to pose, so it is not corrected by less than this many radians.
 const LEAST_CORRECTION: f32 = 0.05;
 /// It plans again this many times when it is stuck, if others are near or it has come `REPLAN_DISTANCE` metres.
-const TRIES: u8 = 5;
+const TRIES: u8 = 10;
 const REPLAN_DISTANCE: f32 = 0.5;
 /// A swerve is checked against the mesh this many metres ahead.
 const SWERVE_REACH: f32 = 0.5;
+/// It may leave the mesh by this many metres, as a mesh keeps further than that from walls and ledges.
+const MESH_SLACK: f32 = 0.15;
 const CROWD_CELL_METRES: f32 = 4.0;
 
-/// Each living navigator, with its world.
-struct Crowd(Grid<[InstanceId; 2]>);
+/// Each living navigator, with its world, and how it last moved.
+struct Crowd {
+    grid: Grid<[InstanceId; 2]>,
+    agents: HashMap<InstanceId, Agent>,
+}
 
 impl Default for Crowd {
     fn default() -> Self {
-        Self(Grid::new(CROWD_CELL_METRES))
+        Self { grid: Grid::new(CROWD_CELL_METRES), agents: HashMap::new() }
     }
 }
 
@@ -75,9 +83,9 @@ pub struct RustCharacterNavigator {
     tries_left: u8,
     has_mesh: bool,
     character: Option<Gd<RustCharacterController>>,
-    /// Its entry in `CROWD`, and where that is.
+    /// Its entry in the crowd.
     member: Option<[InstanceId; 2]>,
-    place: Option<Vec3>,
+    agent: Option<Agent>,
     problems: Problems,
     base: Base<Node>,
 }
@@ -128,7 +136,7 @@ impl INode for RustCharacterNavigator {
             NodeNotification::EXIT_TREE => {
                 world::stop_timer(self.base().instance_id());
                 self.stop();
-                self.stand_at(None);
+                self.stand_as(None);
             }
             _ => {}
         }
@@ -141,15 +149,22 @@ impl Periodic for RustCharacterNavigator {
         let _busy = Busy::new(self);
         let Some(mut character) = alive(&self.character) else { return };
         let feet = character.get_global_position().to_core();
-        let (is_dead, course, (top_speed, braking)) = {
+        let wanted = self.agent.filter(|_| self.is_moving()).map_or(Vec3::ZERO, |agent| agent.wanted);
+        let (is_dead, course, (top_speed, braking), agent) = {
             let character = character.bind();
             (
                 character.state() == StateName::Dead,
                 character.get_move_direction().to_core(),
                 character.top_speed_and_braking(),
+                Agent {
+                    position: feet,
+                    velocity: character.travel_velocity(),
+                    radius: character.radius(),
+                    wanted,
+                },
             )
         };
-        self.stand_at((!is_dead).then_some(feet));
+        self.stand_as((!is_dead).then_some(agent));
         if is_dead && self.is_moving() {
             return self.fail("died");
         }
@@ -158,26 +173,28 @@ impl Periodic for RustCharacterNavigator {
         }
         let Some(Trip::Walking(route)) = &mut self.trip else { return };
         let progress = route.follow(feet, self.arrival_distance, dt);
+        let is_held_up = route.is_held_up();
         let (is_lost, limit) = (route.is_left(feet), route.speed_limit(feet, braking, STEER_INTERVAL));
         // One that the mesh does not reach would be lost again at once.
         let has_moved = feet.distance(self.planned_at) > REPLAN_DISTANCE;
+        let is_stuck = progress == Progress::Stuck;
+        // Others who are in the way will move.
+        let may_retry =
+            (has_moved && (is_lost || is_stuck)) || (is_stuck && !self.neighbours(feet).is_empty());
         match progress {
-            Progress::Toward(_) | Progress::Stuck
-                if has_moved && (is_lost || progress == Progress::Stuck) && self.tries_left > 0 =>
-            {
-                self.tries_left -= u8::from(!is_lost);
-                self.trip = Some(self.plan(&character, 0.0));
-            }
-            Progress::Stuck if self.tries_left > 0 && self.bend(Vec3::X, feet) != Vec3::X => {
-                // Others are in the way, and they move.
-                self.tries_left -= 1;
+            Progress::Toward(_) | Progress::Stuck if may_retry && self.tries_left > 0 => {
+                self.tries_left -= u8::from(!(is_lost && has_moved));
                 self.trip = Some(self.plan(&character, 0.0));
             }
             Progress::Toward(straight) => {
-                let bent = self.bend(straight, feet);
+                let top_speed = top_speed.max(f32::EPSILON);
+                let straight = straight.clamp_length_max(limit / top_speed);
+                let others = self.neighbours(feet);
+                let wanted = agent.giving_way(straight * top_speed, if is_held_up { &others } else { &[] });
+                self.stand_as(Some(Agent { wanted, ..agent }));
+                let bent = agent.avoiding(wanted, &others) / top_speed;
                 let is_aside = bent.distance(straight) > LEAST_CORRECTION;
                 let heading = if is_aside { self.kept_on_mesh(&character, bent, feet) } else { bent };
-                let heading = heading.clamp_length_max(limit / top_speed.max(f32::EPSILON));
                 if heading.distance(course) * top_speed.max(1.0).sqrt() > LEAST_CORRECTION {
                     character.bind_mut().set_move_direction(heading.to_engine());
                 }
@@ -202,11 +219,17 @@ impl RustCharacterNavigator {
         world::start_timer(self.to_gd().into_dyn().upcast(), STEER_INTERVAL);
     }
 
-    fn stand_at(&mut self, place: Option<Vec3>) {
-        let before = std::mem::replace(&mut self.place, place);
-        if let Some(member) = self.member.filter(|_| before != place) {
-            world::with(|Crowd(crowd)| crowd.shift(member, before, place));
-        }
+    fn stand_as(&mut self, agent: Option<Agent>) {
+        let before = std::mem::replace(&mut self.agent, agent);
+        let Some(member @ [id, _]) = self.member.filter(|_| before != agent) else { return };
+        let [from, to] = [before, agent].map(|agent| agent.map(|agent| agent.position));
+        world::with(|crowd: &mut Crowd| {
+            crowd.grid.shift(member, from, to);
+            match agent {
+                Some(agent) => crowd.agents.insert(id, agent),
+                None => crowd.agents.remove(&id),
+            }
+        });
     }
 
     fn plan(&mut self, character: &Gd<RustCharacterController>, waited: f32) -> Trip {
@@ -234,13 +257,13 @@ impl RustCharacterNavigator {
         Trip::Walking(Route::new(vec![self.goal], self.goal))
     }
 
-    fn bend(&self, heading: Vec3, feet: Vec3) -> Vec3 {
-        let Some([own, world]) = self.member.filter(|_| self.personal_space > 0.0) else { return heading };
-        world::with(|Crowd(crowd)| {
-            let others = crowd
-                .within(feet, self.personal_space)
-                .filter(|([id, theirs], _)| *id != own && *theirs == world);
-            avoid(heading, others.map(|(_, place)| place - feet), self.personal_space)
+    fn neighbours(&self, feet: Vec3) -> Vec<Agent> {
+        let Some([own, world]) = self.member.filter(|_| self.personal_space > 0.0) else { return Vec::new() };
+        world::with(|crowd: &mut Crowd| {
+            let near = crowd.grid.within(feet, self.personal_space).map(|(member, _)| member);
+            near.filter(|[id, theirs]| *id != own && *theirs == world)
+                .filter_map(|[id, _]| crowd.agents.get(&id).copied())
+                .collect()
         })
     }
 
@@ -250,6 +273,7 @@ impl RustCharacterNavigator {
         let mut map = Map::around(&character.clone().upcast()).filter(|_| self.has_mesh);
         let nearest = map.as_mut().and_then(|map| map.nearest(wanted.to_engine()));
         nearest.map_or(heading, |point| {
+            let point = point + (wanted - point).with_y(0.0).clamp_length_max(MESH_SLACK);
             ((point - feet).with_y(0.0) / SWERVE_REACH).clamp_length_max(1.0) * heading.length()
         })
     }

@@ -170,6 +170,14 @@ impl RustCharacterController {
         (self.top_speeds().for_gait(self.intent.sprint_held, self.character.crouched), braking)
     }
 
+    pub fn travel_velocity(&self) -> glam::Vec3 {
+        self.character.motion.travel_velocity
+    }
+
+    pub fn radius(&self) -> f32 {
+        self.body.hull().radius
+    }
+
     pub fn ground(&self) -> Option<Ground> {
         self.character.motion.ground()
     }

@@ -23,6 +23,12 @@ const FIGHT_AIM := Vector3(1.5, 1.2, 3.0)
 const FIGHT_DISTANCE := 16.0
 const FIGHT_FRAMES := 24
 
+## The tests' variants of the sample, which have no clips, and the scale of each.
+const BODIES: Dictionary[String, float] = {"stout": 1.0, "bare": 0.62, "tall": 1.0, "fingers": 1.0}
+const BODIES_FROM := Vector3(-4.0, 0.0, 6.0)
+const BODIES_EYE := Vector3(0.0, 1.2, 3.6)
+const BODIES_FRAMES := 21
+
 var _folders := OS.get_cmdline_user_args()
 var _frames_saved := 0
 
@@ -42,6 +48,7 @@ func _ready() -> void:
 	_camera.look_at_from_position(STAIRS_EYE, STAIRS_LOOK)
 	await _overlay()
 	await _animation()
+	await _bodies()
 	$Playground.free()
 	await _shooter()
 	get_tree().quit()
@@ -52,6 +59,29 @@ func _portrait() -> void:
 	var feet := _player.global_position
 	_camera.look_at_from_position(feet + CAMERA_OFFSET, feet + LOOK_OFFSET)
 	(await _picture(3)).save_png(_folders[0].path_join("playground.png"))
+
+
+func _bodies() -> void:
+	var files: Array[String] = BODIES.keys()
+	for index in files.size():
+		var document := GLTFDocument.new()
+		var state := GLTFState.new()
+		var folder := ProjectSettings.globalize_path("res://").path_join("../tests/variants")
+		document.append_from_file(folder.path_join(files[index] + ".glb"), state)
+		var model: Node3D = document.generate_scene(state)
+		model.scale *= BODIES[files[index]]
+		(model.find_child("Sword") as Node3D).hide()
+		var holder := Node3D.new()
+		var animator := RustCharacterAnimator.new()
+		holder.add_child(model)
+		holder.add_child(animator)
+		holder.position = BODIES_FROM + Vector3.RIGHT * (index - 1.5) * 1.25
+		holder.rotation.y = 1.1
+		$Playground.add_child(holder)
+		animator.lod_enabled = false
+		animator.attack(&"run", false)
+	_camera.look_at_from_position(BODIES_FROM + BODIES_EYE, BODIES_FROM + Vector3.UP)
+	(await _picture(BODIES_FRAMES)).save_png(_folders[0].path_join("bodies.png"))
 
 
 func _overlay() -> void:

@@ -19,6 +19,13 @@ func test_the_manuals_first_game_is_built() -> void:
 	check_equal(animator.save_profile("res://hero.ron"), OK, "the profile is saved")
 	animator.clip_names = {}
 	animator.profile = load("res://hero.ron")
+	EditorInterface.get_file_system_dock().navigate_to_path("res://moves/")
+	var guest := await make_character(add_model("res://tall.glb"))
+	guest.name = "Guest"
+	guest.player_controlled = false
+	guest.position.x = 5.0
+	var sources: Array = guest.get_node("Animator").clip_sources
+	check_equal(sources, [load("res://moves/bare_clips.glb")], "the folder's clip files")
 	add(RustCharacterDebugOverlay.new(), player)
 	add(Node.new()).set_script(load("res://editor/play.gd"))
 	save()

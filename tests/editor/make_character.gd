@@ -57,6 +57,23 @@ func test_a_model_centred_on_its_origin_is_stood_on_its_feet() -> void:
 	check_equal(holder.global_position, Vector3.ZERO, "the model stays")
 
 
+func test_clip_files_that_are_selected_with_the_model_become_its_sources() -> void:
+	var files := ["res://mixamo.glb", "res://tall.glb", "res://moves/bare_clips.glb"]
+	var instances := files.map(add_model)
+	var before := save()
+	await select(instances[0])
+	instances.map(EditorInterface.get_selection().add_node)
+	await settle()
+	check(button("Make Character").visible, "the menu is offered")
+	button("Make Character").get_popup().index_pressed.emit(0)
+	await settle()
+	check_equal(level.get_child_count(), 1, "nodes in the level")
+	var sources: Array = instances[1].get_node("../Animator").clip_sources
+	check_equal(sources, [load(files[0]), load(files[2])], "the sources")
+	await undo()
+	check_equal(save(), before, "undone")
+
+
 func test_undo_and_redo_restore_the_file() -> void:
 	var model := add_model()
 	# The name is one that the character's own parts have.

@@ -147,6 +147,15 @@ impl Skeleton {
         skeleton
     }
 
+    /// A bone's rotation in its parent's space.
+    pub fn local(&self, bone: Bone) -> Quat {
+        self.rotations[bone.index()]
+    }
+
+    pub fn set_local(&mut self, bone: Bone, rotation: Quat) {
+        self.rotations[bone.index()] = rotation;
+    }
+
     /// Turns a bone further, in its parent's space.
     pub fn turn(&mut self, bone: Bone, rotation: Quat) {
         self.rotations[bone.index()] = (rotation * self.rotations[bone.index()]).normalize();

@@ -154,7 +154,9 @@ fn the_sample_states_its_speeds_and_hangs_the_sword_from_the_socket() {
 fn every_variant_draws_the_same_character() {
     const FRAME: usize = 12;
     let sample = sample();
-    for variant in variants::all() {
+    for variant in
+        variants::all().into_iter().filter(|variant| variant.form.physique == export::Physique::SAMPLE)
+    {
         let file = read(&variant.glb().unwrap());
         assert!(file.animations().all(|animation| speed_mps(animation).is_none()), "{}", variant.file);
         assert_eq!(file.meshes().len() == 0, variant.file == "bare_clips.glb");

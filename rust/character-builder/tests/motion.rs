@@ -10,7 +10,14 @@ use std::sync::LazyLock;
 
 const MILLIMETRE: f32 = 0.001;
 
-static CLIPS: LazyLock<Vec<Clip>> = LazyLock::new(clips::all);
+/// The sample's clips, and then the built-in ones.
+static CLIPS: LazyLock<Vec<Clip>> = LazyLock::new(|| {
+    clips::all().into_iter().chain(clips::built_in::all().iter().map(|entry| (entry.make)())).collect()
+});
+
+fn with_sword() -> impl Iterator<Item = &'static Clip> {
+    CLIPS[..CLIPS.len() - clips::built_in::all().len()].iter()
+}
 
 fn clip(role: &str) -> &'static Clip {
     CLIPS.iter().find(|clip| clip.role == role).expect(role)
@@ -53,7 +60,7 @@ fn assert_at_least_in<'a>(
 
 #[test]
 fn gaits_plant_the_ankle_and_the_toes_at_their_stated_speed() {
-    assert_eq!(gaits().count(), 9);
+    assert_eq!(gaits().count(), 23);
     for (clip, velocity) in gaits() {
         for side in Side::BOTH {
             let flat: Vec<_> =
@@ -93,9 +100,16 @@ fn the_left_leg_stays_a_boot_left_of_the_right() {
 }
 
 #[test]
+fn built_in_clips_are_as_long_as_they_say() {
+    for entry in clips::built_in::all() {
+        assert!(((entry.make)().seconds() - entry.seconds).abs() < 1e-3, "{}", entry.name);
+    }
+}
+
+#[test]
 fn loops_close() {
     let loops: Vec<_> = CLIPS.iter().filter(|clip| clip.loops).collect();
-    assert_eq!(loops.len(), 13);
+    assert_eq!(loops.len(), 31);
     for clip in loops {
         assert!(same_pose(&clip.frames[0], clip.frames.last().unwrap()), "{}", clip.role);
     }
@@ -157,7 +171,7 @@ fn the_body_stays_out_of_the_floor() {
 #[test]
 fn the_sword_stays_above_the_floor() {
     let sword = figure::sword();
-    assert_at_least(0.0, |frame| sword.lowest(frame));
+    assert_at_least_in(with_sword(), 0.0, |frame| sword.lowest(frame));
 }
 
 /// The limit is more than the blade's half width, and than half the distance between neighbouring vertices.
@@ -166,7 +180,7 @@ fn the_blade_stays_clear_of_the_body() {
     let body = figure::body();
     // The sword is put away while an item is held.
     let with_items = clips::items::all().map(|clip| clip.role);
-    assert_at_least_in(CLIPS.iter().filter(|clip| !with_items.contains(&clip.role)), 0.06, |frame| {
+    assert_at_least_in(with_sword().filter(|clip| !with_items.contains(&clip.role)), 0.06, |frame| {
         let socket = frame.transform(figure::SWORD_BONE);
         let (guard, along) = (socket.transform_point3(Vec3::Z * 0.1), socket.transform_vector3(Vec3::Z));
         let to_blade =

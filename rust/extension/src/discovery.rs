@@ -14,7 +14,7 @@ pub fn first_in<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
     node.clone().try_cast().ok().or_else(|| children_of_type::<Node>(node).find_map(|child| first_in(&child)))
 }
 
-/// The most jointed child that holds an AnimationPlayer, or else the first one that draws a shape.
+/// The most jointed child that holds a skeleton or an AnimationPlayer, or else the first one that draws a shape.
 pub fn model_of(character: &Gd<Node>) -> Option<Gd<Node3D>> {
     let candidates = || {
         children_of_type::<Node3D>(character).filter(|child| !child.is_queued_for_deletion()).filter(
@@ -23,7 +23,10 @@ pub fn model_of(character: &Gd<Node>) -> Option<Gd<Node3D>> {
             },
         )
     };
-    let is_animated = |child: &Gd<Node3D>| first_in::<AnimationPlayer>(&child.clone().upcast()).is_some();
+    let is_animated = |child: &Gd<Node3D>| {
+        let node = child.clone().upcast();
+        first_in::<AnimationPlayer>(&node).is_some() || first_in::<Skeleton3D>(&node).is_some()
+    };
     let is_drawn = |child: &Gd<Node3D>| {
         first_in::<GeometryInstance3D>(&child.clone().upcast())
             .is_some_and(|shape| shape.try_cast::<Label3D>().is_err())

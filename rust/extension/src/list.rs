@@ -7,6 +7,7 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::{BuiltinExport, SimpleVar};
 
+#[derive(Debug)]
 pub struct List<T: Element>(pub Array<T>);
 
 impl<T: Element> Default for List<T> {

@@ -19,10 +19,13 @@ const STEP_LIMIT: Duration = Duration::from_secs(5 * 60);
 const PROJECT: &str =
     "config_version=5\n[editor_plugins]\nenabled=PackedStringArray(\"res://editor/plugin.cfg\")\n";
 /// From the test project to the new one.
-const TEST_FILES: [(&str, &str); 3] = [
+const TEST_FILES: [(&str, &str); 6] = [
     ("harness/engine_log.gd", "harness/engine_log.gd"),
     ("variants/mixamo.glb", "mixamo.glb"),
     ("variants/z_up.glb", "z_up.glb"),
+    ("variants/tall.glb", "tall.glb"),
+    ("variants/bare_clips.glb", "moves/bare_clips.glb"),
+    ("variants/minimal.glb", "moves/minimal.glb"),
 ];
 
 pub fn test(workspace: &Workspace, engine: &Engine) -> Result<Tally> {

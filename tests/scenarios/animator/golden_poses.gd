@@ -51,7 +51,10 @@ func test_steady_poses_are_as_recorded() -> void:
 
 ## The hips' position, and then each bone's rotation in the skeleton's space.
 func _pose_after(rig: String, steps: Array) -> Array:
-	spawn(rig)
+	build(rig)
+	# The sample's own poses are held apart from the built-in ones, which minimal.glb shows.
+	animator.use_built_in_clips = rig.ends_with("minimal.glb")
+	add_child(body)
 	for step: Variant in steps:
 		if step is int:
 			await frames(step)

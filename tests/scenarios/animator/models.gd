@@ -105,7 +105,7 @@ func test_clips_from_a_second_file_that_all_have_one_name() -> void:
 func test_a_library_added_while_the_game_runs_is_taken_up() -> void:
 	spawn(VARIANTS + "bare.glb")
 	await frames(2)
-	check_one_warning(["AnimationPlayer"])
+	check_equal(report("clips")["run"], "built-in/run", "run at first")
 	var source := instance_of(VARIANTS + "bare_clips.glb")
 	var clips: AnimationPlayer = source.get_node("AnimationPlayer")
 	var added := AnimationPlayer.new()
@@ -163,6 +163,7 @@ func test_speeds_follow_the_scale_of_the_model() -> void:
 
 func test_what_is_missing_has_a_stand_in() -> void:
 	spawn(VARIANTS + "minimal.glb")
+	animator.use_built_in_clips = false
 	await frames(2)
 	var head := at("head")
 	animator.hit()

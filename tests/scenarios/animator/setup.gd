@@ -5,15 +5,17 @@ extends "animator_scenario.gd"
 var _path := "user://animator_profile_%d.ron" % OS.get_process_id()
 
 
-func test_a_model_without_an_animation_player_gives_one_warning() -> void:
+func test_a_model_with_neither_bones_nor_clips_gives_one_warning() -> void:
 	build()
 	player.free()
+	skeleton.free()
+	model.add_child(MeshInstance3D.new())
 	add_child(body)
 	animator.attack(&"slash", false)
 	animator.hit()
 	animator.jump()
 	await wait(1.0)
-	check_one_warning(["RustCharacterAnimator", model.name, "no AnimationPlayer"])
+	check_one_warning(["RustCharacterAnimator", model.name, "neither a skeleton"])
 	check_equal(report("problems").size(), 1, "problems in the report")
 
 
@@ -76,7 +78,7 @@ func test_each_wrong_call_gives_one_warning() -> void:
 
 func test_clips_for_another_skeleton_give_a_warning() -> void:
 	build(VARIANTS + "meaningless.glb")
-	var other := instance_of(SAMPLE)
+	var other := instance_of(VARIANTS + "unreal.glb")
 	var clips: AnimationPlayer = other.get_node("AnimationPlayer")
 	player.remove_animation_library(&"")
 	player.add_animation_library(&"", clips.get_animation_library(&""))

@@ -1,10 +1,11 @@
 //! Clips that play once.
 
 use super::stances::stand;
-use crate::motion::{Clip, Pose};
+use crate::motion::{Clip, Pose, frame_at};
 use crate::rig::Side::{Left, Right};
 
 pub const TAKE_OFF_S: f32 = 0.75;
+const TOUCHDOWN_S: f32 = 1.35;
 
 /// One whole standing jump: off the floor at 0.75 s, at the top at 1.05 s, and down at 1.35 s.
 pub fn jump() -> Clip {
@@ -77,7 +78,10 @@ pub fn jump() -> Clip {
                     27.0,
                 ),
             ),
-            (1.35, legs(arms(body(0.0, -0.02, 8.0, 3.0, 9.0), 16.0, 42.0, 32.0), [0.0; 2], [0.0; 2], 24.0)),
+            (
+                TOUCHDOWN_S,
+                legs(arms(body(0.0, -0.02, 8.0, 3.0, 9.0), 16.0, 42.0, 32.0), [0.0; 2], [0.0; 2], 24.0),
+            ),
             (1.41, arms(body(-0.17, -0.07, 18.0, 9.0, 11.0), 22.0, 30.0, 40.0)),
             (1.52, arms(body(-0.27, -0.1, 26.0, 17.0, 16.0), 30.0, 20.0, 48.0)),
             (1.78, arms(body(-0.05, -0.01, 6.0, 3.0, 3.0), 2.0, 13.0, 28.0)),
@@ -85,6 +89,11 @@ pub fn jump() -> Clip {
             (2.0, stand()),
         ],
     )
+}
+
+/// The end of the jump.
+pub fn landing() -> Clip {
+    Clip::new("land", jump().frames.split_off(frame_at(TOUCHDOWN_S)))
 }
 
 /// A forehand cut from high right to low left. Most of the turn is in the back, so it reads on the upper

@@ -26,7 +26,7 @@ fn tracks(posture: Pose, out: f32, forward: f32, turn_out: f32) -> Pose {
     })
 }
 
-fn walk() -> Gait {
+pub fn walk() -> Gait {
     let posture = Pose::ZERO
         .pelvis(3.0, 0.0, 0.0)
         .gaze(1.0, 0.0, 0.0)
@@ -59,7 +59,7 @@ fn walk() -> Gait {
     }
 }
 
-fn run() -> Gait {
+pub fn run() -> Gait {
     let posture = Pose::ZERO
         .hips(0.0, -0.05, 0.02)
         .pelvis(11.0, 0.0, 0.0)
@@ -94,7 +94,7 @@ fn run() -> Gait {
     }
 }
 
-fn walk_back() -> Gait {
+pub fn walk_back() -> Gait {
     let walk = walk();
     Gait {
         velocity: Vec3::NEG_Z * 1.15,
@@ -126,7 +126,7 @@ fn run_back() -> Gait {
 
 /// A side-step that never crosses the feet. The left foot stays on the left, as it does going forward and
 /// back, so no blend of these gaits can bring the legs through each other.
-fn strafe(toward: Side) -> Gait {
+pub fn strafe(toward: Side) -> Gait {
     let sign = toward.sign();
     let posture = walk()
         .posture
@@ -172,7 +172,7 @@ fn run_sideways(toward: Side) -> Gait {
     }
 }
 
-fn crouch_walk() -> Gait {
+pub fn crouch_walk() -> Gait {
     let posture = crouch().hips(0.0, -0.46, -0.14).pelvis(34.0, 0.0, 0.0).spine(28.0, 0.0, 0.0);
     Gait {
         velocity: Vec3::Z * 0.9,
@@ -185,5 +185,104 @@ fn crouch_walk() -> Gait {
         hip_drop: 2.0,
         arm_swing: (10.0, 6.0),
         ..walk()
+    }
+}
+
+pub fn crouch_walk_back() -> Gait {
+    let ahead = crouch_walk();
+    Gait {
+        velocity: Vec3::NEG_Z * 0.75,
+        posture: tracks(ahead.posture, 0.14, -0.06, 8.0),
+        heel: walk_back().heel,
+        lift: walk_back().lift,
+        ..ahead
+    }
+}
+
+pub fn crouch_sideways(toward: Side) -> Gait {
+    let posture = crouch_walk().posture.pelvis(34.0, 6.0 * toward.sign(), 0.0);
+    Gait {
+        velocity: Vec3::X * toward.sign() * 0.75,
+        seconds: 24.0 / 30.0,
+        posture: tracks(posture, 0.24, -0.04, 10.0),
+        duty: 0.58,
+        gather: 0.012,
+        ..strafe(toward)
+    }
+}
+
+/// 170 steps a minute.
+pub fn jog() -> Gait {
+    let posture =
+        run().posture.hips(0.0, -0.045, 0.03).pelvis(13.0, 0.0, 0.0).arm(Left, -8.0, 15.0, -16.0, 94.0);
+    Gait {
+        velocity: Vec3::Z * 4.5,
+        posture: tracks(posture, 0.075, -0.125, 3.0),
+        duty: 0.26,
+        heel: &[
+            (0.0, -8.0),
+            (0.16, 0.0),
+            (0.5, 0.0),
+            (1.0, 50.0),
+            (1.25, 104.0),
+            (1.55, 56.0),
+            (1.85, -6.0),
+            (2.0, -8.0),
+        ],
+        lift: &[(0.0, 0.0), (0.06, 0.07), (0.3, 0.45), (0.62, 0.33), (0.88, 0.13), (1.0, 0.0)],
+        evenness: 0.12,
+        bob: -0.036,
+        twist: (9.0, 15.0),
+        arm_swing: (48.0, 18.0),
+        ..run()
+    }
+}
+
+pub fn jog_back() -> Gait {
+    Gait {
+        velocity: Vec3::NEG_Z * 3.2,
+        seconds: 0.6,
+        duty: 0.32,
+        lift: &[(0.0, 0.0), (0.08, 0.04), (0.6, 0.24), (0.9, 0.07), (1.0, 0.0)],
+        evenness: 0.1,
+        arm_swing: (30.0, 12.0),
+        ..run_back()
+    }
+}
+
+pub fn jog_sideways(toward: Side) -> Gait {
+    let run = run_sideways(toward);
+    Gait {
+        velocity: Vec3::X * toward.sign() * 3.2,
+        seconds: 17.0 / 30.0,
+        posture: tracks(run.posture, 0.31, -0.02, 9.0),
+        duty: 0.25,
+        heel: &[(0.0, 10.0), (0.1, 0.0), (0.75, 0.0), (1.0, 18.0), (1.4, 28.0), (2.0, 10.0)],
+        lift: &[(0.0, 0.0), (0.08, 0.05), (0.45, 0.18), (0.92, 0.04), (1.0, 0.0)],
+        evenness: 0.75,
+        bob: -0.03,
+        ..run
+    }
+}
+
+/// 210 steps a minute.
+pub fn sprint() -> Gait {
+    let posture = jog()
+        .posture
+        .hips(0.0, -0.05, 0.05)
+        .pelvis(17.0, 0.0, 0.0)
+        .spine(7.0, 0.0, 0.0)
+        .arm(Left, -2.0, 13.0, -10.0, 88.0);
+    Gait {
+        velocity: Vec3::Z * 7.0,
+        seconds: 17.0 / 30.0,
+        posture: tracks(posture, 0.075, -0.13, 2.0),
+        duty: 0.22,
+        heel: &[(0.0, 0.0), (0.52, 0.0), (1.0, 54.0), (1.24, 122.0), (1.52, 66.0), (1.82, -4.0), (2.0, 0.0)],
+        lift: &[(0.0, 0.0), (0.06, 0.1), (0.28, 0.58), (0.64, 0.46), (0.87, 0.2), (1.0, 0.0)],
+        bob: -0.028,
+        twist: (11.0, 17.0),
+        arm_swing: (66.0, 22.0),
+        ..jog()
     }
 }

@@ -5,7 +5,15 @@ use crate::motion::{Clip, Pose};
 use crate::rig::Side::{Left, Right};
 
 pub fn all() -> [Clip; 6] {
-    [breathing("rifle_hold", rifle()), fire(), reload(), breathing("gadget_hold", gadget()), scan(), inject()]
+    [rifle_hold(), fire(), reload(), gadget_hold(), scan(), inject()]
+}
+
+pub fn rifle_hold() -> Clip {
+    breathing("rifle_hold", rifle())
+}
+
+pub fn gadget_hold() -> Clip {
+    breathing("gadget_hold", gadget())
 }
 
 /// Side on, with the right fist's knuckles pointing straight ahead.
@@ -21,13 +29,13 @@ fn rifle() -> Pose {
         .wrist(Left, 70.0, 0.0)
 }
 
-fn fire() -> Clip {
+pub fn fire() -> Clip {
     let kick = Pose::ZERO.shoulder(Right, 2.0, -7.0, 0.0).arm(Right, -9.0, 0.0, 0.0, 9.0);
     Clip::keyed("rifle_fire", &[(0.0, rifle()), (0.04, rifle().plus(kick)), (0.2, rifle())])
 }
 
 /// The left hand takes the magazine to the belt, and slaps a new one home.
-fn reload() -> Clip {
+pub fn reload() -> Clip {
     let tilted = rifle()
         .spine(6.0, -16.0, 0.0)
         .gaze(22.0, -6.0, 0.0)
@@ -54,7 +62,7 @@ fn gadget() -> Pose {
     stand().arm(Right, 8.0, 12.0, -6.0, 84.0).wrist(Right, 10.0, 4.0)
 }
 
-fn scan() -> Clip {
+pub fn scan() -> Clip {
     let held_out = |yaw: f32| {
         gadget()
             .spine(-2.0, yaw, 0.0)
@@ -69,7 +77,7 @@ fn scan() -> Clip {
 }
 
 /// Into the left forearm.
-fn inject() -> Clip {
+pub fn inject() -> Clip {
     let offered = gadget().spine(8.0, 6.0, 0.0).gaze(32.0, 6.0, 0.0).arm(Left, 24.0, 8.0, -34.0, 66.0);
     let raised =
         offered.shoulder(Right, 4.0, 10.0, -20.0).arm(Right, 52.0, 30.0, -26.0, 92.0).wrist(Right, 0.0, 30.0);

@@ -1,10 +1,13 @@
 //! The clips. Their figures are metres, degrees and seconds; see [`Pose`](crate::motion::Pose).
 
 mod actions;
+pub mod built_in;
+mod dodges;
 mod gaits;
 pub mod items;
 mod roll;
 mod stances;
+mod unarmed;
 
 pub use actions::TAKE_OFF_S;
 

@@ -1,5 +1,6 @@
-//! How a file expresses the character: its joints' names, axes and units. No form changes how it looks.
+//! How a file expresses the character: its joints' names, axes and units.
 
+use super::Physique;
 use crate::rig::{Bone, Skeleton};
 use glam::{Affine3A, Quat, Vec3};
 
@@ -32,6 +33,7 @@ pub struct Form {
     /// Turns the character itself in the world.
     pub facing: Quat,
     pub joints: Vec<Joint>,
+    pub physique: Physique,
     pub has_meshes: bool,
     pub states_speeds: bool,
 }
@@ -50,6 +52,7 @@ impl Form {
             metres_per_unit: 1.0,
             facing: Quat::IDENTITY,
             joints: Bone::ALL.map(joint).into(),
+            physique: Physique::SAMPLE,
             has_meshes: true,
             states_speeds: true,
         }
@@ -73,10 +76,13 @@ impl Form {
         let (to_armature, turn) = (self.to_armature(), self.armature_rotation.inverse() * self.facing);
         let place = |joint: &Joint| {
             let (position, rotation) = match joint.driver {
-                Driver::Bone(bone) => (skeleton.position(bone), skeleton.rotation(bone)),
-                Driver::Marker(bone, offset) => {
-                    (skeleton.transform(bone).transform_point3(offset), skeleton.rotation(bone))
+                Driver::Bone(bone) => {
+                    (self.physique.transform(skeleton, bone).translation.into(), skeleton.rotation(bone))
                 }
+                Driver::Marker(bone, offset) => (
+                    self.physique.transform(skeleton, bone).transform_point3(offset),
+                    skeleton.rotation(bone),
+                ),
                 Driver::Ground => (skeleton.ground, Quat::IDENTITY),
             };
             (to_armature.transform_point3(position), turn * rotation * joint.axes)

@@ -3,12 +3,13 @@
 mod buffer;
 mod form;
 mod material;
+mod physique;
 
 pub use form::{Driver, Form, Joint};
+pub use physique::Physique;
 
 use crate::figure::{self, Mesh, SWORD_BONE};
 use crate::motion::{Clip, FRAMES_PER_SECOND};
-use crate::rig::Skeleton;
 use anyhow::Result;
 use buffer::{Buffer, Usage};
 use glam::{Affine3A, Mat4, Quat, Vec3};
@@ -45,7 +46,7 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn scene(&mut self) -> Value {
-        let (form, bind) = (self.form, Skeleton::bind());
+        let (form, bind) = (self.form, self.form.physique.rest());
         let armature = form.joints.len();
         let mut nodes: Vec<_> = (form.joints.iter().zip(form.locals(&bind)))
             .map(|(joint, (position, rotation))| json!({"name": joint.name, "translation": position, "rotation": rotation}))
@@ -68,10 +69,10 @@ impl Writer<'_> {
     fn add_meshes(&mut self, document: &mut Value) {
         let form = self.form;
         let socket = form.joint_of(SWORD_BONE);
-        let to_socket = inverse(form.globals(&Skeleton::bind())[socket]) * form.to_armature();
+        let to_socket = inverse(form.globals(&form.physique.rest())[socket]) * form.to_armature();
         document["meshes"] = json!([
-            {"name": "Body", "primitives": [self.skinned(&figure::body())]},
-            {"name": "Sword", "primitives": [self.surface(&figure::sword(), to_socket)]},
+            {"name": "Body", "primitives": [self.skinned(&form.physique.reshape(figure::body()))]},
+            {"name": "Sword", "primitives": [self.surface(&form.physique.reshape(figure::sword()), to_socket)]},
         ]);
         let nodes = &mut document["nodes"];
         let body = push(nodes, json!({"name": "Body", "mesh": 0, "skin": 0}));
@@ -117,7 +118,7 @@ impl Writer<'_> {
             );
         };
         for (joint, (rest_position, rest_rotation)) in
-            self.form.locals(&Skeleton::bind()).into_iter().enumerate()
+            self.form.locals(&self.form.physique.rest()).into_iter().enumerate()
         {
             let positions = frames.iter().map(|frame| frame[joint].0);
             if positions

@@ -4,7 +4,7 @@ mod edits;
 mod rigs;
 
 use crate::clips;
-use crate::export::{self, Form};
+use crate::export::{self, Form, Physique};
 use crate::motion::Clip;
 use crate::rig::Bone::{self, Foot, Hand, Head, Hips, Toes};
 use crate::rig::Side::{Left, Right};
@@ -23,6 +23,12 @@ const REPORTED_BONES: [(&str, Bone); 8] = [
     ("left_hand", Hand(Left)),
     ("right_hand", Hand(Right)),
 ];
+
+const T_POSE: Physique = Physique { arm_spread: 45.0, ..Physique::SAMPLE };
+const TALL: Physique =
+    Physique { legs: 1.3, arms: 1.25, trunk: 1.05, girth: 0.8, head: 0.9, arm_spread: -20.0 };
+const STOUT: Physique =
+    Physique { legs: 0.55, arms: 0.85, trunk: 0.95, girth: 1.9, head: 1.45, arm_spread: 45.0 };
 
 pub struct Variant {
     pub file: &'static str,
@@ -70,6 +76,11 @@ pub fn all() -> Vec<Variant> {
         ("bare.glb", plain(), Vec::new()),
         ("bare_clips.glb", Form { has_meshes: false, ..plain() }, clips.clone()),
         ("minimal.glb", plain(), minimal),
+        ("t_pose.glb", Form { physique: T_POSE, ..rigs::mixamo() }, clips.clone()),
+        ("tall.glb", Form { physique: TALL, ..rigs::meaningless() }, Vec::new()),
+        ("stout.glb", Form { physique: STOUT, ..plain() }, Vec::new()),
+        ("twist_bones.glb", rigs::with_twist_bones(), Vec::new()),
+        ("fingers.glb", Form { physique: T_POSE, ..rigs::with_fingers() }, Vec::new()),
     ]
     .map(|(file, form, clips)| Variant { file, form: Form { states_speeds: false, ..form }, clips })
     .into()

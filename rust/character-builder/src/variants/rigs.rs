@@ -82,6 +82,55 @@ pub fn meaningless() -> Form {
     restyled(|bone| format!("Bone_{:03}", (bone.index() + 1) * SHUFFLE % Bone::COUNT), y_along)
 }
 
+pub fn with_twist_bones() -> Form {
+    let mut form = unreal();
+    for (side, suffix) in [(Left, "l"), (Right, "r")] {
+        for (part, bone, next) in [
+            ("upperarm", UpperArm(side), LowerArm(side)),
+            ("lowerarm", LowerArm(side), Hand(side)),
+            ("thigh", UpperLeg(side), LowerLeg(side)),
+        ] {
+            let parent = form.joint_of(bone);
+            add(
+                &mut form,
+                &format!("{part}_twist_01_{suffix}"),
+                parent,
+                Driver::Marker(bone, next.offset() / 2.0),
+            );
+        }
+    }
+    form
+}
+
+/// The fingers are straight, and deform nothing.
+pub fn with_fingers() -> Form {
+    const PHALANX_M: f32 = 0.03;
+    let fingers = [
+        ("Thumb", 0.03, 0.03),
+        ("Index", 0.09, 0.03),
+        ("Middle", 0.095, 0.01),
+        ("Ring", 0.09, -0.01),
+        ("Pinky", 0.085, -0.03),
+    ];
+    let mut form = restyled(Bone::name, y_along);
+    for (side, (finger, down, ahead)) in
+        Side::BOTH.into_iter().flat_map(|side| fingers.map(|finger| (side, finger)))
+    {
+        let along = if finger == "Thumb" { vec3(0.0, -0.7, 0.7) } else { Vec3::NEG_Y };
+        let mut parent = form.joint_of(Hand(side));
+        for joint in 0..4 {
+            let offset = vec3(0.0, -down, ahead) + along * PHALANX_M * joint as f32;
+            parent = add(
+                &mut form,
+                &format!("{side:?}Hand{finger}{}", joint + 1),
+                parent,
+                Driver::Marker(Hand(side), offset),
+            );
+        }
+    }
+    form
+}
+
 const ROOT_JOINT: usize = 0;
 
 /// Puts a bone on the ground above the hips in the hierarchy.

@@ -134,13 +134,14 @@ impl Animator {
     /// The clip that a name or a role stands for. Reports one that the model lacks.
     pub fn find_action(&mut self, name: &str) -> Option<(Rc<ModelInstance>, ClipId)> {
         let model = self.model()?;
-        let clip = model.find_action(name);
-        if clip.is_none() {
-            self.report(format!(
-                "the model has no clip for \"{name}\", so nothing plays. Use a name from its AnimationPlayer, or give the role a clip in clip_names."
-            ));
-        }
-        Some((model, clip?))
+        let clip = model.try_action(name).unwrap_or_else(|| {
+            // A slash is what attack plays unless told otherwise, and any attack would do for one.
+            let role = if name == "slash" { "attack" } else { name };
+            Err(format!(
+                "the model has no clip for \"{role}\", so nothing plays. Use a name from its AnimationPlayer or clip_sources, or give the role a clip in clip_names."
+            ))
+        });
+        Some((model, clip.map_err(|problem| self.report(problem)).ok()?))
     }
 
     pub fn play_action(&mut self, name: &str, whole_body: bool, playback: Playback) {

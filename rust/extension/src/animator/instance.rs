@@ -70,7 +70,7 @@ impl ModelInstance {
         if walk.or(run).is_some() {
             Arc::make_mut(&mut set).stances = assets.analysis.stances_at(walk, run);
         }
-        let travel_speeds = assets.analysis.travel_speeds(walk, run).map(|speed| speed * ground_scale.y);
+        let travel_speeds = assets.analysis.travel_speeds(walk, run, ground_scale.y);
         Self {
             height: assets.height * scale,
             nodes,
@@ -120,13 +120,18 @@ impl ModelInstance {
     }
 
     pub fn has_action(&self, name: &str) -> bool {
-        self.assets.analysis.resolve(&self.assets.clips, name).is_some()
+        self.assets.analysis.resolve(self.assets.clips(), name).is_some()
     }
 
     /// The clip that a name or a role stands for, baked as an action.
     pub fn find_action(&self, name: &str) -> Option<ClipId> {
-        let index = self.assets.analysis.resolve(&self.assets.clips, name).filter(|_| !name.is_empty())?;
-        Some(self.assets.action(&self.nodes, index))
+        self.try_action(name)?.ok()
+    }
+
+    /// The error says why a clip that it has cannot be shown.
+    pub fn try_action(&self, name: &str) -> Option<Result<ClipId, String>> {
+        let index = self.assets.analysis.resolve(self.assets.clips(), name).filter(|_| !name.is_empty())?;
+        Some(self.assets.action(index))
     }
 
     /// An action's root motion in the facing frame, in metres.

@@ -13,8 +13,10 @@ use crate::dirty::DirtyFlag;
 
 /// A script that adds the model has this many seconds to do so before its absence is reported.
 const MODEL_GRACE: f32 = 0.25;
+const LIBRARY_SIGNALS: [&str; 4] =
+    ["animation_added", "animation_removed", "animation_renamed", "animation_changed"];
 
-/// Loading touches no node and runs no script, so it can happen in the middle of any call.
+/// Loading changes no node of the game, so it can happen in the middle of any call.
 #[derive(Default)]
 pub struct ModelLoader {
     pub model: Option<Rc<ModelInstance>>,
@@ -54,11 +56,15 @@ impl ModelLoader {
         self.seconds_without_model = matches!(found, Err(Missing::Model)).then_some(waited);
         match found {
             Ok(nodes) => {
-                let assets = ModelAssets::of(&nodes, profile);
+                let sources = self.overrides.sources();
+                let libraries = sources.files.iter().filter(|file| file.is_class("AnimationLibrary"));
+                let edits = libraries
+                    .flat_map(|library| LIBRARY_SIGNALS.map(|signal| (library.clone().upcast(), signal)));
+                let assets = ModelAssets::of(&nodes, &sources, profile);
                 self.problems.extend(assets.analysis.problems.iter().cloned());
                 // The editor can reload this library, which connections to Rust code do not survive.
-                let watch =
-                    (!Engine::singleton().is_editor_hint()).then(|| self.dirty.watch(nodes.change_signals()));
+                let watch = (!Engine::singleton().is_editor_hint())
+                    .then(|| self.dirty.watch(edits.chain(nodes.change_signals())));
                 self.model = Some(Rc::new(ModelInstance::new(nodes, assets, speeds, watch, old.as_deref())));
             }
             Err(missing) => self.problems.push(missing.message()),
@@ -87,7 +93,7 @@ impl ModelLoader {
         let holder = animator.try_get_node_as::<AnimationPlayer>(path).and_then(|player| player.get_parent());
         let found = ModelNodes::find(animator, &self.overrides.model_path)
             .ok()
-            .and_then(|nodes| nodes.player.get_parent());
+            .and_then(|nodes| nodes.player?.get_parent());
         if let Some(holder) =
             holder.filter(|holder| ![animator.get_parent(), found].contains(&Some(holder.clone())))
             && self.overrides.model_path.is_empty()

@@ -30,8 +30,10 @@ pub use self::driver::{Animator, Movement, SharedAnimator};
 pub use self::held::HeldItem;
 pub use self::import::RustCharacterSpeedImporter;
 pub use self::instance::ModelInstance;
+pub use self::model::main_player;
 pub use self::report::{Findings, RoleTable};
 use crate::busy::{self, Busy};
+use crate::list::List;
 use crate::ron_resource::RustCharacterRon;
 use crate::settings::hide;
 use crate::world;
@@ -48,10 +50,19 @@ const MANAGED: [&str; 4] = ["tree_root", "anim_player", "root_node", "advance_ex
 #[derive(GodotClass)]
 #[class(base = AnimationTree, init, tool)]
 pub struct RustCharacterAnimator {
-    /// The model to animate. If empty, it is the sibling that holds an AnimationPlayer.
+    /// The model to animate. If empty, it is the sibling that holds a skeleton or an AnimationPlayer.
     #[export]
     #[var(get, set)]
     model_path: PhantomVar<NodePath>,
+    /// More clips: models, clip files and AnimationLibrary resources of any humanoid rig, with their default import
+    /// settings. They are retargeted to the model.
+    #[export]
+    #[var(get, set)]
+    clip_sources: PhantomVar<List<Option<Gd<Resource>>>>,
+    /// Gives a humanoid the addon's own clips for the roles that nothing else fills.
+    #[export]
+    #[var(get, set)]
+    use_built_in_clips: PhantomVar<bool>,
     /// A `.ron` file of corrections to what was found. `save_profile` writes one to start from.
     /// The overrides below win over it.
     #[export]
@@ -97,7 +108,7 @@ pub struct RustCharacterAnimator {
     #[export]
     #[var(get, set)]
     clip_names: PhantomVar<VarDictionary>,
-    /// Bones by role, such as `{"hips": "Pelvis"}`. `get_setup_report` shows the roles.
+    /// Bones by role, such as `{"Hips": "Pelvis"}`. The roles are those of SkeletonProfileHumanoid.
     #[export]
     #[var(get, set)]
     bone_names: PhantomVar<VarDictionary>,
@@ -145,10 +156,10 @@ macro_rules! accessors {
         impl RustCharacterAnimator {
             $(#[func] fn [<get_ $name>](&self) -> $type { self.inner().$($field).+ }
             #[func] fn [<set_ $name>](&self, value: $type) { self.inner().$($field).+ = value; })*
-            // A script may change a dictionary in place, after getting it.
+            // A script may change a list or a dictionary in place, after getting it.
             $(#[func] fn [<get_ $override>](&self) -> $kind {
                 let inner = self.inner();
-                if stringify!($kind) == "VarDictionary" { inner.loader.dirty.set(); }
+                if ["clip_sources", "clip_names", "bone_names"].contains(&stringify!($override)) { inner.loader.dirty.set(); }
                 Clone::clone(&inner.loader.overrides().$override)
             }
             #[func] fn [<set_ $override>](&self, value: $kind) { self.inner().loader.overrides_mut().$override = value; })*
@@ -166,7 +177,7 @@ accessors! {
         look_yaw_limit: f32 => gaze.limits.yaw,
         look_pitch_limit: f32 => gaze.limits.pitch,
     ] [
-        model_path: NodePath, clip_names: VarDictionary, bone_names: VarDictionary, upper_body_bone: StringName,
+        model_path: NodePath, clip_sources: List<Option<Gd<Resource>>>, clip_names: VarDictionary, bone_names: VarDictionary, upper_body_bone: StringName,
         model_facing: i32, walk_speed: f32, run_speed: f32, jump_takeoff_time: f32, jump_top_time: f32,
         jump_landing_time: f32,
     ]
@@ -175,6 +186,16 @@ accessors! {
     /// it in world space, and `collider` is what it stepped on, or null.
     #[signal]
     pub fn footstep(foot: StringName, position: Vector3, collider: Option<Gd<Object>>);
+
+    #[func]
+    fn get_use_built_in_clips(&self) -> bool {
+        !self.inner().loader.overrides().borrows_no_clips
+    }
+
+    #[func]
+    fn set_use_built_in_clips(&self, borrows: bool) {
+        self.inner().loader.overrides_mut().borrows_no_clips = !borrows;
+    }
 
     #[func]
     fn get_profile(&self) -> Option<Gd<RustCharacterRon>> {

@@ -6,6 +6,8 @@ use godot::prelude::*;
 use rust_character_core::animation::import::{BoneRole, Positive, Profile};
 use rust_character_core::animation::rig::Facing;
 
+use super::import::Sources;
+use crate::list::List;
 use crate::ron_resource::RustCharacterRon;
 
 /// In the order of the `MODEL_FACING_` constants.
@@ -15,6 +17,8 @@ const FACINGS: [Option<Facing>; 5] =
 #[derive(Default)]
 pub struct Overrides {
     pub model_path: NodePath,
+    pub clip_sources: List<Option<Gd<Resource>>>,
+    pub borrows_no_clips: bool,
     pub clip_names: VarDictionary,
     pub bone_names: VarDictionary,
     pub upper_body_bone: StringName,
@@ -60,6 +64,14 @@ impl Overrides {
         let error = read.map(|profile| self.saved_profile = profile).err();
         (self.profile_problem, self.file) =
             (error.map(|error| format!("the profile was not applied. Correct {error}")), file);
+    }
+
+    /// The inspector leaves an empty slot until a file is dropped on it.
+    pub fn sources(&self) -> Sources {
+        Sources {
+            files: self.clip_sources.0.iter_shared().flatten().collect(),
+            borrows: !self.borrows_no_clips,
+        }
     }
 
     /// The profile with the inspector's overrides on top.

@@ -2,7 +2,8 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use rust_character_core::animation::import::{ACTION_ROLES, BONE_ROLES, ClipRole};
+use rust_character_core::animation::import::{ACTION_ROLES, ClipRole};
+use rust_character_core::animation::rig::SHORT_NAMES;
 use rust_character_core::animation::runtime::{AnimState, ClipId};
 
 use super::instance::ModelInstance;
@@ -25,11 +26,15 @@ fn texts<'a>(texts: impl IntoIterator<Item = &'a String>) -> Variant {
 pub fn describe(model: Option<&ModelInstance>, problems: &[String]) -> VarDictionary {
     let analysis = model.map(|model| &model.assets.analysis);
     let clips = model.into_iter().flat_map(|ModelInstance { assets, .. }| {
-        assets.analysis.roles.iter().map(|(role, &clip)| (role, assets.clips[clip].name.as_str()))
+        assets.analysis.roles.iter().map(|(role, &clip)| (role, assets.clips()[clip].name.as_str()))
     });
     let bones = model.into_iter().flat_map(|ModelInstance { assets, .. }| {
-        let joints = &assets.joints.skeleton.joints;
-        assets.analysis.rig.roles().into_iter().map(|(role, joint)| (role, joints[joint].name.as_str()))
+        let joints = &assets.joints().skeleton.joints;
+        assets.analysis.rig.roles().into_iter().flat_map(move |(role, joint)| {
+            let short =
+                SHORT_NAMES.iter().find(|(_, full)| *full == role).map(|(short, _)| short.to_string());
+            short.into_iter().chain([role]).map(move |role| (role, joints[joint].name.as_str()))
+        })
     });
     let speeds = model.into_iter().flat_map(|model| {
         let own = model
@@ -60,7 +65,7 @@ pub fn describe(model: Option<&ModelInstance>, problems: &[String]) -> VarDictio
 }
 
 pub fn save_profile(ModelInstance { assets, .. }: &ModelInstance, path: &GString) -> Error {
-    save_as_ron(&assets.analysis.to_profile(&assets.joints.skeleton, &assets.clips, &assets.profile), path)
+    save_as_ron(&assets.analysis.to_profile(&assets.joints().skeleton, assets.clips(), &assets.profile), path)
 }
 
 pub struct Findings {
@@ -88,9 +93,9 @@ pub struct RoleRow {
 
 impl Findings {
     pub fn of(ModelInstance { assets, ground_scale, .. }: &ModelInstance) -> Self {
-        let (analysis, joints) = (&assets.analysis, &assets.joints.skeleton.joints);
+        let (analysis, joints) = (&assets.analysis, &assets.joints().skeleton.joints);
         let clip_role = |name: String| RoleRow {
-            found: analysis.roles.get(&name).map(|&clip| assets.clips[clip].name.clone()),
+            found: analysis.roles.get(&name).map(|&clip| assets.clips()[clip].name.clone()),
             speed: analysis.speeds.get(&name).map(|speed| speed * ground_scale.y),
             name,
         };
@@ -100,25 +105,21 @@ impl Findings {
                 clip_roles.push(role);
             }
         }
-        let found_bones = analysis.rig.roles();
-        let bone_role = |name: &str| RoleRow {
-            found: found_bones
-                .iter()
-                .find(|(role, _)| role == name)
-                .map(|&(_, joint)| joints[joint].name.clone()),
+        let bone_role = |(name, joint): (String, Option<usize>)| RoleRow {
+            found: joint.map(|joint| joints[joint].name.clone()),
             speed: None,
-            name: name.into(),
+            name,
         };
-        let attacks = ACTION_ROLES.iter().filter(|role| analysis.resolve(&assets.clips, role).is_some());
+        let attacks = ACTION_ROLES.iter().filter(|role| analysis.resolve(assets.clips(), role).is_some());
         Self {
             clips: RoleTable {
                 property: "clip_names",
                 roles: clip_roles.into_iter().map(clip_role).collect(),
-                names: assets.clips.iter().map(|clip| clip.name.clone()).collect(),
+                names: assets.clips().iter().map(|clip| clip.name.clone()).collect(),
             },
             bones: RoleTable {
                 property: "bone_names",
-                roles: BONE_ROLES.map(bone_role).into(),
+                roles: analysis.rig.bone_map().into_iter().map(bone_role).collect(),
                 names: joints.iter().map(|joint| joint.name.clone()).collect(),
             },
             attacks: attacks.map(|role| role.to_string()).collect(),
@@ -135,7 +136,7 @@ pub fn clip_weights(
     let (mut samples, segments) = (Vec::new(), &assets.analysis.segments);
     state.list_samples(set, &mut samples);
     let name = |ClipId(index)| {
-        segments.get(index).map_or_else(|| &assets.clips[index - segments.len()].name, |(name, _)| name)
+        segments.get(index).map_or_else(|| &assets.clips()[index - segments.len()].name, |(name, _)| name)
     };
     samples
         .iter()

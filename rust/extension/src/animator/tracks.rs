@@ -194,7 +194,11 @@ impl Driven {
 
 /// Its key in the model's RESET clip, or else the value that a switch is set to at both ends of its track.
 fn rest_value(nodes: &ModelNodes, clip: &Gd<Animation>, track: &PropertyTrack) -> Option<Variant> {
-    let reset = nodes.player.has_animation("RESET").then(|| nodes.player.get_animation("RESET")).flatten();
+    let reset = nodes
+        .player
+        .as_ref()
+        .filter(|player| player.has_animation("RESET"))
+        .and_then(|player| player.get_animation("RESET"));
     let keyed = reset.and_then(|reset| {
         let index = Some(reset.find_track(&track.path, track.kind))
             .filter(|&index| index >= 0 && reset.track_get_key_count(index) > 0)?;

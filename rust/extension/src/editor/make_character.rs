@@ -3,7 +3,9 @@
 use godot::classes::{AnimationPlayer, CapsuleShape3D, CollisionShape3D, EditorInterface, Skeleton3D};
 use godot::prelude::*;
 
+use super::clip_files::Selection;
 use super::figure::Figure;
+use crate::animator::RustCharacterAnimator;
 use crate::camera::RustCharacterCamera;
 use crate::controller::RustCharacterController;
 use crate::discovery::{children_of_type, first_in, model_of};
@@ -23,8 +25,10 @@ pub fn is_loose_model(node: &Gd<Node>) -> bool {
         && ancestors.all(|node| node.try_cast::<RustCharacterController>().is_err())
 }
 
-/// Puts a new character where the model stands, and the model under it, as one undoable action.
-pub fn wrap(model: Gd<Node3D>, genre: &str) -> Result<(), String> {
+/// Puts a new character where the model stands, and the model under it, as one undoable action. The other selected
+/// instances leave the scene, and their files become its clips.
+pub fn wrap(selection: Selection, genre: &str) -> Result<(), String> {
+    let (sources, Selection { model, mut others }) = (selection.clip_sources(), selection);
     let editor = EditorInterface::singleton();
     let root = editor.get_edited_scene_root().filter(|root| can_move(&model, root));
     let ((root, parent), mut undo) = root.zip(model.get_parent()).zip(editor.get_editor_undo_redo()).ok_or(
@@ -33,6 +37,9 @@ pub fn wrap(model: Gd<Node3D>, genre: &str) -> Result<(), String> {
     )?;
     let figure = Figure::of(&model).ok_or("The model has no visible mesh to fit a collider to.")?;
     let (mut character, turn) = fitted_character(genre, &figure)?;
+    for mut animator in children_of_type::<RustCharacterAnimator>(&character.clone().upcast()) {
+        animator.set("clip_sources", &sources.to_variant());
+    }
     // The model keeps its name, so a part that has the same one gives way.
     if let Some(mut part) = character.get_node_or_null(&NodePath::from(&model.get_name())) {
         part.set_name(&format!("{}2", model.get_name()));
@@ -42,6 +49,7 @@ pub fn wrap(model: Gd<Node3D>, genre: &str) -> Result<(), String> {
     let around = model.get_parent_node_3d().map(|parent| parent.get_global_transform());
     character.set_transform(around.unwrap_or_default().affine_inverse() * placement);
     let inside = turn * placement.affine_inverse() * model.get_global_transform();
+    others.retain(|other| can_move(other, &root) && !other.is_ancestor_of(&model));
     let (place, root) = (model.get_index().to_variant(), root.to_variant());
 
     undo.create_action_ex("Make Character").custom_context(&model).done();
@@ -53,7 +61,17 @@ pub fn wrap(model: Gd<Node3D>, genre: &str) -> Result<(), String> {
     undo.add_do_method(&model, "set_transform", vslice![inside]);
     undo.add_undo_method(&model, "reparent", vslice![parent, false]);
     undo.add_undo_method(&parent, "remove_child", vslice![character]);
-    undo.add_undo_method(&parent, "move_child", vslice![model, place]);
+    for (other, holder) in others.iter().filter_map(|other| Some((other, other.get_parent()?))) {
+        undo.add_do_method(&holder, "remove_child", vslice![*other]);
+        undo.add_undo_reference(other);
+        undo.add_undo_method(&holder, "add_child", vslice![*other, true]);
+        undo.add_undo_method(other, "set_owner", vslice![root]);
+    }
+    others.push(model.clone());
+    others.sort_by_key(|node| node.get_index());
+    for (node, holder) in others.iter().filter_map(|node| Some((node, node.get_parent()?))) {
+        undo.add_undo_method(&holder, "move_child", vslice![*node, node.get_index()]);
+    }
     undo.add_undo_method(&model, "set_transform", vslice![model.get_transform()]);
     undo.commit_action();
 

@@ -1,5 +1,6 @@
 //! The editor's tools. The plugin registers itself, and a game never creates these classes.
 
+mod clip_files;
 mod drop_downs;
 mod figure;
 mod findings;
@@ -12,6 +13,7 @@ use godot::classes::object::ConnectFlags;
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin, MenuButton, ProjectSettings};
 use godot::prelude::*;
 
+use self::clip_files::Selection;
 use self::inspector::RustCharacterInspector;
 use self::make_character::GENRES;
 use crate::controller::RustCharacterController;
@@ -67,7 +69,7 @@ impl RustCharacterPlugin {
     #[func]
     fn refresh(&mut self) {
         let Some(menu) = &mut self.menu else { return };
-        menu.set_visible(inspected().is_some_and(|node| make_character::is_loose_model(&node)));
+        menu.set_visible(!loose_models().is_empty());
         if let Some(root) = EditorInterface::singleton().get_edited_scene_root() {
             let class = RustCharacterController::class_id().to_gstring();
             let characters = root.find_children_ex("*").type_(&class).done();
@@ -86,8 +88,8 @@ impl RustCharacterPlugin {
 
     #[func(gd_self)]
     fn make_character(_this: Gd<Self>, genre: u32) {
-        let Some(model) = inspected().and_then(|node| node.try_cast().ok()) else { return };
-        if let Err(problem) = make_character::wrap(model, GENRES[genre as usize]) {
+        let Some(selection) = Selection::of(loose_models()) else { return };
+        if let Err(problem) = make_character::wrap(selection, GENRES[genre as usize]) {
             tell(&format!("No character was made. {problem}"));
         }
     }
@@ -95,7 +97,7 @@ impl RustCharacterPlugin {
     fn genre_menu(&self) -> Gd<MenuButton> {
         let mut menu = MenuButton::new_alloc();
         menu.set_text("Make Character");
-        menu.set_tooltip_text("Gives the selected model a controller, a collider, an animator and a camera.");
+        menu.set_tooltip_text("Gives the selected model a controller, a collider, an animator and a camera.\nClip files that are selected with it, here or in the FileSystem dock, become its clips.");
         menu.set_flat(false);
         menu.set_theme_type_variation("FlatMenuButton");
         menu.hide();
@@ -111,6 +113,19 @@ impl RustCharacterPlugin {
 
 fn inspected() -> Option<Gd<Node>> {
     EditorInterface::singleton().get_inspector()?.get_edited_object()?.try_cast().ok()
+}
+
+/// The selected nodes, if each could become a character or lend one its clips.
+fn loose_models() -> Vec<Gd<Node3D>> {
+    let selected =
+        EditorInterface::singleton().get_selection().map(|selection| selection.get_selected_nodes());
+    let mut nodes: Vec<Gd<Node>> = selected.unwrap_or_default().iter_shared().collect();
+    if nodes.len() < 2 {
+        nodes = inspected().into_iter().collect();
+    }
+    let loose =
+        nodes.into_iter().map(|node| Some(node).filter(make_character::is_loose_model)?.try_cast().ok());
+    loose.collect::<Option<_>>().unwrap_or_default()
 }
 
 fn tell(problem: &str) {

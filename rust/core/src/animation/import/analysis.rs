@@ -1,25 +1,31 @@
 //! What was found in a model.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::clip_cache::ClipInfo;
 use super::gait::usual_speed;
 use super::jump::Flight;
 use super::profile::{Positive, Profile};
-use super::roles::{BoneRole, CROUCHED, ClipRole, Heading, Pace, STANDING, gait_role};
+use super::roles::{BoneRole, ClipRole, Heading, Pace, STANDING, gait_role};
 use super::segment::Segment;
-use crate::animation::rig::{Rig, Skeleton};
+use crate::animation::rig::{ADULT_LEG, Rig, Skeleton};
 use crate::animation::runtime::{ClipId, Stance};
 
 /// Stand-in speeds: a run is this many times a walk, and a crouched walk this share of one.
 const RUN_PER_WALK: f32 = 2.0;
 const CROUCH_PER_WALK: f32 = 0.7;
+/// A crouched walk is between these shares of a walk.
+const CROUCH_SHARES: [f32; 2] = [0.25, 0.9];
+/// A default speed is within these factors of what is usual for the length of the legs.
+const FAIR_SPEEDS: [f32; 2] = [0.35, 2.2];
 
 #[derive(Debug, Clone)]
 pub struct Analysis {
     pub rig: Rig,
     /// The index of each role's clip.
     pub roles: BTreeMap<String, usize>,
+    /// The roles that built-in clips fill.
+    pub borrowed: BTreeSet<String>,
     /// Each gait's own speed by role, in model space.
     pub speeds: BTreeMap<String, f32>,
     /// Standing, crouched, and then the user's own.
@@ -42,19 +48,43 @@ impl Analysis {
     pub fn resolve(&self, clips: &[ClipInfo], name: &str) -> Option<usize> {
         let any_attack =
             || self.roles.get("attack").filter(|_| ["slash", "punch", "kick"].contains(&name)).copied();
-        self.roles.get(name).copied().or_else(|| ClipInfo::find(clips, name)).or_else(any_attack)
+        // A role that is empty stays so, though the built-in set has a clip of its name.
+        let is_role = ClipRole::try_from(name.to_owned()).is_ok();
+        let named = ClipInfo::find(clips, name).filter(|&clip| !(is_role && clips[clip].is_built_in));
+        let role = self.roles.get(name).copied();
+        role.filter(|_| !self.borrowed.contains(name)).or(named).or(role).or_else(any_attack)
     }
 
-    /// The speeds of walking, running and walking crouched in model space, given any corrected speeds of the
-    /// first two.
-    pub fn travel_speeds(&self, walk: Option<f32>, run: Option<f32>) -> [f32; 3] {
-        let own = |role: &str| self.speeds.get(role).copied();
-        let is_faster = |speed: &f32| walk.or(own("walk")).is_none_or(|walk| *speed > walk);
-        let run = run.or(own("run").filter(is_faster)).or(own("sprint").filter(is_faster));
-        let usual_walk = usual_speed(&self.rig, Pace::Walk);
-        let walk =
-            walk.or(own("walk")).unwrap_or(run.map_or(usual_walk, |run| usual_walk.min(run / RUN_PER_WALK)));
-        let crouch = own(&gait_role(CROUCHED, Pace::Walk, Heading::FORWARD));
+    /// The speeds of walking, running and walking crouched, in metres per second. `scale` turns model space into metres,
+    /// and `walk` and `run` are corrected speeds in model space.
+    pub fn travel_speeds(&self, walk: Option<f32>, run: Option<f32>, scale: f32) -> [f32; 3] {
+        let leg = self.rig.leg_length * scale;
+        let usual = |pace| usual_speed(leg, pace);
+        let own = |role: &str| {
+            self.speeds.get(role).filter(|_| !self.borrowed.contains(role)).map(|speed| speed * scale)
+        };
+        // A borrowed stride grows with the leg, but a longer leg swings more slowly.
+        let borrowed = |role: &str| {
+            self.speeds
+                .get(role)
+                .filter(|_| self.borrowed.contains(role))
+                .map(|speed| speed * scale / (leg / ADULT_LEG).sqrt())
+        };
+        let fair = |speed: f32, pace| speed.clamp(usual(pace) * FAIR_SPEEDS[0], usual(pace) * FAIR_SPEEDS[1]);
+        let walk = walk.map(|speed| speed * scale).or(own("walk").map(|speed| fair(speed, Pace::Walk)));
+        let is_faster = |speed: &f32| walk.is_none_or(|walk| *speed > walk);
+        let own_run = own("run").filter(is_faster).or(own("sprint").filter(is_faster));
+        let run = run
+            .map(|speed| speed * scale)
+            .or(own_run.map(|speed| fair(speed, Pace::Run)))
+            .or(borrowed("run").filter(is_faster));
+        let walk = walk.unwrap_or(
+            borrowed("walk").unwrap_or(usual(Pace::Walk)).min(run.map_or(f32::MAX, |run| run / RUN_PER_WALK)),
+        );
+        let crouch = own("crouch_walk")
+            .or(borrowed("crouch_walk"))
+            .filter(|&crouch| crouch > walk * CROUCH_SHARES[0])
+            .map(|crouch| crouch.min(walk * CROUCH_SHARES[1]));
         [walk, run.unwrap_or(walk * RUN_PER_WALK), crouch.unwrap_or(walk * CROUCH_PER_WALK)]
     }
 
@@ -82,12 +112,13 @@ impl Analysis {
             clips: used
                 .clips
                 .iter()
-                .filter(|(_, clip)| clip.is_empty())
-                .map(|(role, _)| (role.clone(), String::new()))
+                .filter(|(role, clip)| clip.is_empty() || self.borrowed.contains(&role.0))
+                .map(|(role, clip)| (role.clone(), clip.clone()))
                 .collect(),
             speeds: self
                 .speeds
                 .iter()
+                .filter(|(role, _)| !self.borrowed.contains(*role))
                 .filter_map(|(name, &speed)| Some((role(name)?, Positive::try_from(speed).ok()?)))
                 .collect(),
             bones: self
@@ -96,11 +127,18 @@ impl Analysis {
                 .into_iter()
                 .map(|(role, joint)| (BoneRole(role), skeleton.joints[joint].name.clone()))
                 .collect(),
-            jump: self.flight.filter(Flight::is_whole).map(|flight| flight.times()).unwrap_or_default(),
+            jump: self
+                .flight
+                .filter(|flight| flight.is_whole() && !self.borrowed.contains("jump"))
+                .map(|flight| flight.times())
+                .unwrap_or_default(),
             stances: used.stances.clone(),
         };
         profile.clips.extend(
-            self.roles.iter().filter_map(|(name, &clip)| Some((role(name)?, clips[clip].name.clone()))),
+            self.roles
+                .iter()
+                .filter(|(role, _)| !self.borrowed.contains(*role))
+                .filter_map(|(name, &clip)| Some((role(name)?, clips[clip].name.clone()))),
         );
         profile
     }

@@ -58,8 +58,7 @@ pub fn measure_blends<'a>(
                 column.shortest_steps = weight;
             }
             // Near the idle the feet hardly lift, so their height does not tell which is planted.
-            let rates =
-                if pace == 0 { vec![1.0; BLEND_SAMPLES] } else { paths.ground_rates(travel, rig.leg_length) };
+            let rates = if pace == 0 { vec![1.0; BLEND_SAMPLES] } else { paths.ground_rates(travel) };
             Arc::make_mut(&mut column.stride_ratios)[pace * BLENDS_PER_PACE + step] =
                 std::array::from_fn(|sample| rates[sample] * travel.length() / linear);
         }

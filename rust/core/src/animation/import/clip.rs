@@ -164,6 +164,11 @@ impl Clip {
         moving.map(|rotations| 2.0 * (rotations[a].inverse() * rotations[b]).xyz().length()).sum()
     }
 
+    /// How fast all joints together turn, in radians per second.
+    pub fn liveliness(&self) -> f32 {
+        (0..self.intervals).map(|frame| self.turn_between(frame, frame + 1)).sum::<f32>() / self.length
+    }
+
     /// Adds the frames that lead back to the first pose, if the clip does not end on it.
     pub fn close_loop(&mut self) {
         const MAX_ADDED_FRAMES: f32 = 12.0;

@@ -22,6 +22,8 @@ pub enum Word {
     Left,
     Right,
     Jump,
+    /// A lesser kind of jump.
+    Hop,
     Air,
     Fall,
     Land,
@@ -32,6 +34,8 @@ pub enum Word {
     Roll,
     Dodge,
     Attack,
+    /// Several attacks in a row.
+    Combo,
     Slash,
     Weapon,
     Punch,
@@ -40,6 +44,9 @@ pub enum Word {
     React,
     Death,
     Knock,
+    Ground,
+    /// A pose for a rigger.
+    Reference,
     /// Another activity, or a change between two: never a role of ours.
     Other,
     /// Says nothing about the motion.
@@ -51,7 +58,7 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Stand, "stand standing"),
     (Word::Walk, "walk walking"),
     (Word::Jog, "jog jogging"),
-    (Word::Run, "run running"),
+    (Word::Run, "run running gallop galloping trot canter"),
     (Word::Sprint, "sprint sprinting"),
     (Word::Move, "move moving strafe strafing sidestep backpedal"),
     (Word::Crouch, "crouch crouched crouching duck ducking"),
@@ -60,7 +67,8 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Back, "back backward backwards bwd bck bw reverse"),
     (Word::Left, "left l"),
     (Word::Right, "right r"),
-    (Word::Jump, "jump jumping leap hop"),
+    (Word::Jump, "jump jumping"),
+    (Word::Hop, "hop leap"),
     (Word::Air, "air airborne midair inair"),
     (Word::Fall, "fall falling"),
     (Word::Land, "land landing"),
@@ -70,7 +78,8 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::Down, "down"),
     (Word::Roll, "roll rolling"),
     (Word::Dodge, "dodge dodging evade dash dive"),
-    (Word::Attack, "attack attacking atk melee strike stab thrust combo bite"),
+    (Word::Attack, "attack attacking atk melee strike stab thrust bite"),
+    (Word::Combo, "combo"),
     (Word::Slash, "slash slashing slice chop swing"),
     (Word::Weapon, "sword axe weapon"),
     (Word::Punch, "punch punching jab hook uppercut"),
@@ -79,22 +88,26 @@ const VOCABULARY: &[(Word, &str)] = &[
     (Word::React, "react reaction receive recieve hurt damage damaged flinch impact pain"),
     (Word::Death, "death die dying dies dead defeat defeated killed"),
     (Word::Knock, "knock knocked knockdown knockout ko collapse"),
+    (Word::Ground, "ground floor"),
+    (Word::Reference, "pose tpose apose bind"),
     (
         Word::Other,
         "sit sitting lie lying laying swim swimming climb climbing crawl crawling prone fly flying drive driving \
-         ladder hang hanging wall turn turning pose tpose reset block blocking push pull dance dancing reload slide \
-         anticipation windup prepare wheelchair ride riding",
+         ladder hang hanging wall turn turning reset block blocking push pull dance dancing reload slide \
+         anticipation windup prepare wheelchair ride riding choke choking",
     ),
     (
         Word::Filler,
         "armature mixamo com layer base anim animation action clip loop looping cycle in place inplace default \
-         normal neutral a to and get getting take taking rig character",
+         normal neutral light simple basic unarmed h a to and get getting take taking rig character",
     ),
 ];
 /// A word this long is still known with one letter wrong.
 const FORGIVEN_LENGTH: usize = 6;
 /// A first word that this share of the clips have may be a prefix.
 const USUAL_PREFIX: f32 = 0.6;
+/// A library with more clips than this is not named after what one of them does.
+const MOST_TAKES: usize = 4;
 /// The shortest word that is looked for inside words that were run together.
 const SHORTEST_PART: usize = 3;
 
@@ -140,8 +153,17 @@ impl ClipName {
         let is_usual = |word: &&Option<String>| {
             firsts.iter().filter(|first| first == word).count() as f32 >= USUAL_PREFIX * names.len() as f32
         };
-        let read =
-            |prefix: Option<&str>| names.iter().map(|name| Self::new(name, prefix)).collect::<Vec<_>>();
+        let library = |name: &&str| name.split_once('/').map(|(library, _)| library.to_owned());
+        let is_collection =
+            |name: &&str| names.iter().filter(|other| library(other) == library(name)).count() > MOST_TAKES;
+        let read = |prefix: Option<&str>| {
+            let read_one = |name: &&str| {
+                let (whole, own) =
+                    (Self::new(name, prefix), name.split_once('/').map_or(*name, |(_, own)| own));
+                if whole.is_borrowed && is_collection(name) { Self::new(own, prefix) } else { whole }
+            };
+            names.iter().map(read_one).collect::<Vec<_>>()
+        };
         let has_basics = |stripped: &Vec<Self>, prefix: &str| {
             let prefixed =
                 || stripped.iter().zip(&firsts).filter(|(_, first)| first.as_deref() == Some(prefix));
@@ -154,11 +176,19 @@ impl ClipName {
             .unwrap_or_else(|| read(None))
     }
 
+    pub fn of(name: &str) -> Self {
+        Self::new(name, None)
+    }
+
     /// Reads `library/armature|clip`. The last part that means anything counts.
     fn new(name: &str, prefix: Option<&str>) -> Self {
         let parts: Vec<Self> = name.rsplit(['/', '|']).map(|part| Self::of_part(part, prefix)).collect();
         let mut name = parts.iter().find(|part| !part.words.is_empty()).unwrap_or(&parts[0]).clone();
         name.is_borrowed = parts[0].words.is_empty();
+        if name.is_borrowed && !name.says_nothing() && !parts[0].is_plain() {
+            // It has a name of its own, so it is not what its library is called after.
+            name.unknown += parts[0].unknown;
+        }
         if parts.iter().any(|part| part.has(Word::Crouch)) && !name.has(Word::Crouch) {
             name.words.push(Word::Crouch);
         }
@@ -169,15 +199,29 @@ impl ClipName {
         let mut name = Self::default();
         let mut words = words(part).into_iter().peekable();
         words.next_if(|word| Some(word.as_str()) == prefix);
+        let mut follows_to = false;
         for word in words {
-            match meanings(&word) {
+            // What leads to the idle is the end of something else.
+            let ends = std::mem::replace(&mut follows_to, word == "to") && word == "idle";
+            match meanings(if ends { "end" } else { &word }) {
                 Some(meanings) => {
                     name.words.extend(meanings.into_iter().filter(|&word| word != Word::Filler))
                 }
                 None => name.unknown += 1,
             }
         }
+        // What hits the ground has landed.
+        if name.has(Word::Ground) && name.has_any(&[Word::React, Word::Hit]) {
+            name.words.retain(|word| ![Word::React, Word::Hit].contains(word));
+            name.words.push(Word::Land);
+        }
+        name.unknown += usize::from(name.has(Word::Ground) && !name.has(Word::Land));
+        name.words.retain(|&word| word != Word::Ground);
         name
+    }
+
+    pub fn is_reference(&self) -> bool {
+        self.words == [Word::Reference]
     }
 
     pub fn has(&self, word: Word) -> bool {
@@ -190,6 +234,13 @@ impl ClipName {
 
     pub fn is_plain(&self) -> bool {
         self.unknown == 0
+    }
+
+    /// Whether it says more than the role that it was given.
+    pub fn is_special_case(&self, role: &str) -> bool {
+        !self.is_plain()
+            || self.has_any(&[Word::Combo, Word::Hop])
+            || (role == "attack" && self.has_any(&[Word::Jump, Word::Walk, Word::Run]))
     }
 
     pub fn says_nothing(&self) -> bool {

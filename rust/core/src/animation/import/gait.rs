@@ -4,11 +4,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clip::Clip;
 use super::clip_cache::ClipCache;
+use super::planting::plant_feet;
 use super::roles::{Heading, Pace};
 use super::segment::{Segment, loop_in_place};
-use super::slowed_run::{self, slow_to_walk};
 use super::stride::{FootPaths, Stride};
-use crate::animation::rig::{ADULT_LEG, Pose, Rig, Skeleton};
+use crate::animation::rig::{ADULT_LEG, Rig, Skeleton};
 use crate::animation::runtime::{ClipId, Gait, PACES};
 
 /// An adult's speed at each pace, in metres per second.
@@ -19,6 +19,9 @@ const STRIDE_PER_SWING: [f32; PACES] = [2.0, 3.0, 3.5];
 const ADULT_RUN_THRESHOLD: f32 = 2.1;
 /// A stride shorter than this share of a leg is shuffling on the spot.
 const SHORTEST_STRIDE: f32 = 0.25;
+/// A gait is frozen if its feet swing by less than this share of a leg, and its joints turn by less than these rad/s in all.
+const LEAST_SWING: f32 = 0.03;
+const LEAST_LIVELINESS: f32 = 0.5;
 /// A gait within this many radians of its heading travels exactly that way.
 const ON_HEADING: f32 = 0.035;
 const WRONG_HEADING: f32 = 1.0;
@@ -31,8 +34,8 @@ const EVEN_ENOUGH: f32 = 0.015;
 const MAX_LIMP: f32 = 0.2;
 
 /// Speeds at a like pace grow with the root of the leg's length.
-pub fn usual_speed(rig: &Rig, pace: Pace) -> f32 {
-    ADULT_SPEEDS[pace as usize] * (rig.leg_length / ADULT_LEG).sqrt()
+pub fn usual_speed(leg_length: f32, pace: Pace) -> f32 {
+    ADULT_SPEEDS[pace as usize] * (leg_length / ADULT_LEG).sqrt()
 }
 
 /// A clip looped on the spot, and how it moves.
@@ -47,6 +50,8 @@ pub struct MeasuredGait {
     pub velocity: Vec2,
     /// False if the velocity is a guess.
     pub shows_travel: bool,
+    /// The user has given it a speed other than the one that its feet show.
+    is_corrected: bool,
     reversed: bool,
 }
 
@@ -71,7 +76,7 @@ impl MeasuredGait {
         let by_swing = stride.filter(long_enough).map(|stride| {
             STRIDE_PER_SWING[pace as usize] * stride.swing * stride.cycles as f32 / clip.length
         });
-        let guessed = || expected * by_swing.unwrap_or_else(|| usual_speed(rig, pace));
+        let guessed = || expected * by_swing.unwrap_or_else(|| usual_speed(rig.leg_length, pace));
         let velocity = rig.on_ground(measured.unwrap_or_else(guessed));
         let nearest = Heading::nearest(velocity).direction();
         let velocity = if velocity.angle_to(nearest).abs() < ON_HEADING {
@@ -79,14 +84,22 @@ impl MeasuredGait {
         } else {
             velocity
         };
-        let rates = paths
-            .zip(measured)
-            .map(|(paths, velocity)| paths.ground_rates(velocity.xz() * clip.length, rig.leg_length));
+        let rates =
+            paths.zip(measured).map(|(paths, velocity)| paths.ground_rates(velocity.xz() * clip.length));
         let is_uneven = |rates: &Vec<f32>| {
             rates.iter().map(|rate| (rate - 1.0).abs()).sum::<f32>() > EVEN_ENOUGH * rates.len() as f32
         };
         let timing = rates.filter(is_uneven).unwrap_or_else(|| vec![1.0; clip.intervals]);
-        Self { source, clip, stride, timing, velocity, shows_travel: measured.is_some(), reversed: false }
+        Self {
+            source,
+            clip,
+            stride,
+            timing,
+            velocity,
+            shows_travel: measured.is_some(),
+            is_corrected: false,
+            reversed: false,
+        }
     }
 
     /// Whether the motion alone shows it to be a gait, and not a lunge or a stagger.
@@ -98,6 +111,16 @@ impl MeasuredGait {
             |stride: &Stride| stride.travel.is_some() && stride.swing > SHORTEST_STRIDE * rig.leg_length;
         self.stride
             .is_some_and(|stride| strides(&stride) && takes_turns(&stride) && stride.rhythm > STEADY_RHYTHM)
+    }
+
+    pub fn takes_steps(&self, rig: &Rig) -> bool {
+        self.stride.is_some_and(|stride| stride.swing > SHORTEST_STRIDE * rig.leg_length)
+    }
+
+    /// Whether it would glide: nothing moves, or the legs that it has do not.
+    pub fn is_frozen(&self, rig: &Rig) -> bool {
+        let has_still_legs = self.stride.is_some_and(|stride| stride.swing < LEAST_SWING * rig.leg_length);
+        self.clip.is_still() || (has_still_legs && self.clip.liveliness() < LEAST_LIVELINESS)
     }
 
     pub fn natural_pace(&self, rig: &Rig) -> Pace {
@@ -121,17 +144,8 @@ impl MeasuredGait {
                 && speed.is_finite()
                 && (!self.shows_travel || (speed / measured).max(measured / speed) < STATED_SPEED_TOLERANCE)
         };
+        self.is_corrected = named.is_some_and(|named| (named / measured - 1.0).abs() > EVEN_ENOUGH);
         self.velocity *= named.or(stated.filter(is_credible)).map_or(1.0, |speed| speed / measured);
-    }
-
-    /// A stand-in for a walk at this speed. `None` if the legs cannot be placed.
-    pub fn slowed_to_walk(&self, standing: &Pose, rig: &Rig, speed: f32) -> Option<Self> {
-        let run = self.stride?;
-        let start = run.mid_stance[0];
-        let (clip, stride_length) = slow_to_walk(&self.clip, run.cycles, start, standing, rig)?;
-        let stride = Stride { mid_stance: [start, start + 0.5], duty: [slowed_run::DUTY; 2], ..run };
-        let timing = vec![stride_length * run.cycles as f32 / speed / clip.length; clip.intervals];
-        Some(Self { clip, stride: Some(stride), timing, velocity: Vec2::Y * speed, ..*self })
     }
 
     /// The frames of one loop from `first`, evenly spaced in the distance that the planted foot covers.
@@ -160,7 +174,7 @@ impl MeasuredGait {
     }
 
     /// The gait and its clip, in which each cycle takes one second and starts with the body over the left foot.
-    pub fn prepare(&self, clip: ClipId) -> (Gait, Segment) {
+    pub fn prepare(&self, clip: ClipId, skeleton: &Skeleton, rig: &Rig) -> (Gait, Segment) {
         let (cycles, [left, right], duty) = self
             .stride
             .map_or((1, [0.0, 0.5], [0.5; 2]), |stride| (stride.cycles, stride.mid_stance, stride.duty));
@@ -174,6 +188,11 @@ impl MeasuredGait {
             speed: self.velocity.length(),
             touchdown: Vec2::new(left_down, left_down + step),
         };
-        (gait, Segment::cycle(self.source, &self.clip, &self.even_frames(first), cycles))
+        let mut segment = Segment::cycle(self.source, &self.clip, &self.even_frames(first), cycles);
+        if self.shows_travel && !self.is_corrected {
+            let travel = rig.facing_to_model() * Vec3::new(gait.stride.x, 0.0, gait.stride.y) * cycles as f32;
+            plant_feet(skeleton, rig, &mut segment.clip, travel.xz());
+        }
+        (gait, segment)
     }
 }

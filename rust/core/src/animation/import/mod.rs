@@ -3,22 +3,24 @@
 mod analysis;
 mod bake;
 mod blends;
+mod borrowing;
 mod clip;
 mod clip_cache;
 mod clip_names;
 mod gait;
 mod jump;
+mod planting;
 mod profile;
+mod retarget;
 mod role_assignment;
 mod roles;
 mod segment;
-mod slowed_run;
 mod stances;
 mod stride;
 
 use std::collections::BTreeMap;
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 pub use self::analysis::Analysis;
 pub use self::clip::{Clip, Track};
@@ -27,44 +29,77 @@ pub use self::clip_cache::{ClipInfo, ClipSource};
 use self::gait::MeasuredGait;
 use self::jump::JumpAnalyser;
 pub use self::profile::{JumpTimes, Positive, Profile};
+pub use self::retarget::{BuiltIn, Humanoid, SkinPoint, Transfer};
 use self::role_assignment::RoleAssigner;
 use self::roles::Heading;
-pub use self::roles::{ACTION_ROLES, BONE_ROLES, BoneRole, CROUCHED, ClipRole, Pace, STANDING};
+pub use self::roles::{ACTION_ROLES, BoneRole, CROUCHED, ClipRole, Pace, STANDING};
 pub use self::segment::Segment;
 use self::stances::StanceBuilder;
 use super::rig::{Pose, Rig, Skeleton};
 
-pub fn analyse(skeleton: &Skeleton, source: &dyn ClipSource, profile: &Profile) -> Analysis {
+/// `source` gives its clips on `skeleton`, which `humanoid` describes if it is one.
+pub fn analyse(
+    skeleton: &Skeleton,
+    humanoid: Option<&Humanoid>,
+    source: &dyn ClipSource,
+    profile: &Profile,
+) -> Analysis {
     let clips = ClipCache::new(source);
     let mut problems = Vec::new();
-    let named_clips = find_named_clips(source, profile, &mut problems);
+    let mut named_clips = find_named_clips(source, profile, &mut problems);
     let named_bones = find_named_bones(skeleton, profile, &mut problems);
-    let named = |role: &str| named_clips.get(role).copied().flatten();
-
-    let idle = named("idle").or_else(|| clips.idle()).or_else(|| clips.calmest_unnamed(skeleton));
-    let gait = named("walk").or(named("run")).or_else(|| clips.forward_gait());
     let pose_of = |clip: Option<usize>| {
         clip.map_or_else(|| skeleton.rest_pose(), |clip| clips.clip(clip).pose(skeleton, 0))
     };
-    // A rest pose may be lying down or in mid-air, and an idle may kneel.
-    let poses = [idle, None, gait, (!source.clips().is_empty()).then_some(0)].into_iter().map(pose_of);
-    let standing = poses.into_iter().find(Rig::has_legs).unwrap_or_else(|| pose_of(idle));
-    let rig = Rig::find(&standing, &named_bones, profile.facing, |rig| {
-        let gait = gait.map(|gait| MeasuredGait::new(skeleton, rig, &clips, gait, Heading::FORWARD, None));
-        gait.filter(|gait| gait.shows_travel)
-            .map_or(Vec3::ZERO, |gait| Vec3::new(gait.velocity.x, 0.0, gait.velocity.y))
-    });
-    let body = JumpAnalyser { standing: &standing, rig: &rig };
-    let roles = RoleAssigner { clips: &clips, body: &body, roles: named_clips }.assign();
-    let any_gait = Pace::ALL.iter().find_map(|pace| roles.get(pace.name())).map(|&gait| clips.clip(gait));
-    let standing = match (roles.get("idle"), any_gait) {
-        (Some(&idle), _) => pose_of(Some(idle)),
-        (None, Some(gait)) => with_arms_of(gait, standing.clone(), &rig),
-        (None, None) => standing.clone(),
+    // Only the clips that get a role are read, so a faulty one is found then, and its role given again.
+    let (mut rig, standing, roles) = loop {
+        let named = |role: &str| named_clips.get(role).copied().flatten();
+        let (standing, rig) = match humanoid {
+            Some(figure) => {
+                let idle = named("idle").or_else(|| clips.idle());
+                (idle.map_or_else(|| figure.pose(), |idle| pose_of(Some(idle))), figure.rig.clone())
+            }
+            None => {
+                // A rest pose may be lying down or in mid-air, and an idle may kneel.
+                let idle = named("idle").or_else(|| clips.idle()).or_else(|| clips.calmest_unnamed(skeleton));
+                let others = [idle, None, clips.forward_gait(), (!source.clips().is_empty()).then_some(0)];
+                let standing =
+                    others.into_iter().map(pose_of).find(Rig::has_legs).unwrap_or_else(|| pose_of(idle));
+                let rig = find_rig(&standing, &named_bones, profile, &clips);
+                (standing, rig)
+            }
+        };
+        let body = JumpAnalyser { standing: &standing, rig: &rig };
+        let mut roles = RoleAssigner { clips: &clips, body: &body, roles: named_clips.clone() }.assign();
+        let chosen = roles.values().flatten().copied().chain(clips.idle()).chain(clips.forward_gait());
+        let faults: BTreeMap<usize, String> =
+            chosen.filter_map(|clip| Some((clip, source.fault(clip, clips.clip(clip))?))).collect();
+        if faults.is_empty() {
+            borrowing::borrow(&mut roles, &clips, &body);
+            let roles: BTreeMap<String, usize> =
+                roles.into_iter().filter_map(|(role, clip)| Some((role, clip?))).collect();
+            break (rig, standing, roles);
+        }
+        named_clips.retain(|_, clip| clip.is_none_or(|clip| !faults.contains_key(&clip)));
+        for (clip, fault) in faults {
+            clips.barred.borrow_mut().insert(clip);
+            problems.extend(Some(fault).filter(|fault| !problems.contains(fault)));
+        }
     };
+    let standing = roles.get("idle").map_or(standing, |&idle| pose_of(Some(idle)));
+    if humanoid.is_some() {
+        rig.measure_in(&standing);
+    }
 
-    let (speeds, stances, segments, flight, guesses) = Default::default();
-    let analysis = Analysis { rig: rig.clone(), roles, speeds, stances, segments, flight, guesses, problems };
+    let guesses = doubts(&roles, &named_clips, &clips);
+    let (speeds, stances, segments, flight) = Default::default();
+    let borrowed = roles
+        .iter()
+        .filter(|&(_, &clip)| source.clips()[clip].is_built_in)
+        .map(|(role, _)| role.clone())
+        .collect();
+    let analysis =
+        Analysis { rig: rig.clone(), roles, borrowed, speeds, stances, segments, flight, guesses, problems };
     let mut builder = StanceBuilder {
         analysis,
         clips: &clips,
@@ -78,15 +113,37 @@ pub fn analyse(skeleton: &Skeleton, source: &dyn ClipSource, profile: &Profile) 
     builder.analysis
 }
 
-/// A rest pose holds its arms out. In the middle of their swing they hang as the character carries them.
-fn with_arms_of<'a>(gait: &Clip, mut pose: Pose<'a>, rig: &Rig) -> Pose<'a> {
-    let is_arm = |joint: &usize| !rig.head.is_some_and(|head| pose.skeleton.is_within(head, *joint));
-    for joint in rig.upper_body_joints(pose.skeleton).filter(is_arm) {
-        let turns = gait.tracks[joint].rotations.iter().zip(1_u16..);
-        pose.locals[joint].rotation =
-            turns.fold(Quat::IDENTITY, |mean, (&turn, count)| mean.lerp(turn, f32::from(count).recip()));
-    }
-    pose
+fn find_rig(standing: &Pose, named: &BTreeMap<&str, usize>, profile: &Profile, clips: &ClipCache) -> Rig {
+    let named_gait = profile.named_clips().filter(|(role, _)| ["walk", "run"].contains(&role.as_str()));
+    let gait = named_gait
+        .filter_map(|(_, name)| ClipInfo::find(clips.source.clips(), name))
+        .last()
+        .or_else(|| clips.forward_gait());
+    Rig::find(standing, named, profile.facing, |rig| {
+        let gait =
+            gait.map(|gait| MeasuredGait::new(standing.skeleton, rig, clips, gait, Heading::FORWARD, None));
+        gait.filter(|gait| gait.shows_travel)
+            .map_or(Vec3::ZERO, |gait| Vec3::new(gait.velocity.x, 0.0, gait.velocity.y))
+    })
+}
+
+/// The roles that went to a clip whose name does not plainly say so.
+fn doubts(
+    roles: &BTreeMap<String, usize>,
+    named: &BTreeMap<String, Option<usize>>,
+    clips: &ClipCache,
+) -> Vec<String> {
+    let doubt = |(role, &clip): (&String, &usize)| {
+        let (name, text) =
+            (clips.names.get(clip).filter(|_| !named.contains_key(role))?, &clips.source.clips()[clip].name);
+        let reason = match (name.says_nothing(), name.is_special_case(role)) {
+            (true, _) => "going by its motion alone",
+            (_, true) => "for want of a plainer clip",
+            _ => return None,
+        };
+        Some(format!("{role} is \"{text}\", {reason}"))
+    };
+    roles.iter().filter_map(doubt).collect()
 }
 
 fn find_named_clips(
@@ -101,7 +158,7 @@ fn find_named_clips(
             found.insert(role, index);
         } else {
             problems.push(format!(
-                "the model has no clip \"{name}\" for the role {role}, so one was chosen for it. Use a name from the model's AnimationPlayer."
+                "the model has no clip \"{name}\" for the role {role}, so one was chosen for it. Use a name from the model's AnimationPlayer or clip_sources."
             ));
         }
     }

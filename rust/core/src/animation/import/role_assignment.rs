@@ -2,20 +2,29 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3Swizzles;
+
 use super::clip_cache::{ClipCache, DOUBT, best};
 use super::clip_names::{Word, Word::*};
 use super::gait::MeasuredGait;
 use super::jump::JumpAnalyser;
 use super::roles::{CROUCHED, Heading, Pace, STANDING, gait_role, stance_role};
+use super::stride::FootPaths;
 
 /// A body whose hips or head have sunk by this share of their height is lying down.
 const LYING: f32 = 0.55;
 /// In an idle, the hips stay within this share of a leg of one height.
 const IDLE_BOB: f32 = 0.08;
 
+/// The misfit of each second by which an action is longer than this many.
+const LONGEST_ACTION: f32 = 1.7;
+const OVERLONG: f32 = 1.5;
+/// Feet that part sideways by this share of a leg in a jump are doing an exercise.
+const STRADDLE: f32 = 0.45;
+
 const DIRECTIONS: &[Word] = &[Back, Left, Right];
 const GAIT_WORDS: &[Word] = &[Walk, Run, Jog, Sprint, Move, Sneak];
-const ATTACK_EXTRAS: &[Word] = &[Attack, Weapon, Hit, Left, Right, Up, Down];
+const ATTACK_EXTRAS: &[Word] = &[Attack, Combo, Weapon, Hit, Left, Right, Up, Down];
 
 /// For each role that names alone decide: the words that it wants, best first, and those that it allows.
 const NAMED_ROLES: &[(&str, &[Word], &[Word])] = &[
@@ -35,7 +44,7 @@ pub struct RoleAssigner<'a> {
 }
 
 impl RoleAssigner<'_> {
-    pub fn assign(mut self) -> BTreeMap<String, usize> {
+    pub fn assign(mut self) -> BTreeMap<String, Option<usize>> {
         let clips = self.clips;
         self.offer("idle", |_| clips.idle());
         self.offer(&stance_role(CROUCHED, "idle"), |assigner| assigner.crouch_idle());
@@ -51,11 +60,21 @@ impl RoleAssigner<'_> {
                     _ => true,
                 }
             };
-            self.offer(role, |_| best(clips.fitting(wanted, allowed).into_iter().filter(is_meant)));
+            self.offer(role, |assigner| {
+                assigner.best_action(clips.fitting(wanted, allowed).into_iter().filter(is_meant))
+            });
         }
         // A punch or a kick is the general attack only if there is no other.
-        let strike = |wanted: &[Word]| best(clips.fitting(wanted, ATTACK_EXTRAS));
-        self.offer("attack", |_| strike(&[Attack, Slash]).or_else(|| strike(&[Punch, Kick])));
+        self.offer("attack", |assigner| {
+            let strike = |wanted: &[Word], moving: &[Word]| {
+                assigner.best_action(clips.fitting(wanted, &[ATTACK_EXTRAS, moving].concat()))
+            };
+            let standing = strike(&[Attack, Slash], &[])
+                .or_else(|| strike(&[Punch, Kick], &[]))
+                .or_else(|| strike(&[Combo], &[]));
+            standing
+                .or_else(|| [Jump, Walk, Run].iter().find_map(|&moving| strike(&[Attack, Slash], &[moving])))
+        });
         self.offer("death", Self::death);
         self.offer("land", |_| {
             best(clips.fitting(&[End], &[Jump]).into_iter().filter(|fit| clips.names[fit.0].has(Jump)))
@@ -63,9 +82,13 @@ impl RoleAssigner<'_> {
         self.offer("jump", Self::jump);
         self.offer("fall", Self::fall);
         self.offer("idle", |assigner| {
-            clips.calmest_unnamed(assigner.body.standing.skeleton).filter(|&index| assigner.is_free(index))
+            clips.calmest_unnamed(assigner.body.standing.skeleton).filter(|&index| {
+                assigner.is_free(index)
+                    && assigner.bob(index) < IDLE_BOB
+                    && !assigner.measure(index).takes_steps(assigner.body.rig)
+            })
         });
-        self.roles.into_iter().filter_map(|(role, clip)| Some((role, clip?))).collect()
+        self.roles
     }
 
     fn offer(&mut self, role: &str, choose: impl FnOnce(&Self) -> Option<usize>) {
@@ -74,6 +97,17 @@ impl RoleAssigner<'_> {
         {
             self.roles.insert(role.to_owned(), Some(clip));
         }
+    }
+
+    /// A long clip is more than one move, and one that ends on the ground is no move to go on from.
+    fn best_action(&self, candidates: impl IntoIterator<Item = (usize, f32)>) -> Option<usize> {
+        let overlong = |index: usize| (self.clips.source.clips()[index].length - LONGEST_ACTION).max(0.0);
+        let mut judged: Vec<_> = candidates
+            .into_iter()
+            .map(|(index, misfit)| (index, misfit + OVERLONG * overlong(index)))
+            .collect();
+        judged.sort_by(|a, b| a.1.total_cmp(&b.1));
+        judged.into_iter().map(|(index, _)| index).find(|&index| !self.falls_over(index))
     }
 
     fn is_free(&self, index: usize) -> bool {
@@ -141,6 +175,13 @@ impl RoleAssigner<'_> {
                 continue;
             }
             let gait = self.measure(index);
+            // A stagger or a struggle looks like a step back or aside.
+            let is_unexplained = name.says_nothing()
+                && !name.is_plain()
+                && Heading::nearest(gait.velocity) != Heading::FORWARD;
+            if is_unexplained || gait.is_frozen(self.body.rig) {
+                continue;
+            }
             // All sorts of things "move".
             let is_named = name.has_any(&[Walk, Run, Jog, Sprint, Sneak])
                 || (name.has(Move) && (name.is_plain() || gait.shows_travel));
@@ -167,7 +208,9 @@ impl RoleAssigner<'_> {
                     .into_iter()
                     .filter(|&(index, _)| self.clips.names[index].is_plain()),
             );
-            if let Some(index) = plain.filter(|_| !self.roles.contains_key(&role)) {
+            if let Some(index) = plain.filter(|&index| {
+                !self.roles.contains_key(&role) && !self.measure(index).is_frozen(self.body.rig)
+            }) {
                 let is_misplaced =
                     |role: &String| Heading::all().any(|heading| *role == gait_role(STANDING, pace, heading));
                 self.roles.retain(|role, clip| *clip != Some(index) || !is_misplaced(role));
@@ -210,15 +253,28 @@ impl RoleAssigner<'_> {
                     + NO_TAKEOFF * f32::from(is_only_air && !is_start),
             )
         };
-        let candidates = self.clips.fitting(&[Jump], &[Start, Up, Air, Walk, Run, Idle, Weapon]);
+        let mut candidates = self.clips.fitting(&[Jump, Hop], &[Start, Up, Air, Walk, Run, Idle, Weapon]);
+        candidates.retain(|&(index, _)| self.clips.names[index].is_plain() || !self.straddles(index));
         let whole_jump = |index: usize| {
             let clip = self.clips.clip(index);
             let rise = self.body.hip_rise(clip).into_iter().fold(0.0, f32::max);
             let is_whole = self.body.flight(clip).is_some_and(|flight| flight.is_whole());
-            (is_whole && rise > JUMP_RISE && !clip.frames().any(|frame| self.is_lying(index, frame)))
-                .then_some((index, -rise))
+            (is_whole
+                && rise > JUMP_RISE
+                && !clip.frames().any(|frame| self.is_lying(index, frame))
+                && !self.straddles(index))
+            .then_some((index, -rise))
         };
         best(candidates.into_iter().map(judged)).or_else(|| best(self.unnamed().filter_map(whole_jump)))
+    }
+
+    fn straddles(&self, index: usize) -> bool {
+        let rig = self.body.rig;
+        let paths = FootPaths::of_clip(self.body.standing.skeleton, rig, self.clips.clip(index));
+        let widths: Vec<f32> =
+            paths.iter().flat_map(FootPaths::spread).map(|gap| gap.dot(rig.left().xz())).collect();
+        widths.iter().copied().fold(0.0, f32::max) - widths.iter().copied().fold(f32::MAX, f32::min)
+            > STRADDLE * rig.leg_length
     }
 
     fn fall(&self) -> Option<usize> {
@@ -226,7 +282,7 @@ impl RoleAssigner<'_> {
             let (name, clip) = (&self.clips.names[index], self.clips.clip(index));
             let flight = self.body.flight(clip);
             let is_all_air = flight.is_some_and(|flight| flight.takeoff.or(flight.landing).is_none());
-            let is_named = name.has_any(&[Idle, Fall]);
+            let is_named = name.has_any(&[Idle, Fall]) || (name.has(Air) && !name.has(Jump));
             // A pose for the air may well have its feet at the height of the ground.
             let is_held = self.bob(index) < IDLE_BOB && self.is_free(index);
             !self.falls_over(index) && (is_all_air || is_named || is_held)

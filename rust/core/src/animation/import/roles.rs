@@ -6,6 +6,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::animation::math::bearing;
+use crate::animation::rig::{Rig, SHORT_NAMES, UPPER_BODY};
 
 pub const STANDING: &str = "standing";
 pub const CROUCHED: &str = "crouched";
@@ -133,29 +134,30 @@ impl ClipRole {
     }
 }
 
-pub const BONE_ROLES: [&str; 11] = [
-    "hips",
-    "upper_body",
-    "head",
-    "left_hand",
-    "right_hand",
-    "left_thigh",
-    "right_thigh",
-    "left_knee",
-    "right_knee",
-    "left_foot",
-    "right_foot",
-];
+/// A part of the rig that a user can name, by its name in the bone map.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct BoneRole(pub(super) String);
 
-checked_name!(
-    /// A part of the rig that a user can name.
-    BoneRole,
-    |name| BONE_ROLES.contains(&name),
-    BONE_ROLES.join(", ")
-);
+impl TryFrom<String> for BoneRole {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let full = SHORT_NAMES.iter().find(|(short, _)| *short == name).map_or(&*name, |(_, full)| full);
+        Rig::role_names().into_iter().find(|role| role == full).map(Self).ok_or_else(|| {
+            format!("\"{name}\" is not a role; use {UPPER_BODY}, or a bone of SkeletonProfileHumanoid such as Hips or LeftFoot")
+        })
+    }
+}
+
+impl From<BoneRole> for String {
+    fn from(role: BoneRole) -> Self {
+        role.0
+    }
+}
 
 impl BoneRole {
     pub fn upper_body() -> Self {
-        Self("upper_body".to_owned())
+        Self(UPPER_BODY.to_owned())
     }
 }

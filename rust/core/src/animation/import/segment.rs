@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::clip::Clip;
 use crate::animation::math::lowest_by;
-use crate::animation::rig::{Pose, Rig, Skeleton};
+use crate::animation::rig::{BoneName, Pose, Rig, Skeleton};
 use crate::animation::runtime::Looping;
 
 /// Hips that end further than this share of a leg from where they began have travelled.
@@ -70,15 +70,29 @@ impl Segment {
         Self::stand_in(Clip::holding(pose, HELD_SECONDS))
     }
 
-    /// A stand-in for a death: the figure falls on its back.
+    /// A stand-in for a death: a figure falls on its back, and one on all fours on its side.
     pub fn topple(standing: &Pose, rig: &Rig) -> Self {
+        let (skeleton, axis) = (standing.skeleton, if rig.is_upright { -rig.left() } else { rig.forward() });
+        let is_root = |joint: &usize| {
+            skeleton.joints[*joint].parent.is_none_or(|parent| !skeleton.joints[parent].is_body)
+        };
+        let lowest = |pose: &Pose| {
+            let on_body =
+                skeleton.body().filter(|&joint| rig.hips.is_none_or(|hips| skeleton.is_within(joint, hips)));
+            let is_flesh = |joint: &usize| {
+                !BoneName::new(&skeleton.joints[*joint].name).says(&["target", "pole", "ik", "tail"])
+            };
+            on_body.filter(is_flesh).map(|joint| pose.position(joint).y).fold(f32::MAX, f32::min)
+        };
         let fallen = |frame: usize| {
             let progress = (frame as f32 / TOPPLE_FRAMES as f32).powi(2);
             let mut pose = standing.clone();
-            for root in rig.body_roots(standing.skeleton) {
-                pose.turn_about(root, rig.centre, Quat::from_axis_angle(rig.left(), -FRAC_PI_2 * progress));
-                pose.shift(root, Vec3::Y * BODY_HALF_DEPTH * rig.leg_length * progress);
-            }
+            let roots = || skeleton.body().filter(is_root);
+            roots().for_each(|root| {
+                pose.turn_about(root, rig.centre, Quat::from_axis_angle(axis, FRAC_PI_2 * progress))
+            });
+            let depth = (rig.floor + BODY_HALF_DEPTH * rig.leg_length * progress - lowest(&pose)).max(0.0);
+            roots().for_each(|root| pose.shift(root, Vec3::Y * depth));
             pose
         };
         Self::stand_in(Clip::of_poses(&(0..=TOPPLE_FRAMES).map(fallen).collect::<Vec<_>>(), TOPPLE_SECONDS))

@@ -14,6 +14,9 @@ use crate::animation::math::lowest_by;
 use crate::animation::rig::{Pose, Skeleton};
 use crate::animation::runtime::{ClipId, Column, Gait, Looping, PACES, Stance};
 
+/// A crouched walk whose head is this many times as high as the crouched idle's is lowered in code.
+const SHALLOW_CROUCH: f32 = 1.2;
+
 pub struct StanceBuilder<'a> {
     pub analysis: Analysis,
     pub clips: &'a ClipCache<'a>,
@@ -49,8 +52,14 @@ impl<'a> StanceBuilder<'a> {
         let mut gait =
             MeasuredGait::new(self.skeleton(), self.body.rig, self.clips, source, heading, Some(pace));
         gait.hold_to(heading);
+        if gait.is_frozen(self.body.rig) {
+            let name = &self.clips.source.clips()[source].name;
+            self.analysis.problems.push(format!(
+                "the clip \"{name}\" hardly moves, so the character glides. Give the role {role} another in clip_names."
+            ));
+        }
         let named = self.profile.speeds.get(&ClipRole(role.clone())).map(|&speed| speed.into());
-        let stated = self.clips.source.clips()[source].stated_speed;
+        let stated = self.clips.source.stated_speed(source);
         if !gait.shows_travel && named.or(stated).is_none() {
             self.analysis
                 .guesses
@@ -62,21 +71,15 @@ impl<'a> StanceBuilder<'a> {
     }
 
     fn prepare(&mut self, role: String, gait: &MeasuredGait) -> Gait {
-        let (gait, segment) = gait.prepare(ClipId(self.analysis.segments.len()));
+        let (gait, segment) =
+            gait.prepare(ClipId(self.analysis.segments.len()), self.skeleton(), self.body.rig);
         self.add(role, segment);
         gait
     }
 
     /// A column for forward, one for back, and one for each other heading that has a clip.
     fn columns(&mut self, stance: &str) -> Vec<Column> {
-        let mut forward = Pace::ALL.map(|pace| self.measure(stance, pace, Heading::FORWARD));
-        if let ([walk @ None, run, sprint], STANDING) = (&mut forward, stance) {
-            let [speed, ..] = self.analysis.travel_speeds(None, None);
-            *walk = run
-                .as_ref()
-                .or(sprint.as_ref())
-                .and_then(|run| run.slowed_to_walk(self.body.standing, self.body.rig, speed));
-        }
+        let forward = Pace::ALL.map(|pace| self.measure(stance, pace, Heading::FORWARD));
         let mut own: Vec<(Heading, [Option<Gait>; PACES])> = Vec::new();
         for heading in Heading::all() {
             let gaits = Pace::ALL.map(|pace| {
@@ -133,13 +136,24 @@ impl<'a> StanceBuilder<'a> {
             columns = standing.columns.clone();
         }
         self.note_missing(name, missing);
-        let squats = missing.map(|is_missing| is_missing && name == CROUCHED);
+        let head_in = |clip: ClipId| {
+            rig.head.map_or(0.0, |head| self.added(clip).place(skeleton, head, 0).position.y - rig.floor)
+        };
+        // A borrowed crouch is deep, and the character must not stand up from it to walk.
+        let is_shallow = self.analysis.borrowed.contains(&stance_role(name, "idle"))
+            && columns
+                .first()
+                .is_some_and(|forward| head_in(forward.gaits[0].clip) > SHALLOW_CROUCH * head_in(idle));
+        let squats =
+            [missing[0], missing[1] || is_shallow].map(|bends| bends && name == CROUCHED && rig.is_upright);
         self.analysis.stances.push(Stance { name: name.to_owned(), idle, columns, squats });
     }
 
     fn note_missing(&mut self, stance: &str, [no_idle, no_gait]: [bool; 2]) {
         if stance == CROUCHED && (no_idle || no_gait) {
-            self.guess(if no_idle { "crouch_idle" } else { "crouch_walk" }, "the legs are bent in code");
+            let stand_in =
+                if self.body.rig.is_upright { "the legs are bent in code" } else { "it stays standing" };
+            self.guess(if no_idle { "crouch_idle" } else { "crouch_walk" }, stand_in);
         }
         if stance != STANDING {
             return;
@@ -153,10 +167,10 @@ impl<'a> StanceBuilder<'a> {
             (false, false) => None,
         };
         self.analysis.problems.extend(unfound.map(|what| {
-            format!("no clip of the model looks like {what}. Add the clip to its AnimationPlayer, or name it in clip_names.")
+            format!("no clip of the model looks like {what}. Add a file that has one to clip_sources, or name it in clip_names.")
         }));
         match (no_walk, no_run) {
-            (true, false) => self.guess("walk", "the run is slowed, and its steps shortened"),
+            (true, false) => self.guess("walk", "the run is slowed"),
             (false, true) => self.guess("run", "the walk is sped up"),
             _ => {}
         }

@@ -19,10 +19,21 @@ const MAX_SCATTER: f32 = 0.6;
 const TOUCHING: f32 = 0.04;
 /// The say that the clip's own timing has, against 1 for each joint that is on the ground.
 const FLIGHT_WEIGHT: f32 = 0.02;
+/// A speed over the whole stance that differs by more than this share from that at its lowest point is the truer one.
+const UNEVEN_STANCE: f32 = 0.2;
+/// That is, unless the speed at its lowest varies by less than this share.
+const EVEN_STANCE: f32 = 0.08;
 const MAX_CYCLES: usize = 8;
 
 /// The ankle and toe of both feet in model space, through one loop. The last sample repeats the first.
-pub struct FootPaths([Vec<[Vec3; 2]>; 2]);
+pub struct FootPaths {
+    feet: [Vec<[Vec3; 2]>; 2],
+    /// The least height of each.
+    lowest: [[f32; 2]; 2],
+    /// The lift up to which each is surely down, in legs.
+    band: [[f32; 2]; 2],
+    leg_length: f32,
+}
 
 pub struct Planting {
     /// In one loop, on the ground of model space.
@@ -57,7 +68,8 @@ impl FootPaths {
         let ends = legs.iter().flat_map(|leg| [Some(leg.foot), leg.toe]).flatten();
         // Parents come first, so each joint is placed once for each sample.
         let joints: BTreeSet<usize> = ends.flat_map(|end| skeleton.ancestry(end)).collect();
-        let (mut placed, mut paths) = (vec![Trs::IDENTITY; skeleton.joints.len()], [Vec::new(), Vec::new()]);
+        let (mut placed, mut paths) =
+            (vec![Trs::IDENTITY; skeleton.joints.len()], [Vec::<[Vec3; 2]>::new(), Vec::new()]);
         for sample in 0..=intervals {
             for &joint in &joints {
                 let parent = skeleton.joints[joint].parent.map_or(Trs::IDENTITY, |parent| placed[parent]);
@@ -65,7 +77,19 @@ impl FootPaths {
             }
             paths.iter_mut().zip(legs).for_each(|(path, leg)| path.push(leg.contacts(|joint| placed[joint])));
         }
-        Some(Self(paths))
+        let lowest = paths
+            .each_ref()
+            .map(|path| [0, 1].map(|joint| path.iter().map(|at| at[joint].y).fold(f32::MAX, f32::min)));
+        let mut paths = Self { feet: paths, lowest, band: Default::default(), leg_length: rig.leg_length };
+        let band = |foot, joint| {
+            paths.lift(
+                foot,
+                joint,
+                paths.lowest_first(foot, joint)[(intervals as f32 * SURELY_DOWN) as usize],
+            )
+        };
+        paths.band = [0, 1].map(|foot| [0, 1].map(|joint| band(foot, joint).max(TOUCHING / 2.0)));
+        Some(paths)
     }
 
     pub fn of_clip(skeleton: &Skeleton, rig: &Rig, clip: &Clip) -> Option<Self> {
@@ -73,16 +97,18 @@ impl FootPaths {
     }
 
     fn intervals(&self) -> usize {
-        self.0[0].len() - 1
+        self.feet[0].len() - 1
     }
 
     /// The body's travel in a loop if this joint were planted in this interval.
     fn implied_travel(&self, foot: usize, joint: usize, interval: usize) -> Vec2 {
-        (self.0[foot][interval][joint] - self.0[foot][interval + 1][joint]).xz() * self.intervals() as f32
+        (self.feet[foot][interval][joint] - self.feet[foot][interval + 1][joint]).xz()
+            * self.intervals() as f32
     }
 
     fn lowest_first(&self, foot: usize, joint: usize) -> Vec<usize> {
-        let height = |interval: usize| self.0[foot][interval][joint].y + self.0[foot][interval + 1][joint].y;
+        let height =
+            |interval: usize| self.feet[foot][interval][joint].y + self.feet[foot][interval + 1][joint].y;
         let mut intervals: Vec<usize> = (0..self.intervals()).collect();
         intervals.sort_by(|&a, &b| height(a).total_cmp(&height(b)));
         intervals
@@ -107,17 +133,56 @@ impl FootPaths {
         (scatter < MAX_SCATTER && travel.length() > self.swing()).then_some(Planting { travel, scatter })
     }
 
+    /// As `travel`, but for a stance that is tilted or eased, whose lowest moment has a speed of its own.
+    fn travel_of_whole_stance(&self) -> Option<Vec2> {
+        let Planting { travel, scatter } = self.travel()?;
+        let stance = || {
+            (0..2).flat_map(|foot| {
+                (0..self.intervals()).map(move |interval| self.contact(foot, interval, travel))
+            })
+        };
+        let bearing = || stance().filter(|&(_, contact)| contact > 0.5).map(|(implied, _)| implied);
+        let usual =
+            Vec2::new(median(bearing().map(|implied| implied.x)), median(bearing().map(|implied| implied.y)));
+        let is_truer = usual.distance(travel) > UNEVEN_STANCE * travel.length()
+            && scatter > EVEN_STANCE
+            && usual.length() > self.swing();
+        Some(if is_truer { usual } else { travel })
+    }
+
+    /// How far a joint is above its lowest point in an interval, in legs.
+    fn lift(&self, foot: usize, joint: usize, interval: usize) -> f32 {
+        let height = self.feet[foot][interval][joint].y.midpoint(self.feet[foot][interval + 1][joint].y);
+        (height - self.lowest[foot][joint]) / self.leg_length
+    }
+
+    /// The travel that the part of a foot that bears implies, and how surely the foot is down, from 0 to 1. One that
+    /// is low but swings forward is not.
+    fn contact(&self, foot: usize, interval: usize, travel: Vec2) -> (Vec2, f32) {
+        let above_band = |joint: usize| self.lift(foot, joint, interval) - self.band[foot][joint];
+        let joint = usize::from(above_band(1) < above_band(0));
+        let implied = self.implied_travel(foot, joint, interval);
+        let is_low = 1.0 - ramp(above_band(joint), 0.0, TOUCHING);
+        (
+            implied,
+            is_low * ramp(implied.dot(travel) / travel.length_squared().max(f32::EPSILON), -BEARING, 0.0),
+        )
+    }
+
+    /// For each foot and interval, how far the foot moves over the ground, and how surely it is down.
+    pub fn slips(&self, travel: Vec2) -> [Vec<(Vec2, f32)>; 2] {
+        let slip = |(implied, contact): (Vec2, f32)| ((travel - implied) / self.intervals() as f32, contact);
+        [0, 1].map(|foot| {
+            (0..self.intervals()).map(|interval| slip(self.contact(foot, interval, travel))).collect()
+        })
+    }
+
     /// For each interval, how fast the planted foot moves as a share of `travel`. It is 1 while no foot is planted.
-    pub fn ground_rates(&self, travel: Vec2, leg_length: f32) -> Vec<f32> {
-        let lowest = self
-            .0
-            .each_ref()
-            .map(|path| [0, 1].map(|joint| path.iter().map(|at| at[joint].y).fold(f32::MAX, f32::min)));
+    pub fn ground_rates(&self, travel: Vec2) -> Vec<f32> {
         let rate_in = |interval: usize| {
             let (mut sum, mut weights) = (FLIGHT_WEIGHT, FLIGHT_WEIGHT);
             for (foot, joint) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-                let height = self.0[foot][interval][joint].y.midpoint(self.0[foot][interval + 1][joint].y);
-                let touch = 1.0 - ramp(height - lowest[foot][joint], 0.0, TOUCHING * leg_length);
+                let touch = 1.0 - ramp(self.lift(foot, joint, interval), 0.0, TOUCHING);
                 let rate = self.implied_travel(foot, joint, interval).dot(travel) / travel.length_squared();
                 let weight = touch * touch * (1.0 - ramp((rate - 1.0).abs(), BEARING / 2.0, BEARING * 1.5));
                 sum += weight * rate;
@@ -129,13 +194,13 @@ impl FootPaths {
     }
 
     pub fn swing(&self) -> f32 {
-        let ankles = || self.0[0].iter().map(|contacts| contacts[0].xz());
+        let ankles = || self.feet[0].iter().map(|contacts| contacts[0].xz());
         (ankles().fold(Vec2::MIN, Vec2::max) - ankles().fold(Vec2::MAX, Vec2::min)).length()
     }
 
     /// From the right ankle to the left, on each sample.
     pub fn spread(&self) -> impl Iterator<Item = Vec2> {
-        self.0[0].iter().zip(&self.0[1]).map(|(left, right)| (left[0] - right[0]).xz())
+        self.feet[0].iter().zip(&self.feet[1]).map(|(left, right)| (left[0] - right[0]).xz())
     }
 
     /// The Fourier coefficient of a signal that has a value for each interval.
@@ -161,7 +226,7 @@ impl FootPaths {
         let mean = self.spread().skip(1).sum::<Vec2>() / count;
         let energy = self.spread().skip(1).map(|gap| gap.distance_squared(mean)).sum::<f32>() * count / 2.0;
         let rhythm = -strength(&cycles) / energy.max(f32::EPSILON);
-        let travel = self.travel().map(|planting| planting.travel);
+        let travel = self.travel_of_whole_stance();
         let stance = |foot: usize| {
             let bears = |joint: usize, interval: usize| {
                 let implied = self.implied_travel(foot, joint, interval);

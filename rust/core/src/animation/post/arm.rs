@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::two_bone::{aim, bend_to};
-use crate::animation::rig::{Pose, Rig, Trs};
+use crate::animation::rig::{ArmJoints, Pose, Rig, Trs};
 
 /// The middle of the fist is this share of the arm's length past the wrist.
 const PALM: f32 = 0.14;
@@ -21,19 +21,9 @@ pub struct Arm {
 }
 
 impl Arm {
-    /// The shoulder and the elbow are the joints above the hand that make two long bones of about one length.
-    pub fn find(rig: &Rig, rest: &Pose, hand: usize) -> Option<Self> {
-        let above = |joint: usize| {
-            let is_arm = |joint: &usize| rest.skeleton.joints[*joint].is_body && !rig.spine.contains(joint);
-            rest.skeleton.ancestry(joint).skip(1).take_while(is_arm)
-        };
+    pub fn of(rig: &Rig, rest: &Pose, joints: &ArmJoints) -> Option<Self> {
+        let (shoulder, elbow, hand) = (joints.upper, joints.lower, joints.hand);
         let span = |from: usize, to: usize| rest.position(from).distance(rest.position(to));
-        let fitness = |&(shoulder, elbow): &(usize, usize)| {
-            let (upper, lower) = (span(shoulder, elbow), span(elbow, hand));
-            upper.min(lower) - (upper - lower).abs()
-        };
-        let pairs = above(hand).flat_map(|elbow| above(elbow).map(move |shoulder| (shoulder, elbow)));
-        let (shoulder, elbow) = pairs.max_by(|a, b| fitness(a).total_cmp(&fitness(b)))?;
         // In a T-pose, an A-pose or with hanging arms, the thumbs point forwards.
         let back = (rest.position(elbow) - rest.position(hand)).try_normalize()?;
         let thumb = rig.forward().reject_from_normalized(back).normalize_or(back.any_orthonormal_vector());

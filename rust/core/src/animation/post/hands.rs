@@ -68,7 +68,7 @@ impl HandIk {
     pub fn take(&mut self, item: Option<Grip>, rig: &Rig, skeleton: &Skeleton) {
         if self.is_idle() {
             let rest = skeleton.rest_pose();
-            let arms = [0, 1].map(|side| Arm::find(rig, &rest, *rig.hands.get(side)?));
+            let arms = [0, 1].map(|side| Arm::of(rig, &rest, rig.arms.get(side)?));
             *self = Self { arms, ..Self::default() };
         }
         self.held = item;

@@ -24,9 +24,14 @@ impl LegIk {
     }
 
     pub fn solve(&self, rig: &Rig, pose: &mut Pose) {
+        self.solve_toward(rig.forward(), rig.leg_length, pose);
+    }
+
+    /// `front` is the way that the knee goes if it is straight.
+    pub fn solve_toward(&self, front: Vec3, leg_length: f32, pose: &mut Pose) {
         let ankle = |pose: &Pose| pose.place(self.knee).point(self.ankle_on_shin);
         let (hip, knee) = (pose.position(self.leg.thigh), pose.position(self.knee));
-        let bend = (knee - hip).reject_from(ankle(pose) - hip) + rig.forward() * KNEE_BIAS * rig.leg_length;
+        let bend = (knee - hip).reject_from(ankle(pose) - hip) + front * KNEE_BIAS * leg_length;
         let Some(new_knee) = bend_to([hip, knee, ankle(pose)], self.goal, bend) else { return };
         aim(pose, self.leg.thigh, knee - hip, new_knee - hip);
         aim(pose, self.knee, ankle(pose) - new_knee, self.goal - new_knee);

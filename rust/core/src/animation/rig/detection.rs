@@ -128,8 +128,11 @@ impl<'a> Detector<'a> {
         let is_low = |joint: &usize| self.at[*joint].y < ankle_limit;
         let off_line = |joint: &usize| self.at[*joint].xz().distance(self.at[end].xz());
         let is_loose = |joint: &usize| {
+            // A short leg may end in a tall foot.
+            let is_named_low = self.names[*joint].says(FOOT_WORDS)
+                && knee.is_some_and(|knee| self.at[*joint].y < self.at[knee].y);
             knee.is_some()
-                && is_low(joint)
+                && (is_low(joint) || is_named_low)
                 && !self.names[*joint].is_helper()
                 && !self.skeleton.is_within(thigh, *joint)
                 && !self.skeleton.is_within(*joint, thigh)
@@ -141,7 +144,17 @@ impl<'a> Detector<'a> {
         let foot = self
             .named(lower_leg(), FOOT_WORDS)
             .or_else(|| lowest_by(loose().filter(|&joint| self.names[joint].says(FOOT_WORDS)), off_line))
-            .or_else(|| lower_leg().find(is_low))
+            .or_else(|| {
+                // An ankle may be high, as on a heel, and then the first low joint is the toe.
+                let low = lower_leg().find(is_low)?;
+                let above =
+                    self.skeleton.joints[low].parent.filter(|&above| above != thigh && Some(above) != knee);
+                let is_toe = |above: &usize| {
+                    let bone = self.at[low] - self.at[*above];
+                    self.names[low].says(&["toe", "ball"]) || bone.xz().length() > -bone.y / 2.0
+                };
+                above.filter(is_toe).or(Some(low))
+            })
             .or_else(|| lowest_by(loose(), off_line));
         match foot {
             Some(foot) if chain.contains(&foot) => self.leg_between(thigh, foot),
@@ -185,8 +198,12 @@ impl<'a> Detector<'a> {
     /// The joint after the upper arm and forearm, which are the longest two bones in a row.
     pub fn hand_on(&self, arm: &[usize]) -> usize {
         let evenly_long = |three: &&[usize]| -self.length(&three[..2]).min(self.length(&three[1..]));
-        self.named(arm.iter().copied(), &["hand"])
-            .or_else(|| self.named(arm.iter().copied(), &["wrist", "palm"]))
+        let first = self.named(arm.iter().copied(), &["hand", "wrist", "palm"]);
+        let after_wrist = first
+            .filter(|&first| self.names[first].says(&["wrist"]))
+            .and_then(|wrist| self.named(self.skeleton.children(wrist), &["hand"]));
+        after_wrist
+            .or(first)
             .or_else(|| lowest_by(arm.windows(3), evenly_long).map(|three| three[2]))
             .unwrap_or(arm[arm.len() - 1])
     }
@@ -196,6 +213,8 @@ impl<'a> Detector<'a> {
         let in_arm = |joint: usize| arms.iter().any(|arm| self.skeleton.is_within(joint, arm[0]));
         let candidates = self.below(chest).filter(|&joint| !in_arm(joint) && !self.names[joint].is_helper());
         let chain = self.skeleton.chain(chest, lowest_by(candidates, |&joint| -self.at[joint].y)?);
-        chain.get(2).or(chain.get(1)).copied()
+        // A neck may have several joints, and a head carries eyes or hair.
+        let forks = chain.iter().skip(2).find(|&&joint| self.skeleton.children(joint).count() > 1);
+        forks.or(chain.get(2)).or(chain.get(1)).copied()
     }
 }

@@ -1,5 +1,7 @@
 //! Which joint is which, and which way the character faces.
 
+mod arms;
+mod bone_map;
 mod detection;
 mod mask;
 mod names;
@@ -10,10 +12,12 @@ use std::collections::BTreeMap;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+pub use self::arms::ArmJoints;
+pub use self::bone_map::{SHORT_NAMES, UPPER_BODY};
 use self::detection::Detector;
 pub use self::detection::Leg;
 pub use self::mask::{Mask, Masks};
-pub use self::names::words;
+pub use self::names::{BoneName, words};
 pub use self::skeleton::{Joint, Pose, Skeleton, Trs};
 
 /// A leg's share of the figure's height, for a model whose legs were not found.
@@ -40,8 +44,9 @@ impl Side {
 }
 
 /// The axis of model space that the character faces.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Facing {
+    #[default]
     PlusZ,
     MinusZ,
     PlusX,
@@ -71,15 +76,17 @@ impl Leg {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Rig {
     pub hips: Option<usize>,
     /// From above the hips to the chest.
     pub spine: Vec<usize>,
     pub upper_body: Option<usize>,
+    pub neck: Option<usize>,
     pub head: Option<usize>,
-    /// Left, then right. Empty if there are none, as are `legs`.
+    /// Left, then right. Empty if there are none, as are `arms` and `legs`.
     pub hands: Vec<usize>,
+    pub arms: Vec<ArmJoints>,
     pub legs: Vec<Leg>,
     pub facing: Facing,
     /// The way the face points, in the head's own space.
@@ -92,6 +99,8 @@ pub struct Rig {
     pub leg_length: f32,
     /// Above the ground, when standing.
     pub ankle_height: f32,
+    /// False for one that carries its head ahead of its hips, as on all fours.
+    pub is_upright: bool,
 }
 
 impl Rig {
@@ -111,42 +120,51 @@ impl Rig {
         let legs = detector.legs().map(Vec::from).unwrap_or_default();
         let arms = detector.arms(&legs);
         let chest = arms.as_ref().and_then(|arms| skeleton.joints[arms[0][0]].parent);
-        let hips = named.get("hips").copied().or_else(|| find_hips(&detector, &legs, chest));
-        let head = named.get("head").copied().or_else(|| {
+        let hips = named.get("Hips").copied().or_else(|| find_hips(&detector, &legs, chest));
+        let head = named.get("Head").copied().or_else(|| {
             let by_name = chest.and_then(|chest| detector.named(detector.below(chest), &["head"]));
             by_name
                 .or_else(|| detector.named(skeleton.body(), &["head"]))
                 .or_else(|| detector.head_above(chest?, arms.as_ref()?))
         });
         let spine = find_spine(&detector, hips, chest.or(head), &legs);
-        let thigh_height = legs.first().map(|leg| detector.at[leg.thigh].y - detector.floor);
-        let leg_length = [thigh_height.unwrap_or(LEG_SHARE * detector.height), ADULT_LEG]
-            .into_iter()
-            .find(|&length| length > 1e-4)
-            .unwrap_or(ADULT_LEG);
-        let mut rig = Self {
-            hips,
-            upper_body: named.get("upper_body").or(spine.get(spine.len().saturating_sub(1) / 2)).copied(),
-            spine,
-            head,
-            hands: arms.iter().flatten().map(|arm| detector.hand_on(arm)).collect(),
-            legs,
-            facing: Facing::PlusZ,
-            gaze: Vec3::Z,
-            // A root or a toe a little below the origin does not move the ground.
-            floor: if detector.floor < -leg_length / 2.0 { detector.floor } else { 0.0 },
-            leg_length,
-            ankle_height: 0.0,
-            centre: Vec3::ZERO,
-        };
+        let hands = arms.iter().flatten().map(|arm| detector.hand_on(arm)).collect();
+        let mut rig = Self { hips, spine, head, hands, legs, ..Self::default() };
+        rig.measure_in(standing);
         rig.facing = facing.unwrap_or_else(|| rig.vote_on_facing(&detector, walks_towards(&rig)));
         rig.put_left_first(&detector, arms.map(|arms| arms.map(|arm| arm[arm.len().min(2) - 1])));
+        rig.take_named_spine(&detector, named);
         rig.take_named_limbs(&detector, named);
-        let ankle = rig.legs.first().map(|leg| leg.contacts(|joint| standing.place(joint))[0]);
-        rig.ankle_height = ankle.map_or(0.0, |ankle| ankle.y - rig.floor);
-        rig.centre = hips.map_or(Vec3::ZERO, |hips| detector.at[hips]).with_y(rig.floor);
-        rig.gaze = head.map_or(Vec3::Z, |head| rig.gaze_of(standing, head));
+        let middle = rig.spine.get(rig.spine.len().saturating_sub(1) / 2);
+        rig.upper_body = named.get(UPPER_BODY).or(middle).copied();
+        let top = rig.spine.last().copied().or(hips);
+        let neck = head.and_then(|head| {
+            skeleton.ancestry(head).skip(1).find(|&joint| skeleton.joints[joint].parent == top)
+        });
+        rig.neck = named.get("Neck").copied().or(neck.filter(|_| top.is_some()));
+        rig.measure_in(standing);
         rig
+    }
+
+    /// Takes its heights and its gaze from a standing pose.
+    pub fn measure_in(&mut self, standing: &Pose) {
+        let placed = standing.place_all(Trs::IDENTITY);
+        let heights = || standing.skeleton.body().map(|joint| placed[joint].position.y);
+        let (lowest, highest) = (heights().fold(0.0, f32::min), heights().fold(0.0, f32::max));
+        let top = self
+            .legs
+            .first()
+            .map_or(LEG_SHARE * (highest - lowest), |leg| placed[leg.thigh].position.y - lowest);
+        self.leg_length = if top > 1e-4 { top } else { ADULT_LEG };
+        // A root or a toe a little below the origin does not move the ground.
+        self.floor = if lowest < -self.leg_length / 2.0 { lowest } else { 0.0 };
+        let ankle = self.legs.first().map(|leg| leg.contacts(|joint| placed[joint])[0]);
+        self.ankle_height = ankle.map_or(0.0, |ankle| ankle.y - self.floor);
+        self.centre = self.hips.map_or(Vec3::ZERO, |hips| placed[hips].position).with_y(self.floor);
+        self.gaze = self.head.map_or(Vec3::Z, |head| self.gaze_of(standing, head));
+        let trunk =
+            self.head.zip(self.hips).map(|(head, hips)| placed[head].position - placed[hips].position);
+        self.is_upright = trunk.is_none_or(|trunk| trunk.y >= trunk.xz().length());
     }
 
     fn vote_on_facing(&self, detector: &Detector, walks_towards: Vec3) -> Facing {
@@ -197,24 +215,6 @@ impl Rig {
         }
     }
 
-    fn take_named_limbs(&mut self, detector: &Detector, named: &BTreeMap<&str, usize>) {
-        let named = |side: Side, part: &str| named.get(format!("{}_{part}", side.name()).as_str()).copied();
-        let hand = |side: Side| named(side, "hand").or(self.hands.get(side as usize).copied());
-        let leg = |side: Side| {
-            let found = self.legs.get(side as usize).copied();
-            let foot = named(side, "foot").or(found.map(|leg| leg.foot))?;
-            let mut leg = found.filter(|leg| leg.foot == foot).unwrap_or_else(|| {
-                detector.leg_between(detector.skeleton.ancestry(foot).nth(2).unwrap_or(foot), foot)
-            });
-            leg.thigh = named(side, "thigh").unwrap_or(leg.thigh);
-            leg.knee = named(side, "knee").or(leg.knee);
-            Some(leg)
-        };
-        let hands = Side::BOTH.into_iter().map(hand).collect::<Option<_>>().unwrap_or_default();
-        self.legs = Side::BOTH.into_iter().map(leg).collect::<Option<_>>().unwrap_or_default();
-        self.hands = hands;
-    }
-
     fn gaze_of(&self, standing: &Pose, head: usize) -> Vec3 {
         let (at_rest, at_ease) =
             (standing.skeleton.rest_pose().place(head).rotation, standing.place(head).rotation);
@@ -255,23 +255,6 @@ impl Rig {
                 && !skeleton.body().any(|bone| skeleton.is_within(bone, joint));
             self.upper_body.is_some_and(|top| is_prop || skeleton.is_within(joint, top))
         })
-    }
-
-    /// The joints by the roles that a user can name.
-    pub fn roles(&self) -> Vec<(String, usize)> {
-        let trunk = [("hips", self.hips), ("upper_body", self.upper_body), ("head", self.head)];
-        let mut roles: Vec<_> = trunk.map(|(role, joint)| (role.to_owned(), joint)).into();
-        for side in Side::BOTH {
-            let leg = self.legs.get(side as usize);
-            let parts = [
-                ("hand", self.hands.get(side as usize).copied()),
-                ("thigh", leg.map(|leg| leg.thigh)),
-                ("knee", leg.and_then(|leg| leg.knee)),
-                ("foot", leg.map(|leg| leg.foot)),
-            ];
-            roles.extend(parts.map(|(part, joint)| (format!("{}_{part}", side.name()), joint)));
-        }
-        roles.into_iter().filter_map(|(role, joint)| Some((role, joint?))).collect()
     }
 }
 

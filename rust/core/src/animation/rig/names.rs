@@ -40,7 +40,7 @@ impl BoneName {
         const HELPERS: &[&str] = &[
             "ik", "fk", "pole", "target", "control", "ctrl", "mch", "org", "twist", "roll", "end", "nub",
             "top", "tip", "socket", "slot", "attach", "skirt", "coat", "cape", "cloth", "hair", "tail",
-            "wing", "sec",
+            "wing", "sec", "leaf",
         ];
         self.0.iter().any(|word| HELPERS.contains(&word.as_str()))
     }

@@ -123,6 +123,15 @@ impl Pose<'_> {
         self.skeleton.place(joint, |joint| self.locals[joint])
     }
 
+    /// Every joint, in the space in which the model is at `root`.
+    pub fn place_all(&self, root: Trs) -> Vec<Trs> {
+        let mut placed: Vec<Trs> = Vec::with_capacity(self.locals.len());
+        for (joint, &local) in self.skeleton.joints.iter().zip(&self.locals) {
+            placed.push(joint.parent.map_or(root, |parent| placed[parent]) * local);
+        }
+        placed
+    }
+
     pub fn position(&self, joint: usize) -> Vec3 {
         self.place(joint).position
     }

@@ -4,7 +4,7 @@ use super::*;
 use crate::ron_file;
 
 fn cast(skeleton: &Skeleton, library: &Library, role: &str) -> String {
-    let analysis = analyse(skeleton, library, &Profile::default());
+    let analysis = analyse(skeleton, None, library, &Profile::default());
     analysis.roles.get(role).map_or(String::new(), |&clip| library.listed[clip].name.clone())
 }
 
@@ -33,6 +33,14 @@ fn the_plainest_name_gets_the_role() {
         ("idle", "Duck_Idle", &["Duck_Idle", "Duck_Run"]),
         ("crouch_walk", "Crouch_Walk", &["Idle", "Walk", "Crouch_Idle", "Crouch_Walk"]),
         ("walk", "Walk_Fwd", &["Walk_Fwd", "Walk_Start", "Walk_Stop"]),
+        ("jump", "Jump", &["Hop", "Jump"]),
+        ("attack", "strike", &["combo", "strike"]),
+        ("attack", "swordAttackJump", &["Run_swordAttack", "swordAttackJump"]),
+        ("hit", "", &["ground_impact"]),
+        ("land", "ground_impact", &["ground_impact"]),
+        ("fall", "InAir", &["InAir"]),
+        ("run", "Gallop", &["Gallop", "Gallop_Jump"]),
+        ("land", "Jump_ToIdle", &["Jump_ToIdle"]),
         ("jump", "", &["Hip Hop Dancing", "Jump Attack"]),
     ];
     let skeleton = person();
@@ -54,6 +62,65 @@ fn motion_gives_a_gait_its_direction_and_an_unnamed_pace() {
         ["walk_back", "walk_left", "run_right"].map(|role| cast(&skeleton, &library, role)),
         ["Walk_B", "Strafe 1", "Strafe 2"]
     );
+}
+
+#[test]
+fn motion_overrules_a_name() {
+    let skeleton = person();
+    let long = Clip { length: 3.6, ..gait(&skeleton, Vec3::Z, 1) };
+    let library = Library::default()
+        .with("Jumping Jacks", gait(&skeleton, Vec3::X * 1.2, 1))
+        .with("strangled", gait(&skeleton, Vec3::NEG_Z, 1))
+        .with("Walk", Clip::holding(&skeleton.rest_pose(), 1.0))
+        .with("Attack 1", long)
+        .with("Attack 2", Clip::holding(&skeleton.rest_pose(), 0.8));
+    let roles = ["jump", "walk_back", "walk", "attack"].map(|role| cast(&skeleton, &library, role));
+    assert_eq!(roles, ["", "", "", "Attack 2"]);
+    let frozen: Profile = ron_file::parse(r#"(clips: {"walk": "Walk"})"#).unwrap();
+    assert!(
+        analyse(&skeleton, None, &library, &frozen)
+            .problems
+            .iter()
+            .any(|problem| problem.contains("hardly moves"))
+    );
+}
+
+#[test]
+fn default_speeds_are_fair_for_the_body() {
+    let skeleton = person();
+    let hurried = |length| Clip { length, ..gait(&skeleton, Vec3::Z, 1) };
+    let library = Library::default()
+        .with("walk", hurried(0.8))
+        .with("crouch_walk", hurried(0.5))
+        .with("run", hurried(0.125));
+    let analysis = analyse(&skeleton, None, &library, &Profile::default());
+    let [walk, run, crouch] = analysis.travel_speeds(None, None, 1.0);
+    assert!(crouch < walk && (walk - 1.25).abs() < 0.02 && run < 8.0, "{walk} {run} {crouch}");
+    assert!(analysis.travel_speeds(None, None, 0.01)[0] > 0.04);
+}
+
+#[test]
+fn an_eased_and_tilted_stance_is_measured_over_its_whole_length_and_planted() {
+    let (skeleton, rig) = (person(), rig_of(&person()));
+    let pose_at = |frame: usize| {
+        let mut pose = skeleton.rest_pose();
+        for (leg, offset) in rig.legs.iter().zip([0.0, PI]) {
+            let (up, ahead) = (frame as f32 / 30.0 * PI + offset).sin_cos();
+            let goal =
+                pose.position(leg.foot) + Vec3::new(0.0, 0.15 * (-up).max(0.0) + 0.012 * ahead, 0.25 * ahead);
+            LegIk::new(*leg, &pose, goal, Quat::IDENTITY).unwrap().solve(&rig, &mut pose);
+        }
+        pose
+    };
+    let walk = Clip::of_poses(&(0..=60).map(pose_at).collect::<Vec<_>>(), 1.0);
+    let analysis = analyse(&skeleton, None, &Library::default().with("walk", walk), &Profile::default());
+    let stride = analysis.stances[0].columns[0].gaits[0].stride.y;
+    assert!((0.85..1.25).contains(&analysis.speeds["walk"]), "{:?}", analysis.speeds);
+    let path =
+        analysis.segments[analysis.find_segment("walk").unwrap().0].1.clip.path(&skeleton, rig.legs[0].foot);
+    for pair in path[..13].windows(2).chain(path[48..].windows(2)) {
+        assert!(((pair[0].z - pair[1].z) * 60.0 / stride - 1.0).abs() < 0.12, "{pair:?}");
+    }
 }
 
 #[test]
@@ -83,7 +150,7 @@ fn a_plain_gait_goes_forward_on_a_rig_that_is_askew() {
 fn a_walk_whose_feet_mislead_does_not_turn_the_character_round() {
     let skeleton = person();
     let library = Library::default().with("Walk", gait(&skeleton, Vec3::NEG_Z, 1));
-    let analysis = analyse(&skeleton, &library, &Profile::default());
+    let analysis = analyse(&skeleton, None, &library, &Profile::default());
     assert_eq!(analysis.rig.facing, Facing::PlusZ);
     assert!(analysis.stances[0].columns[0].gaits[0].stride.y > 0.9);
 }
@@ -107,7 +174,8 @@ fn a_whole_jump_is_cut_at_its_flight_and_loses_its_rise() {
     let height = |frame| Vec3::Y * (0.5 - 8.0 * (jump.time_of(frame) - 1.0).powi(2)).max(0.0);
     let rise: Vec<Vec3> = jump.frames().map(height).collect();
     jump.shift(&skeleton, hips, &rise);
-    let analysis = analyse(&skeleton, &Library::walking(&skeleton).with("jump", jump), &Profile::default());
+    let analysis =
+        analyse(&skeleton, None, &Library::walking(&skeleton).with("jump", jump), &Profile::default());
     let flight = analysis.flight.unwrap();
     let times = Vec3::new(flight.takeoff.unwrap(), flight.top, flight.landing.unwrap());
     assert!(times.abs_diff_eq(Vec3::new(0.75, 1.0, 1.25), 0.02), "{times}");
@@ -142,9 +210,9 @@ fn a_profile_survives_being_saved_and_can_empty_a_role() {
     let skeleton = person();
     let library = Library::walking(&skeleton);
     let profile: Profile = ron_file::parse(r#"(clips: {"run": ""}, speeds: {"walk": 2})"#).unwrap();
-    let saved = analyse(&skeleton, &library, &profile).to_profile(&skeleton, &library.listed, &profile);
+    let saved = analyse(&skeleton, None, &library, &profile).to_profile(&skeleton, &library.listed, &profile);
     let loaded: Profile = ron_file::parse(&ron_file::to_text(&saved).unwrap()).unwrap();
-    let analysis = analyse(&skeleton, &library, &loaded);
+    let analysis = analyse(&skeleton, None, &library, &loaded);
     assert!(!analysis.roles.contains_key("run"));
     assert!((analysis.speeds["walk"] - 2.0).abs() < 1e-5);
     let wrong = ron_file::parse::<Profile>("(\n clips: {\n  \"wlak\": \"walk\",\n })").unwrap_err();
@@ -167,7 +235,7 @@ proptest! {
             let offsets: Vec<Vec3> = walk.frames().map(|frame| velocity * walk.time_of(frame)).collect();
             walk.shift(&skeleton, 1, &offsets);
         }
-        let analysis = analyse(&skeleton, &Library::default().with("walk", walk), &Profile::default());
+        let analysis = analyse(&skeleton, None, &Library::default().with("walk", walk), &Profile::default());
         prop_assert!((analysis.speeds["walk"] / velocity.z - 1.0).abs() < 0.01);
         prop_assert!((analysis.stances[0].columns[0].gaits[0].stride.y / stride - 1.0).abs() < 0.02);
         prop_assert!(analysis.segments[analysis.find_segment("walk").unwrap().0].1.clip.path(&skeleton, 1).iter().all(|hips| hips.z.abs() < 1e-3));

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod pipeline;
+mod retargeting;
 mod rigs;
 
 use std::f32::consts::PI;
@@ -91,7 +92,12 @@ struct Library {
 
 impl Library {
     fn with(mut self, name: &str, clip: Clip) -> Self {
-        self.listed.push(ClipInfo { name: name.to_owned(), length: clip.length, stated_speed: None });
+        self.listed.push(ClipInfo {
+            name: name.to_owned(),
+            length: clip.length,
+            stated_speed: None,
+            is_built_in: false,
+        });
         self.clips.push(clip);
         self
     }

@@ -15,7 +15,7 @@ const KEYS: [f32; 3] = [0.0, 0.5, 1.0];
 static SET: LazyLock<(AnimSet, [ClipId; 2])> = LazyLock::new(|| {
     let skeleton = person();
     let library = Library::walking(&skeleton).with("strafe", gait(&skeleton, Vec3::X, 1));
-    let analysis = analyse(&skeleton, &library, &Profile::default());
+    let analysis = analyse(&skeleton, None, &library, &Profile::default());
     let set = analysis.bake(&skeleton, 2, |_, segment| {
         (0..segment.clip.length as u8).map(|cycle| f32::from(cycle) + 0.25).collect()
     });

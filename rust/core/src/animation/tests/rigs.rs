@@ -5,6 +5,7 @@ use super::*;
 fn assert_roles(skeleton: &Skeleton, wanted: &[(&str, &str)]) {
     let roles = rig_of(skeleton).roles();
     for &(role, name) in wanted {
+        let role = SHORT_NAMES.iter().find(|names| names.0 == role).map_or(role, |names| names.1);
         let found =
             roles.iter().find(|found| found.0 == role).map_or("", |found| &skeleton.joints[found.1].name);
         assert_eq!(found, name, "{role}");
@@ -54,6 +55,15 @@ fn feet_that_hang_from_the_root_win_over_the_ends_of_the_shins() {
 }
 
 #[test]
+fn a_tall_foot_with_no_parent_is_found_and_a_toe_is_not_the_foot() {
+    let (thigh, knee) = (("a.#", "hips", [0.1, 0.9, 0.0]), ("b.#", "a.#", [0.1, 0.6, 0.02]));
+    assert_roles(&with_legs(&[thigh, knee, ("Foot.#", "", [0.1, 0.3, 0.0])]), &[("left_foot", "Foot.L")]);
+    let heeled =
+        with_legs(&[thigh, knee, ("c.#", "b.#", [0.1, 0.29, 0.0]), ("d.#", "c.#", [0.1, 0.03, 0.16])]);
+    assert_roles(&heeled, &[("left_foot", "c.L"), ("LeftToes", "d.L")]);
+}
+
+#[test]
 fn a_leg_of_one_joint_touches_the_ground_below_it() {
     let skeleton = with_legs(&[("leg-#", "hips", [0.1, 0.9, 0.0])]);
     let [ankle, _] = rig_of(&skeleton).legs[0].contacts(|joint| skeleton.rest_pose().place(joint));
@@ -77,7 +87,7 @@ proptest! {
         skeleton.joints[0].rest = Trs { position: Vec3::ZERO, rotation: turn, scale: Vec3::splat(scale) };
         skeleton.joints.iter_mut().for_each(|joint| joint.name = "Bone".to_owned());
         let rig = rig_of(&skeleton);
-        prop_assert_eq!(wanted.len(), 11);
+        prop_assert_eq!(wanted.len(), 20);
         prop_assert_eq!(rig.roles(), wanted);
         prop_assert!(rig.forward().abs_diff_eq(turn * Vec3::Z, 1e-5));
     }
@@ -95,7 +105,7 @@ proptest! {
         let skeleton = Skeleton { joints: rows.iter().enumerate().map(joint).collect() };
         let still = |length| Clip::holding(&skeleton.rest_pose(), length);
         let library = Library::default().with("run", still(0.2)).with("jump", still(0.0)).with("land", still(0.0));
-        let analysis = analyse(&skeleton, &library, &Profile::default());
+        let analysis = analyse(&skeleton, None, &library, &Profile::default());
         let set = analysis.bake(&skeleton, 0, |_, _| Vec::new());
         let (mut state, mut samples, mut pose) = (AnimState::default(), Vec::new(), skeleton.rest_pose());
         let input = AnimInput { velocity: glam::Vec2::X, turning: 1.0, stance: 1 };

@@ -33,11 +33,12 @@ impl SkeletonBinding {
     /// Changes the tree's graph and library, so scripts may run.
     pub fn new(tree: &mut Gd<AnimationTree>, nodes: ModelNodes, assets: Rc<ModelAssets>) -> Self {
         let trees = nodes.rival_trees().into_iter().map(Gd::upcast);
-        let mut silenced: Vec<Gd<AnimationMixer>> = trees.chain([nodes.player.clone().upcast()]).collect();
+        let player = nodes.player.clone().filter(|_| assets.rivals_player());
+        let mut silenced: Vec<Gd<AnimationMixer>> = trees.chain(player.map(Gd::upcast)).collect();
         silenced.iter_mut().for_each(|mixer| mixer.set_active(false));
         let mut writer = PoseWriter::new(&nodes.model, assets.clone());
         // The baked clips leave out what stays at rest, so nothing may be left posed from before.
-        if !nodes.player.get_assigned_animation().is_empty() {
+        if nodes.player.as_ref().is_some_and(|player| !player.get_assigned_animation().is_empty()) {
             writer.write_rest();
         }
         assets.graph.install(tree, &assets.library);

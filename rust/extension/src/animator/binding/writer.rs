@@ -39,7 +39,7 @@ fn take_change(shown: &mut Trs, wanted: &Trs) -> (Option<Vector3>, Option<Quater
 
 impl PoseWriter {
     pub fn new(model: &Gd<Node3D>, assets: Rc<ModelAssets>) -> Self {
-        let joints = &assets.joints;
+        let joints = assets.joints();
         let skeleton = |first: usize| model.try_get_node_as(&joints.addresses[first].node).map(Bones::new);
         Self {
             model: model.clone(),
@@ -69,7 +69,7 @@ impl PoseWriter {
                 shown.scale = if scale { UNKNOWN.scale } else { shown.scale };
             }
         }
-        let joints = &self.assets.joints;
+        let joints = self.assets.joints();
         for (bones, range) in self.skeletons.iter().zip(&joints.skeletons) {
             let Some(bones) = bones.as_ref().and_then(Bones::access) else { continue };
             for joint in range.clone() {
@@ -98,7 +98,7 @@ impl PoseWriter {
 
     /// The pose that the model has now, whatever made it.
     pub fn read(&mut self) -> &[Trs] {
-        let joints = &self.assets.joints;
+        let joints = self.assets.joints();
         for (bones, range) in self.skeletons.iter().zip(&joints.skeletons) {
             let Some(bones) = bones.as_ref().and_then(Bones::access) else { continue };
             range.clone().for_each(|joint| {

@@ -1,5 +1,6 @@
 //! Reads a model's bones, nodes and animated blend shapes as the core's joints.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -31,7 +32,10 @@ pub struct Joints {
     /// The joints that are nodes or blend shapes, and the bones of each skeleton that has any.
     pub nodes: Vec<usize>,
     pub skeletons: Vec<Range<usize>>,
+    /// The pose in which its skin was bound, once that has been read.
+    pub bound: Option<Vec<Trs>>,
     by_track: HashMap<String, usize>,
+    by_other_path: RefCell<HashMap<String, Option<usize>>>,
 }
 
 impl Joints {
@@ -82,7 +86,8 @@ impl Joints {
         parent: Option<usize>,
         is_body: bool,
     ) {
-        for child in children_of_type::<Node>(of) {
+        // The engine poses the skeleton under a retarget modifier from the one above it.
+        for child in children_of_type::<Node>(of).filter(|child| !child.is_class("RetargetModifier3D")) {
             let Ok(spatial) = child.clone().try_cast::<Node3D>() else {
                 self.add_children(model, root, &child, parent, is_body);
                 continue;
@@ -137,15 +142,21 @@ impl Joints {
     }
 
     /// The joint that a track moves. A clip from another file may reach the same bones by another path.
-    pub fn of_track(&self, root: &Gd<Node>, path: &NodePath) -> Option<usize> {
+    pub fn of_track(&self, path: &NodePath) -> Option<usize> {
         let text = path.to_string();
-        self.by_track.get(&text).copied().or_else(|| {
-            let (node, bone) = text.split_once(':').unwrap_or((&text, ""));
-            let resolved = root.get_node_or_null(node).map(|node| root.get_path_to(&node).to_string());
-            let exact = resolved.and_then(|node| {
-                self.by_track.get(&if bone.is_empty() { node } else { format!("{node}:{bone}") })
-            });
-            exact.copied().or_else(|| self.skeleton.find_like(bone).filter(|_| !bone.is_empty()))
+        if let Some(&joint) = self.by_track.get(&text) {
+            return Some(joint);
+        }
+        *self.by_other_path.borrow_mut().entry(text).or_insert_with_key(|text| {
+            let (node, part) = text.split_once(':').unwrap_or((text, ""));
+            let name = node.rsplit(['/', '%']).next().unwrap_or(node);
+            let ending = if part.is_empty() { name.to_owned() } else { format!("{name}:{part}") };
+            let ends_alike =
+                |address: &Address| address.track.to_string().rsplit('/').next() == Some(&ending);
+            let bone =
+                (!part.is_empty() && self.skeletons.len() == 1).then(|| self.skeleton.find(part)).flatten();
+            bone.or_else(|| self.addresses.iter().position(ends_alike))
+                .or_else(|| self.skeleton.find_like(part).filter(|_| !part.is_empty()))
         })
     }
 }

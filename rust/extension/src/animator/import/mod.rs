@@ -1,8 +1,11 @@
 //! What all instances of a model share: its analysis, its baked clips and its graph.
 
+mod catalogue;
 mod clips;
+mod godot_profile;
 mod joints;
 mod library;
+mod skin;
 mod stated_speed;
 
 use std::cell::{Cell, OnceCell};
@@ -13,13 +16,13 @@ use std::sync::Arc;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Animation, AnimationLibrary, Skeleton3D};
 use godot::prelude::*;
-use rust_character_core::animation::import::{
-    Analysis, Clip, ClipInfo, ClipSource, Profile, Segment, analyse,
-};
+use rust_character_core::animation::import::{Analysis, ClipInfo, ClipSource, Profile, Segment, analyse};
 use rust_character_core::animation::rig::{Rig, Skeleton};
 use rust_character_core::animation::runtime::{AnimSet, ClipId};
 
-use self::clips::{ClipReader, list_clips, read_joints};
+use self::catalogue::Catalogue;
+pub use self::catalogue::Sources;
+pub use self::clips::clips_of_player;
 use self::joints::Joints;
 pub use self::joints::node_part;
 pub use self::library::PropertyTrack;
@@ -42,9 +45,8 @@ struct Cache(Vec<Rc<ModelAssets>>);
 
 pub struct ModelAssets {
     pub set: Arc<AnimSet>,
-    pub joints: Joints,
+    catalogue: Catalogue,
     pub profile: Profile,
-    pub clips: Vec<ClipInfo>,
     pub analysis: Analysis,
     pub library: Gd<AnimationLibrary>,
     pub graph: Graph,
@@ -59,21 +61,32 @@ pub struct ModelAssets {
 }
 
 /// The same for models that have the same clips on the same skeleton.
-fn identity_of(nodes: &ModelNodes) -> u64 {
+fn identity_of(nodes: &ModelNodes, sources: &Sources) -> u64 {
     let mut hasher = DefaultHasher::new();
-    for name in nodes.player.get_animation_list().as_slice() {
-        (
-            name.hash_u32(),
-            nodes
-                .player
-                .get_animation(&StringName::from(name))
-                .map(|clip| (clip.instance_id(), clip.get_track_count(), clip.get_length().to_bits())),
-        )
+    let mut hash_clip = |name: u32, clip: Option<Gd<Animation>>| {
+        (name, clip.map(|clip| (clip.instance_id(), clip.get_track_count(), clip.get_length().to_bits())))
             .hash(&mut hasher);
+    };
+    for player in nodes.player.iter() {
+        player
+            .get_animation_list()
+            .as_slice()
+            .iter()
+            .for_each(|name| hash_clip(name.hash_u32(), player.get_animation(&StringName::from(name))));
     }
+    for library in sources.files.iter().filter_map(|file| file.clone().try_cast::<AnimationLibrary>().ok()) {
+        library
+            .get_animation_list()
+            .iter_shared()
+            .for_each(|name| hash_clip(name.hash_u32(), library.get_animation(&name)));
+    }
+    sources.files.iter().for_each(|file| file.instance_id().hash(&mut hasher));
+    // Two bodies of different bulk may have one skeleton.
+    (sources.borrows, nodes.model.get_scene_file_path().hash_u32()).hash(&mut hasher);
     nodes.root.get_path_to(&nodes.model).hash_u32().hash(&mut hasher);
     if let Some(bones) = first_in::<Skeleton3D>(&nodes.model.clone().upcast()) {
         (nodes.model.get_path_to(&bones).hash_u32(), bones.get_motion_scale().to_bits()).hash(&mut hasher);
+        bones.get_concatenated_bone_names().hash_u32().hash(&mut hasher);
         let above =
             std::iter::successors(Some(bones.clone().upcast::<Node3D>()), |node| node.get_parent_node_3d());
         let placements = above.take_while(|node| *node != nodes.model).map(|node| node.get_transform());
@@ -86,56 +99,45 @@ fn identity_of(nodes: &ModelNodes) -> u64 {
 }
 
 impl ModelAssets {
-    pub fn of(nodes: &ModelNodes, profile: Profile) -> Rc<Self> {
-        let identity = identity_of(nodes);
-        world::with(|Cache(cache)| {
+    pub fn of(nodes: &ModelNodes, sources: &Sources, profile: Profile) -> Rc<Self> {
+        let identity = identity_of(nodes, sources);
+        let known = world::with(|Cache(cache)| {
             cache.retain(|known| known.identity != identity || !known.edits.has_meta(EDITED));
-            if let Some(known) =
-                cache.iter().find(|known| known.identity == identity && known.profile == profile)
-            {
-                return known.clone();
-            }
-            let is_unused = |known: &Rc<Self>| Rc::strong_count(known) == 1;
-            if cache.iter().filter(|known| is_unused(known)).count() >= MAX_UNUSED
-                && let Some(oldest) = cache.iter().position(is_unused)
-            {
-                cache.remove(oldest);
-            }
-            let assets = Rc::new(Self::new(nodes, identity, profile));
-            cache.push(assets.clone());
+            cache.iter().find(|known| known.identity == identity && known.profile == profile).cloned()
+        });
+        known.unwrap_or_else(|| {
+            // A source's scene is instantiated, which may run a script.
+            let assets = Rc::new(Self::new(nodes, sources, identity, profile));
+            world::with(|Cache(cache)| {
+                let is_unused = |known: &Rc<Self>| Rc::strong_count(known) == 1;
+                if cache.iter().filter(|known| is_unused(known)).count() >= MAX_UNUSED
+                    && let Some(oldest) = cache.iter().position(is_unused)
+                {
+                    cache.remove(oldest);
+                }
+                cache.push(assets.clone());
+            });
             assets
         })
     }
 
-    fn new(nodes: &ModelNodes, identity: u64, profile: Profile) -> Self {
-        let (clips, too_long): (Vec<_>, Vec<_>) =
-            list_clips(&nodes.player).into_iter().partition(|clip| clip.length <= Clip::MAX_SECONDS);
-        let joints = read_joints(nodes, &clips);
-        let reader = ClipReader { player: &nodes.player, root: &nodes.root, joints: &joints, listed: &clips };
-        let mut analysis = analyse(&joints.skeleton, &reader, &profile);
-        if let Some(&foreign) = analysis.roles.values().find(|&&clip| reader.is_foreign(clip)) {
-            analysis.problems.push(format!(
-                "the clip \"{}\" moves bones that the model does not have. Import the model and its clips with bone maps to one skeleton profile.",
-                clips[foreign].name
-            ));
-        }
-        analysis.problems.extend(too_long.iter().map(|ClipInfo { name, .. }| {
-            format!(
-                "the clip \"{name}\" is left out, as it is over {} minutes long. Split it.",
-                Clip::MAX_SECONDS / 60.0
-            )
-        }));
+    fn new(nodes: &ModelNodes, sources: &Sources, identity: u64, profile: Profile) -> Self {
+        let catalogue = Catalogue::new(nodes, sources, &profile);
+        let (joints, count) = (&catalogue.joints, catalogue.clips().len());
+        let mut analysis = analyse(&joints.skeleton, catalogue.humanoid.as_ref(), &catalogue, &profile);
+        analysis.problems.extend(catalogue.problems.iter().cloned());
 
         let mut engine_clips = Vec::new();
-        let set = analysis.bake(&joints.skeleton, clips.len(), |name, segment| {
-            let source = segment.source.and_then(|index| nodes.player.get_animation(&clips[index].name));
-            engine_clips.push(EngineClip::new(clip_name(name), &joints, segment, source));
+        let set = analysis.bake(&joints.skeleton, count, |name, segment| {
+            let source = segment.source.and_then(|index| catalogue.animation(index));
+            engine_clips.push(EngineClip::new(clip_name(name), joints, segment, source));
             engine_clips[engine_clips.len() - 1].key_times()
         });
         let (edits, mut library) = (RefCounted::new_gd(), AnimationLibrary::new_gd());
         let on_edit = edits.callable("set_meta").bind(vslice![EDITED, true]);
-        for mut clip in clips.iter().filter_map(|clip| nodes.player.get_animation(&clip.name)) {
-            clip.connect_flags("changed", &on_edit, ConnectFlags::REFERENCE_COUNTED);
+        let clips = (0..count).filter_map(|index| catalogue.animation(index)).map(Gd::upcast);
+        for mut resource in clips.chain(sources.files.iter().cloned()) {
+            resource.connect_flags("changed", &on_edit, ConnectFlags::REFERENCE_COUNTED);
         }
         library.add_animation("RESET", &Animation::new_gd());
         let assets = Self {
@@ -146,18 +148,17 @@ impl ModelAssets {
             engine_clips: engine_clips
                 .into_iter()
                 .map(OnceCell::from)
-                .chain(clips.iter().map(|_| OnceCell::new()))
+                .chain((0..count).map(|_| OnceCell::new()))
                 .collect(),
-            joints,
+            catalogue,
             profile,
-            clips,
             analysis,
             library,
             identity,
             edits,
         };
         let common = COMMON_ACTIONS.iter().filter_map(|role| assets.analysis.roles.get(*role));
-        let actions = common.map(|&index| assets.action(nodes, index));
+        let actions = common.filter_map(|&index| assets.action(index).ok());
         (0..assets.analysis.segments.len())
             .map(ClipId)
             .chain(actions)
@@ -165,29 +166,34 @@ impl ModelAssets {
         assets
     }
 
-    /// One of the model's clips, baked to play on the spot.
-    pub fn action(&self, nodes: &ModelNodes, index: usize) -> ClipId {
+    pub fn joints(&self) -> &Joints {
+        &self.catalogue.joints
+    }
+
+    pub fn clips(&self) -> &[ClipInfo] {
+        self.catalogue.clips()
+    }
+
+    /// Whether the model's own player would fight the animator. One with only expressions is left to play them.
+    pub fn rivals_player(&self) -> bool {
+        self.catalogue.has_own_moves
+    }
+
+    /// One of `clips`, baked to play on the spot, or why it cannot be shown.
+    pub fn action(&self, index: usize) -> Result<ClipId, String> {
         let (id, name, skeleton) =
-            (self.analysis.action_id(index), &self.clips[index].name, &self.joints.skeleton);
-        self.engine_clips[id.0].get_or_init(|| {
-            let reader = ClipReader {
-                player: &nodes.player,
-                root: &nodes.root,
-                joints: &self.joints,
-                listed: &self.clips,
-            };
-            let segment = Segment::action(skeleton, &self.analysis.rig, index, reader.read(index));
-            let clip = EngineClip::new(
-                clip_name(&format!("action {index} {name}")),
-                &self.joints,
-                &segment,
-                nodes.player.get_animation(name),
-            );
+            (self.analysis.action_id(index), &self.clips()[index].name, &self.joints().skeleton);
+        if self.engine_clips[id.0].get().is_none() {
+            let read = self.catalogue.read(index);
+            self.catalogue.fault(index, &read).map_or(Ok(()), Err)?;
+            let segment = Segment::action(skeleton, &self.analysis.rig, index, read);
+            let title = clip_name(&format!("action {index} {name}"));
+            let clip = EngineClip::new(title, self.joints(), &segment, self.catalogue.animation(index));
             self.set.add(id, segment.bake(skeleton, clip.key_times()));
             self.has_properties.update(|has| has || !clip.properties.is_empty());
-            clip
-        });
-        id
+            self.engine_clips[id.0].get_or_init(|| clip);
+        }
+        Ok(id)
     }
 
     pub fn engine_clip(&self, id: ClipId) -> &EngineClip {
@@ -201,9 +207,9 @@ impl ModelAssets {
 
     /// The paths from the model to the nodes that clips move.
     pub fn moved_nodes(&self) -> impl Iterator<Item = &NodePath> {
-        let moved = self.joints.nodes.iter().filter(|&&joint| self.set.is_moved(joint));
+        let moved = self.joints().nodes.iter().filter(|&&joint| self.set.is_moved(joint));
         moved
-            .map(|&joint| &self.joints.addresses[joint])
+            .map(|&joint| &self.joints().addresses[joint])
             .filter(|address| address.shape.is_none())
             .map(|address| &address.node)
     }
@@ -225,14 +231,14 @@ impl GraphClips for ModelAssets {
             (!self.library.has_animation(name)).then(|| self.library.get_animation("RESET")).flatten()
         {
             let moved = self.set.clip(id).channels.iter().flat_map(|channels| channels.joints());
-            moved.for_each(|joint| add_rest(&mut reset, &self.joints, joint));
+            moved.for_each(|joint| add_rest(&mut reset, self.joints(), joint));
             self.library.clone().add_animation(name, animation);
         }
         name.clone()
     }
 
     fn track_of(&self, joint: usize) -> &NodePath {
-        &self.joints.addresses[joint].track
+        &self.joints().addresses[joint].track
     }
 }
 

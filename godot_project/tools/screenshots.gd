@@ -25,7 +25,7 @@ const FIGHT_FRAMES := 24
 
 ## The tests' variants of the sample, which have no clips, and the scale of each.
 const BODIES: Dictionary[String, float] = {"stout": 1.0, "bare": 0.62, "tall": 1.0, "fingers": 1.0}
-const BODIES_FROM := Vector3(-4.0, 0.0, 6.0)
+const BODIES_FROM := Vector3(0.0, 0.0, 3.0)
 const BODIES_EYE := Vector3(0.0, 1.2, 3.6)
 const BODIES_FRAMES := 21
 
@@ -62,6 +62,7 @@ func _portrait() -> void:
 
 
 func _bodies() -> void:
+	_player.hide()
 	var files: Array[String] = BODIES.keys()
 	for index in files.size():
 		var document := GLTFDocument.new()

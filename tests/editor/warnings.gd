@@ -23,7 +23,7 @@ func test_each_mistake_names_its_fix() -> void:
 		[player, "actions", actions, player, '"Juggle", which the model has no clip'],
 		[animator, "clip_names", {"walk": "Stroll"}, animator, "Stroll"],
 		[animator, "upper_body_bone", &"Tail", animator, "Tail"],
-		[animator, "model_path", ^"../Camera", animator, "no AnimationPlayer"],
+		[animator, "model_path", ^"../Camera", animator, "neither a skeleton"],
 	]:
 		await edit(case[0], case[1], case[2])
 		await settle(DOCK_FRAMES)
@@ -44,7 +44,7 @@ func test_bare_nodes() -> void:
 	for case: Array in [
 		[RustCharacterController.new(), "no model"],
 		[RustCharacterDebugOverlay.new(), "child of a RustCharacterController"],
-		[RustCharacterAnimator.new(), "Add an animated model"],
+		[RustCharacterAnimator.new(), "Add one with a skeleton"],
 	]:
 		var node := add(case[0], add(Node3D.new()))
 		await select(node)

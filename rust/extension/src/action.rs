@@ -5,6 +5,7 @@ use rust_character_core::actions::{ActionAnimation, ActionSpec, Footwork, TimedE
 use rust_character_core::animation::runtime::Playback;
 use rust_character_core::settings::LARGEST;
 
+use crate::containers::Map;
 use crate::settings::Exported;
 
 /// A clip with the rules for playing it: a swing with a hit window, a step of a combo, a wave.
@@ -52,7 +53,7 @@ pub struct RustCharacterAction {
     /// Names and times, such as `{"hit_start": 0.25, "hit_end": 0.4}`. Each fires the controller's
     /// `action_event` once, unless the action is interrupted first.
     #[export]
-    events: VarDictionary,
+    events: Map,
     /// From this time on, other input may cut it short. At 0 nothing may.
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
     cancel_after: f32,
@@ -132,7 +133,7 @@ impl RustCharacterAction {
     }
 
     fn timed_events(&self) -> Result<Vec<TimedEvent>, String> {
-        let timed = self.events.iter_shared().map(|(name, time)| {
+        let timed = self.events.0.iter_shared().map(|(name, time)| {
             let time = time.try_to_relaxed::<f32>().ok().filter(|time| (0.0..=LARGEST).contains(time));
             let time = time.ok_or_else(|| format!("Give its event \"{name}\" a time in seconds."))?;
             Ok(TimedEvent { time, name: name.to_string() })

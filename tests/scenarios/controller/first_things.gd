@@ -184,6 +184,17 @@ func _check_works():
 	check_between(swing[0].size.z, 0.35, 1.0, "foot swing")
 
 
+func test_dictionary_properties_take_a_typed_dictionary() -> void:
+	var names: Dictionary[String, String] = {"idle": "walk"}
+	var times: Dictionary[StringName, float] = {&"hit": 0.5}
+	var animator := RustCharacterAnimator.new()
+	var action := RustCharacterAction.new()
+	animator.clip_names = names
+	action.events = times
+	check_equal([animator.clip_names["idle"], action.events[&"hit"]], ["walk", 0.5], "entries")
+	animator.free()
+
+
 func test_actions_take_an_untyped_array() -> void:
 	add_ground()
 	await spawn_player()

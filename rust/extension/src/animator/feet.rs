@@ -1,5 +1,7 @@
 //! Looks at the ground under the feet. It does so on physics ticks, the only time that every project allows it.
 
+use std::borrow::Cow;
+
 use glam::Vec3;
 use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
@@ -49,11 +51,11 @@ impl GroundProbe {
         &mut self,
         model: &ModelInstance,
         contacts: Option<[[Vec3; 2]; 2]>,
-        read_pose: impl FnOnce() -> &'a [Trs],
+        read_pose: impl FnOnce() -> Cow<'a, [Trs]>,
     ) -> Option<(Side, Vector3, Option<Gd<Object>>)> {
         let (step, mut probe) = (self.step.take(), FootRays::new(model, &mut self.cache)?);
         self.hits = contacts.map(|contacts| probe.ground_under(contacts)).unwrap_or_default();
-        let (position, collider) = probe.footfall(step?, read_pose());
+        let (position, collider) = probe.footfall(step?, &read_pose());
         Some((step?, position, collider))
     }
 }

@@ -33,7 +33,7 @@ pub use self::instance::ModelInstance;
 pub use self::model::main_player;
 pub use self::report::{Findings, RoleTable};
 use crate::busy::{self, Busy};
-use crate::list::List;
+use crate::containers::{List, Map};
 use crate::ron_resource::RustCharacterRon;
 use crate::settings::hide;
 use crate::world;
@@ -107,11 +107,11 @@ pub struct RustCharacterAnimator {
     /// Clips by role, such as `{"walk": "Stroll"}`. `get_setup_report` shows the roles.
     #[export]
     #[var(get, set)]
-    clip_names: PhantomVar<VarDictionary>,
+    clip_names: PhantomVar<Map>,
     /// Bones by role, such as `{"Hips": "Pelvis"}`. The roles are those of SkeletonProfileHumanoid.
     #[export]
     #[var(get, set)]
-    bone_names: PhantomVar<VarDictionary>,
+    bone_names: PhantomVar<Map>,
     /// The bone at which an attack on the move takes over from the legs. Found if empty.
     #[export]
     #[var(get, set)]
@@ -177,7 +177,7 @@ accessors! {
         look_yaw_limit: f32 => gaze.limits.yaw,
         look_pitch_limit: f32 => gaze.limits.pitch,
     ] [
-        model_path: NodePath, clip_sources: List<Option<Gd<Resource>>>, clip_names: VarDictionary, bone_names: VarDictionary, upper_body_bone: StringName,
+        model_path: NodePath, clip_sources: List<Option<Gd<Resource>>>, clip_names: Map, bone_names: Map, upper_body_bone: StringName,
         model_facing: i32, walk_speed: f32, run_speed: f32, jump_takeoff_time: f32, jump_top_time: f32,
         jump_landing_time: f32,
     ]

@@ -7,7 +7,7 @@ use rust_character_core::animation::import::{BoneRole, Positive, Profile};
 use rust_character_core::animation::rig::Facing;
 
 use super::import::Sources;
-use crate::list::List;
+use crate::containers::{List, Map};
 use crate::ron_resource::RustCharacterRon;
 
 /// In the order of the `MODEL_FACING_` constants.
@@ -19,8 +19,8 @@ pub struct Overrides {
     pub model_path: NodePath,
     pub clip_sources: List<Option<Gd<Resource>>>,
     pub borrows_no_clips: bool,
-    pub clip_names: VarDictionary,
-    pub bone_names: VarDictionary,
+    pub clip_names: Map,
+    pub bone_names: Map,
     pub upper_body_bone: StringName,
     pub model_facing: i32,
     pub walk_speed: f32,
@@ -78,8 +78,8 @@ impl Overrides {
     pub fn profile(&self, problems: &mut Vec<String>) -> Profile {
         let mut profile = self.saved_profile.clone();
         problems.extend(self.profile_problem.clone());
-        add_names("clip_names", &self.clip_names, &mut profile.clips, problems);
-        add_names("bone_names", &self.bone_names, &mut profile.bones, problems);
+        add_names("clip_names", &self.clip_names.0, &mut profile.clips, problems);
+        add_names("bone_names", &self.bone_names.0, &mut profile.bones, problems);
         if !self.upper_body_bone.is_empty() {
             profile.bones.insert(BoneRole::upper_body(), self.upper_body_bone.to_string());
         }

@@ -31,9 +31,9 @@ use self::model::ModelPlacer;
 use crate::action::RustCharacterAction;
 use crate::animator::RustCharacterAnimator;
 use crate::camera::{CameraFeed, RustCharacterCamera};
+use crate::containers::{List, Map};
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
-use crate::list::List;
 use crate::problems::Problems;
 use crate::settings::{Exported, checked, choice_labels, class_with_settings};
 
@@ -153,7 +153,7 @@ with_movement_settings!(class_with_settings {
         /// or call `set_input_rule`.
         #[export]
         #[var(get, set)]
-        input_rules: PhantomVar<VarDictionary>,
+        input_rules: PhantomVar<Map>,
 
         /// The way to go, in world space. Its length, up to 1, is the share of the top speed. Kept until changed.
         #[var(get, set)]
@@ -327,13 +327,13 @@ with_movement_settings!(class_with_settings {
         }
 
         #[func]
-        fn get_input_rules(&self) -> VarDictionary {
-            self.rules_as_dictionary()
+        fn get_input_rules(&self) -> Map {
+            Map(self.rules_as_dictionary())
         }
 
         #[func]
-        fn set_input_rules(&mut self, cells: VarDictionary) {
-            self.take_rules_from(&cells);
+        fn set_input_rules(&mut self, cells: Map) {
+            self.take_rules_from(&cells.0);
         }
 
         #[func]

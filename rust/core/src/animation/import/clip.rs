@@ -22,6 +22,16 @@ impl Track {
         Self { positions: vec![local.position], rotations: vec![local.rotation], scales: vec![local.scale] }
     }
 
+    pub fn of_locals(locals: impl Iterator<Item = Trs> + Clone) -> Self {
+        let mut track = Self {
+            positions: locals.clone().map(|local| local.position).collect(),
+            rotations: locals.clone().map(|local| local.rotation).collect(),
+            scales: locals.map(|local| local.scale).collect(),
+        };
+        track.trim();
+        track
+    }
+
     fn same_vector(a: Vec3, b: Vec3) -> bool {
         a.abs_diff_eq(b, SAME * a.abs().max_element())
     }
@@ -94,16 +104,7 @@ impl Clip {
 
     /// A clip with one pose for each frame. There must be at least two.
     pub fn of_poses(poses: &[Pose], length: f32) -> Self {
-        let track = |joint: usize| {
-            let locals = || poses.iter().map(|pose| pose.locals[joint]);
-            let mut track = Track {
-                positions: locals().map(|local| local.position).collect(),
-                rotations: locals().map(|local| local.rotation).collect(),
-                scales: locals().map(|local| local.scale).collect(),
-            };
-            track.trim();
-            track
-        };
+        let track = |joint: usize| Track::of_locals(poses.iter().map(move |pose| pose.locals[joint]));
         Self { length, intervals: poses.len() - 1, tracks: (0..poses[0].locals.len()).map(track).collect() }
     }
 

@@ -8,6 +8,7 @@ mod clip;
 mod clip_cache;
 mod clip_names;
 mod gait;
+mod grafting;
 mod jump;
 mod planting;
 mod profile;
@@ -35,7 +36,7 @@ use self::roles::Heading;
 pub use self::roles::{ACTION_ROLES, BoneRole, CROUCHED, ClipRole, Pace, STANDING};
 pub use self::segment::Segment;
 use self::stances::StanceBuilder;
-use super::rig::{Pose, Rig, Skeleton};
+use super::rig::{Pose, Rig, Skeleton, clashing_roles};
 
 /// `source` gives its clips on `skeleton`, which `humanoid` describes if it is one.
 pub fn analyse(
@@ -179,6 +180,16 @@ fn find_named_bones<'a>(
                 role.0
             )),
         }
+    }
+    while !found.is_empty() {
+        let roles = Rig::find(&skeleton.rest_pose(), &found, profile.facing, |_| Vec3::ZERO).roles();
+        let Some([first, second]) = clashing_roles(&roles, skeleton, |role| found.contains_key(role)) else {
+            break;
+        };
+        found.retain(|role, _| *role != first && *role != second);
+        problems.push(format!(
+            "the bones of the roles {first} and {second} are the same or in the wrong order, so others were chosen. Correct both in bone_names."
+        ));
     }
     found
 }

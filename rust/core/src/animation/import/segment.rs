@@ -164,3 +164,21 @@ pub fn flatten(skeleton: &Skeleton, rig: &Rig, clip: &mut Clip, ceiling: f32) {
         clip.path(skeleton, hips).iter().map(|at| Vec3::Y * (at.y - ceiling).max(0.0)).collect();
     take_out(skeleton, rig, clip, &rise);
 }
+
+/// Lowers a body that the clip only turns onto the ground. Some exporters drop the hips' positions, and it would lie or crouch in mid-air.
+pub fn keep_on_ground(skeleton: &Skeleton, rig: &Rig, clip: &mut Clip) {
+    let is_pinned =
+        |&hips: &usize| skeleton.ancestry(hips).all(|joint| clip.tracks[joint].positions.len() == 1);
+    let Some(hips) = rig.hips.filter(is_pinned).filter(|_| !rig.legs.is_empty()) else { return };
+    let gap = |frame: usize| {
+        let place = |joint: usize| clip.place(skeleton, joint, frame);
+        let feet = rig.legs.iter().map(|leg| leg.contacts(place)[0].y - rig.ankle_height);
+        let others = rig.legs.iter().filter_map(|leg| leg.knee).chain([hips]).chain(rig.head);
+        let others = others.map(|joint| place(joint).position.y - BODY_HALF_DEPTH * rig.leg_length);
+        Vec3::Y * (feet.chain(others).fold(f32::MAX, f32::min) - rig.floor).max(0.0)
+    };
+    let gaps: Vec<Vec3> = clip.frames().map(gap).collect();
+    if gaps[clip.intervals].y > BODY_HALF_DEPTH * rig.leg_length {
+        take_out(skeleton, rig, clip, &gaps);
+    }
+}

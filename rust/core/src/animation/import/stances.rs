@@ -8,7 +8,7 @@ use super::gait::MeasuredGait;
 use super::jump::JumpAnalyser;
 use super::profile::Profile;
 use super::roles::{CROUCHED, ClipRole, Heading, Pace, STANDING, gait_role, stance_role};
-use super::segment::{Segment, loop_in_place};
+use super::segment::{Segment, keep_on_ground, loop_in_place};
 use super::stride::FootPaths;
 use crate::animation::math::lowest_by;
 use crate::animation::rig::{Pose, Skeleton};
@@ -118,6 +118,7 @@ impl<'a> StanceBuilder<'a> {
         let missing = [!self.analysis.roles.contains_key(&role), columns.is_empty()];
         let idle = match (self.clip_of(&role), self.analysis.stances.first()) {
             (Some((source, mut clip)), _) => {
+                keep_on_ground(skeleton, rig, &mut clip);
                 loop_in_place(skeleton, rig, &mut clip);
                 self.add(role, Segment::whole(source, clip, Looping::Repeat))
             }
@@ -220,7 +221,10 @@ impl<'a> StanceBuilder<'a> {
         });
         let death = self
             .clip_of("death")
-            .map(|(source, clip)| Segment::whole(source, clip, Looping::Once))
+            .map(|(source, mut clip)| {
+                keep_on_ground(self.skeleton(), self.body.rig, &mut clip);
+                Segment::whole(source, clip, Looping::Once)
+            })
             .unwrap_or_else(|| {
                 self.guess("death", "the body topples");
                 Segment::topple(&idle, self.body.rig)

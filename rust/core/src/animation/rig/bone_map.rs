@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::arms::PHALANGES;
 use super::detection::Detector;
-use super::{Rig, Side};
+use super::{Rig, Side, Skeleton};
 
 /// The joint at which an action on the upper body takes over. The engine's profile has no such name.
 pub const UPPER_BODY: &str = "upper_body";
@@ -124,4 +124,33 @@ impl Rig {
         self.arms = Side::BOTH.into_iter().map(arm).collect::<Option<_>>().unwrap_or_default();
         self.hands = hands;
     }
+}
+
+/// Two roles whose joints cannot both be right, if one of them `is_named`.
+pub fn clashing_roles(
+    roles: &[(String, usize)],
+    skeleton: &Skeleton,
+    is_named: impl Fn(&str) -> bool,
+) -> Option<[String; 2]> {
+    const DOWN_A_LIMB: [[&str; 2]; 5] = [
+        ["UpperArm", "LowerArm"],
+        ["UpperArm", "Hand"],
+        ["LowerArm", "Hand"],
+        ["UpperLeg", "LowerLeg"],
+        ["UpperLeg", "Foot"],
+    ];
+    let limbs =
+        Side::BOTH.into_iter().flat_map(|side| DOWN_A_LIMB.map(|parts| parts.map(|part| sided(side, part))));
+    let trunk = ["Head", "LeftUpperLeg", "RightUpperLeg", "LeftFoot", "RightFoot", "LeftHand", "RightHand"]
+        .map(|end| ["Hips".to_owned(), end.to_owned()]);
+    let sides = ["UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot"]
+        .map(|part| Side::BOTH.map(|side| sided(side, part)));
+    let joint = |role: &String| roles.iter().find(|found| found.0 == *role).map(|found| found.1);
+    // The first of each pair never is the second, or hangs from it.
+    limbs.chain(trunk).chain(sides).find(|[first, second]| {
+        (is_named(first) || is_named(second))
+            && joint(first)
+                .zip(joint(second))
+                .is_some_and(|(first, second)| skeleton.is_within(first, second))
+    })
 }

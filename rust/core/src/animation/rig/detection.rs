@@ -8,6 +8,7 @@ use crate::animation::math::lowest_by;
 
 const LEG_WORDS: &[&str] = &["leg", "thigh", "shin", "calf", "knee", "foot", "ankle"];
 const ARM_WORDS: &[&str] = &["arm", "shoulder", "clavicle", "hand", "elbow", "wrist"];
+const HAND_WORDS: &[&str] = &["hand", "wrist", "palm"];
 const FOOT_WORDS: &[&str] = &["foot", "ankle"];
 /// The shorter limb of a pair is at least this share of the longer.
 const MIRRORED: f32 = 0.75;
@@ -18,6 +19,8 @@ const SHORTEST_LEG: f32 = 0.1;
 const SHORTEST_THIGH: f32 = 0.15;
 /// An ankle is within this share of the leg's height from the ground.
 const HIGHEST_ANKLE: f32 = 0.3;
+/// A head is at least this many times as long as the last bone of its neck.
+const SHORTEST_HEAD: f32 = 1.3;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Leg {
@@ -47,7 +50,7 @@ impl<'a> Detector<'a> {
         let heights = || skeleton.body().map(|joint| at[joint].y);
         let floor = heights().fold(0.0, f32::min);
         let height = (heights().fold(0.0, f32::max) - floor).max(f32::EPSILON);
-        let names = skeleton.joints.iter().map(|joint| BoneName::new(&joint.name)).collect();
+        let names = BoneName::of_all(skeleton);
         Self { skeleton, names, at, floor, height, pose }
     }
 
@@ -188,7 +191,11 @@ impl<'a> Detector<'a> {
                 is_related(leg.thigh) || is_related(leg.foot) || self.at[top].y < self.at[leg.thigh].y
             });
             let chains = self.below(top).map(|end| self.skeleton.chain(top, end));
-            if is_leg { None } else { lowest_by(chains, |chain| -self.length(chain)) }
+            // A sleeve may reach further than the fingers.
+            let worth = |chain: &Vec<usize>| {
+                self.length(chain) / self.height + f32::from(self.named(chain.clone(), HAND_WORDS).is_some())
+            };
+            if is_leg { None } else { lowest_by(chains, |chain| -worth(chain)) }
         };
         let worth =
             |chain: &Vec<usize>| self.length(chain) / self.height + self.naming(chain, ARM_WORDS, LEG_WORDS);
@@ -198,7 +205,7 @@ impl<'a> Detector<'a> {
     /// The joint after the upper arm and forearm, which are the longest two bones in a row.
     pub fn hand_on(&self, arm: &[usize]) -> usize {
         let evenly_long = |three: &&[usize]| -self.length(&three[..2]).min(self.length(&three[1..]));
-        let first = self.named(arm.iter().copied(), &["hand", "wrist", "palm"]);
+        let first = self.named(arm.iter().copied(), HAND_WORDS);
         let after_wrist = first
             .filter(|&first| self.names[first].says(&["wrist"]))
             .and_then(|wrist| self.named(self.skeleton.children(wrist), &["hand"]));
@@ -215,6 +222,8 @@ impl<'a> Detector<'a> {
         let chain = self.skeleton.chain(chest, lowest_by(candidates, |&joint| -self.at[joint].y)?);
         // A neck may have several joints, and a head carries eyes or hair.
         let forks = chain.iter().skip(2).find(|&&joint| self.skeleton.children(joint).count() > 1);
-        forks.or(chain.get(2)).or(chain.get(1)).copied()
+        let is_long = |three: &&[usize]| self.length(&three[1..]) > SHORTEST_HEAD * self.length(&three[..2]);
+        let before_long = chain[1..].windows(3).find(is_long).map(|three| &three[1]);
+        forks.or(before_long).or(chain[1..].get(2)).or(chain[1..].last()).copied()
     }
 }

@@ -3,6 +3,7 @@
 mod arms;
 mod bone_map;
 mod detection;
+mod grafts;
 mod mask;
 mod names;
 mod skeleton;
@@ -13,9 +14,10 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub use self::arms::ArmJoints;
-pub use self::bone_map::{SHORT_NAMES, UPPER_BODY};
+pub use self::bone_map::{SHORT_NAMES, UPPER_BODY, clashing_roles};
 use self::detection::Detector;
 pub use self::detection::Leg;
+pub use self::grafts::{Graft, Grafts};
 pub use self::mask::{Mask, Masks};
 pub use self::names::{BoneName, words};
 pub use self::skeleton::{Joint, Pose, Skeleton, Trs};

@@ -20,6 +20,16 @@ impl Trs {
         self.position + self.rotation * (self.scale * local)
     }
 
+    /// The transform that this one, as its parent, turns into `placed`.
+    pub fn local_of(&self, placed: Self) -> Self {
+        let scale = placed.scale / self.scale;
+        Self {
+            position: self.vector_to_local(placed.position - self.position),
+            rotation: (self.rotation.inverse() * placed.rotation).normalize(),
+            scale: if scale.is_finite() { scale } else { Vec3::ONE },
+        }
+    }
+
     pub fn vector_to_local(&self, vector: Vec3) -> Vec3 {
         let local = self.rotation.inverse() * vector / self.scale;
         if local.is_finite() { local } else { Vec3::ZERO }

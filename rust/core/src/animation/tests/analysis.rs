@@ -241,3 +241,15 @@ proptest! {
         prop_assert!(analysis.segments[analysis.find_segment("walk").unwrap().0].1.clip.path(&skeleton, 1).iter().all(|hips| hips.z.abs() < 1e-3));
     }
 }
+
+#[test]
+fn a_death_that_lost_its_hips_positions_ends_on_the_ground() {
+    let skeleton = person();
+    let (hips, mut lying) = (skeleton.find("hips").unwrap(), skeleton.rest_pose());
+    lying.turn(hips, Quat::from_rotation_x(-PI / 2.0));
+    let library =
+        Library::walking(&skeleton).with("death", Clip::of_poses(&[skeleton.rest_pose(), lying], 0.5));
+    let analysis = analyse(&skeleton, None, &library, &Profile::default());
+    let heights = analysis.segments[analysis.find_segment("death").unwrap().0].1.clip.path(&skeleton, hips);
+    assert!((heights[0].y - 0.92).abs() < 0.01 && (0.05..0.2).contains(&heights[1].y), "{heights:?}");
+}

@@ -119,3 +119,20 @@ proptest! {
         prop_assert!(pose.locals.iter().all(|local| local.position.is_finite() && local.rotation.is_finite()));
     }
 }
+
+#[test]
+fn sleeves_shared_bones_and_a_long_neck_are_seen_through() {
+    let mut skeleton = with_legs(&[
+        ("thigh.#", "hips", [0.1, 0.9, 0.0]),
+        ("shin.#", "thigh.#", [0.1, 0.5, 0.02]),
+        ("foot.#", "shin.#", [0.1, 0.08, 0.0]),
+        ("ToeBaseShareBone.#", "foot.#", [0.1, 0.02, 0.1]),
+        ("ToeBase.#", "foot.#", [0.1, 0.02, 0.1]),
+        ("cuff.#", "forearm.#", [0.25, 0.95, 0.0]),
+        ("hem.#", "cuff.#", [0.25, 0.6, -0.1]),
+        ("skull", "head", [0.0, 1.7, 0.0]),
+    ]);
+    let second_neck = skeleton.find("head").unwrap();
+    skeleton.joints[second_neck].name = "second".to_owned();
+    assert_roles(&skeleton, &[("left_hand", "hand.L"), ("LeftToes", "ToeBase.L"), ("head", "skull")]);
+}

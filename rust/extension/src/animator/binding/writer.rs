@@ -1,11 +1,12 @@
 //! Writes poses to one instance's joints, leaving out what has not changed, and reads them back.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use glam::{Quat, Vec3};
 use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
-use rust_character_core::animation::rig::Trs;
+use rust_character_core::animation::rig::{Graft, Grafts, Trs};
 
 use super::bones::Bones;
 use crate::animator::import::ModelAssets;
@@ -45,7 +46,7 @@ impl PoseWriter {
             model: model.clone(),
             skeletons: joints.skeletons.iter().map(|bones| skeleton(bones.start)).collect(),
             nodes: vec![None; joints.nodes.len()],
-            shown: assets.set.rest.to_vec(),
+            shown: joints.engine_rest(),
             is_outdated: true,
             assets,
         }
@@ -68,8 +69,15 @@ impl PoseWriter {
                 shown.rotation = if rotation { UNKNOWN.rotation } else { shown.rotation };
                 shown.scale = if scale { UNKNOWN.scale } else { shown.scale };
             }
+            self.assets.joints().grafts.0.iter().for_each(|graft| self.shown[graft.joint] = UNKNOWN);
         }
         let joints = self.assets.joints();
+        let mut in_file = Cow::Borrowed(locals);
+        for graft in &joints.grafts.0 {
+            in_file.to_mut()[graft.joint] =
+                Grafts::file_local(graft, &joints.skeleton, |joint| locals[joint]);
+        }
+        let locals = &*in_file;
         for (bones, range) in self.skeletons.iter().zip(&joints.skeletons) {
             let Some(bones) = bones.as_ref().and_then(Bones::access) else { continue };
             for joint in range.clone() {
@@ -97,7 +105,7 @@ impl PoseWriter {
     }
 
     /// The pose that the model has now, whatever made it.
-    pub fn read(&mut self) -> &[Trs] {
+    pub fn read(&mut self) -> Cow<'_, [Trs]> {
         let joints = self.assets.joints();
         for (bones, range) in self.skeletons.iter().zip(&joints.skeletons) {
             let Some(bones) = bones.as_ref().and_then(Bones::access) else { continue };
@@ -120,7 +128,12 @@ impl PoseWriter {
                 None => node.get_transform().to_core(),
             };
         }
-        &self.shown
+        let mut locals = Cow::Borrowed(&self.shown[..]);
+        for &Graft { joint, .. } in &joints.grafts.0 {
+            locals.to_mut()[joint] =
+                joints.grafts.mended_local(joint, &joints.skeleton, |joint| self.shown[joint]);
+        }
+        locals
     }
 }
 

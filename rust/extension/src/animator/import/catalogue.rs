@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use godot::classes::{Animation, AnimationLibrary, AnimationPlayer, PackedScene};
+use godot::classes::{Animation, AnimationLibrary, AnimationPlayer, PackedScene, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::import::{
     BuiltIn, Clip, ClipInfo, ClipSource, Humanoid, Profile, Transfer,
@@ -14,6 +14,10 @@ use super::joints::Joints;
 use super::skin::{bind_pose, skin_points};
 use super::stated_speed::stated_speed;
 use crate::animator::model::{ModelNodes, main_player};
+use crate::discovery::first_in;
+
+/// A group of clips is judged by up to this many of its clips of standing and walking.
+const JUDGED_CLIPS: usize = 3;
 
 /// What the user has chosen besides the model's own clips.
 #[derive(Clone, Default)]
@@ -31,6 +35,8 @@ struct Group {
     rig: Option<Joints>,
     /// From that skeleton, or else from Godot's humanoid profile.
     transfer: OnceCell<Option<Transfer>>,
+    /// Whether its clips of standing and walking, which show a wrong rest pose best, suit the model.
+    stands: OnceCell<bool>,
 }
 
 pub struct Catalogue {
@@ -44,6 +50,8 @@ pub struct Catalogue {
     /// The group of each listed clip and its place there. The built-in clips come after these.
     places: Vec<(usize, usize)>,
     godot_profile: OnceCell<GodotProfile>,
+    /// The file that the model's skeleton is from.
+    file: GString,
 }
 
 impl Catalogue {
@@ -95,6 +103,9 @@ impl Catalogue {
             groups,
             places,
             godot_profile: OnceCell::new(),
+            file: first_in::<Skeleton3D>(&nodes.model.clone().upcast())
+                .and_then(|bones| Some(bones.get_owner()?.get_scene_file_path()))
+                .unwrap_or_default(),
         }
     }
 
@@ -105,6 +116,27 @@ impl Catalogue {
 
     fn place(&self, index: usize) -> Option<(&Group, &NamedClip)> {
         self.places.get(index).map(|&(group, clip)| (&self.groups[group], &self.groups[group].clips[clip]))
+    }
+
+    /// A clip that came with a skeleton is never doubted, as it may contort it on purpose.
+    fn is_plausible(&self, index: usize, read: &Clip) -> bool {
+        let (Some(figure), Some((group, clip))) = (&self.humanoid, self.place(index)) else { return true };
+        let is_doubted = |index: &usize| {
+            self.place(*index)
+                .is_some_and(|(other, clip)| std::ptr::eq(group, other) && !clip.is_imported_from(&self.file))
+        };
+        let group_stands = || {
+            let judged =
+                (0..self.places.len()).filter(is_doubted).filter(|&index| self.listed[index].stands());
+            let (good, bad): (Vec<_>, Vec<_>) = judged.take(JUDGED_CLIPS).partition(|&index| {
+                let read = self.read(index);
+                figure.can_play(&read, true) && figure.stands_naturally(&read)
+            });
+            good.len() >= bad.len()
+        };
+        group.rig.is_some()
+            || clip.is_imported_from(&self.file)
+            || (*group.stands.get_or_init(group_stands) && figure.can_play(read, self.listed[index].stands()))
     }
 
     /// The skeleton that a clip is read on, and the way from there. None if that is the model's own.
@@ -173,8 +205,6 @@ impl ClipSource for Catalogue {
     fn fault(&self, index: usize, read: &Clip) -> Option<String> {
         let (group, clip) = self.place(index)?;
         let (route, title) = (self.route(group, clip), &group.title);
-        let is_possible =
-            || self.humanoid.as_ref().is_none_or(|figure| figure.can_play(read, self.listed[index].stands()));
         let cause = match route {
             Some((_, None)) => {
                 return Some(format!(
@@ -182,7 +212,9 @@ impl ClipSource for Catalogue {
                 ));
             }
             None if self.joints.is_foreign(clip) => "move bones that the model does not have",
-            _ if !is_possible() => "were made for another rest pose, and would put the body out of joint",
+            _ if !self.is_plausible(index, read) => {
+                "were made for another rest pose, and would put the body out of joint"
+            }
             _ => return None,
         };
         Some(format!(
@@ -193,7 +225,7 @@ impl ClipSource for Catalogue {
 
 impl Group {
     fn new(title: String, clips: Vec<NamedClip>, rig: Option<Joints>) -> Self {
-        Self { title, clips, rig, transfer: OnceCell::new() }
+        Self { title, clips, rig, transfer: OnceCell::new(), stands: OnceCell::new() }
     }
 
     fn all_of_player(player: &Gd<AnimationPlayer>) -> Vec<Self> {
@@ -239,7 +271,15 @@ impl Group {
             rig.bound = bind_pose(&model, &rig);
             Self::new(title, clips, Some(rig))
         };
-        let group = root.clone().try_cast().ok().zip(main_player(&root)).map(read);
+        // A model may be an instance that the scene has placed anywhere.
+        let with_model = |player: Gd<AnimationPlayer>| {
+            let is_model = |owner: &Gd<Node>| first_in::<Skeleton3D>(owner).is_some();
+            Some((
+                player.get_owner().filter(is_model).unwrap_or_else(|| root.clone()).try_cast().ok()?,
+                player,
+            ))
+        };
+        let group = main_player(&root).and_then(with_model).map(read);
         root.free();
         group
     }

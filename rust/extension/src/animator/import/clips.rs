@@ -5,6 +5,7 @@ use godot::classes::animation::TrackType;
 use godot::classes::{Animation, AnimationLibrary, AnimationPlayer};
 use godot::prelude::*;
 use rust_character_core::animation::import::{Clip, ClipInfo, ClipSource, Track};
+use rust_character_core::animation::rig::{BoneName, Pose};
 
 use super::joints::Joints;
 use crate::convert::ToCore;
@@ -35,6 +36,12 @@ impl NamedClip {
     pub fn turned_paths(&self) -> impl Iterator<Item = NodePath> {
         let is_turn = |&track: &i32| self.animation.track_get_type(track) == TrackType::ROTATION_3D;
         tracks_in_use(&self.animation).filter(is_turn).map(|track| self.animation.track_get_path(track))
+    }
+
+    /// Whether an importer took it from this file.
+    pub fn is_imported_from(&self, file: &GString) -> bool {
+        let is_scene = ["tscn", "scn"].contains(&file.get_extension().to_string().as_str());
+        !is_scene && !file.is_empty() && self.animation.get_path().begins_with(&format!("{file}::"))
     }
 
     pub fn moves_a_body(&self) -> bool {
@@ -103,8 +110,10 @@ impl Joints {
     }
 
     pub fn read_clip(&self, clip: &NamedClip) -> Clip {
-        let mut read = Clip::holding(&self.skeleton.rest_pose(), clip.animation.get_length());
+        let rest = Pose { skeleton: &self.skeleton, locals: self.engine_rest() };
+        let mut read = Clip::holding(&rest, clip.animation.get_length());
         self.read_tracks(clip, moves_joint, &mut read);
+        self.grafts.clip_from_file(&self.skeleton, &mut read);
         read
     }
 
@@ -155,10 +164,14 @@ impl Joints {
         clip.tracks.iter_mut().for_each(Track::trim);
     }
 
-    /// Whether the clip was made for another skeleton: most of what it turns is not in this one.
+    /// Whether the clip was made for another skeleton: most of what it turns is not in this one, or its limbs are not.
     pub fn is_foreign(&self, clip: &NamedClip) -> bool {
         let (found, lost): (Vec<_>, Vec<_>) =
             clip.turned_paths().partition(|path| self.of_track(path).is_some());
-        lost.len() > FOREIGN_RATIO * found.len()
+        let limbs = |paths: &[NodePath]| {
+            let name = |path: &NodePath| BoneName::new(&path.get_concatenated_subnames().to_string());
+            paths.iter().map(name).filter(BoneName::is_limb).count()
+        };
+        lost.len() > FOREIGN_RATIO * found.len() || (limbs(&lost) > 1 && 2 * limbs(&lost) >= limbs(&found))
     }
 }

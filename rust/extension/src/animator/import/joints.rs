@@ -7,7 +7,7 @@ use std::ops::Range;
 use glam::Vec3;
 use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
-use rust_character_core::animation::rig::{Joint, Skeleton, Trs};
+use rust_character_core::animation::rig::{Graft, Grafts, Joint, Skeleton, Trs};
 
 use crate::convert::ToCore;
 use crate::discovery::{children_of_type, first_in};
@@ -29,6 +29,8 @@ pub struct Address {
 pub struct Joints {
     pub skeleton: Skeleton,
     pub addresses: Vec<Address>,
+    /// The bones that have another parent in the engine than in `skeleton`.
+    pub grafts: Grafts,
     /// The joints that are nodes or blend shapes, and the bones of each skeleton that has any.
     pub nodes: Vec<usize>,
     pub skeletons: Vec<Range<usize>>,
@@ -111,34 +113,52 @@ impl Joints {
             );
             self.nodes.push(index);
             if let Ok(bones) = spatial.try_cast::<Skeleton3D>() {
-                let mut pending: Vec<_> =
-                    bones.get_parentless_bones().as_slice().iter().rev().map(|&bone| (bone, index)).collect();
-                while let Some((bone, parent)) = pending.pop() {
-                    let name = bones.get_bone_name(bone).to_string();
-                    let track = NodePath::from(&format!("{track}:{name}"));
-                    let address = Address {
-                        node: node.clone(),
-                        bone: Some(bone),
-                        shape: None,
-                        track,
-                        motion_scale: bones.get_motion_scale(),
-                    };
-                    let joint = Joint {
-                        name,
-                        parent: Some(parent),
-                        rest: bones.get_bone_rest(bone).to_core(),
-                        is_body: true,
-                    };
-                    let added = self.add(joint, address);
-                    pending.extend(
-                        bones.get_bone_children(bone).as_slice().iter().rev().map(|&bone| (bone, added)),
-                    );
-                }
-                self.skeletons
-                    .extend(Some(index + 1..self.addresses.len()).filter(|bones| !bones.is_empty()));
+                self.add_bones(&bones, index, &node, &track);
             }
             self.add_children(model, root, &child, Some(index), is_body);
         }
+    }
+
+    /// `holder` is the joint of the skeleton's node.
+    fn add_bones(&mut self, bones: &Gd<Skeleton3D>, holder: usize, node: &NodePath, track: &NodePath) {
+        let engine_parents: Vec<Option<usize>> =
+            (0..bones.get_bone_count()).map(|bone| bones.get_bone_parent(bone).try_into().ok()).collect();
+        let (in_file, file_parents) = depth_first(&engine_parents);
+        let joint = |(&bone, parent): (&usize, Option<usize>)| Joint {
+            name: bones.get_bone_name(bone as i32).to_string(),
+            parent,
+            rest: bones.get_bone_rest(bone as i32).to_core(),
+            is_body: true,
+        };
+        let file = Skeleton { joints: in_file.iter().zip(file_parents).map(joint).collect() };
+        let (mended, rest) = (file.mended_parents(), file.rest_pose());
+        let (order, parents) = depth_first(&mended);
+        let first = self.addresses.len();
+        let index_of = |place: Option<usize>| Some(place.map_or(holder, |place| first + place));
+        for (&own, parent) in order.iter().zip(parents) {
+            let mut joint = Joint { parent: index_of(parent), ..file.joints[own].clone() };
+            if let Some(above) = mended[own].filter(|_| mended[own] != file.joints[own].parent) {
+                let parent = index_of(order.iter().position(|&other| Some(other) == file.joints[own].parent));
+                self.grafts.0.push(Graft { joint: self.addresses.len(), parent, rest: joint.rest });
+                joint.rest = rest.place(above).local_of(rest.place(own));
+            }
+            let address = Address {
+                node: node.clone(),
+                bone: Some(in_file[own] as i32),
+                shape: None,
+                track: NodePath::from(&format!("{track}:{}", joint.name)),
+                motion_scale: bones.get_motion_scale(),
+            };
+            self.add(joint, address);
+        }
+        self.skeletons.extend(Some(first..self.addresses.len()).filter(|bones| !bones.is_empty()));
+    }
+
+    /// Each joint at rest in the space of its parent in the engine.
+    pub fn engine_rest(&self) -> Vec<Trs> {
+        let mut locals = self.skeleton.rest_pose().locals;
+        self.grafts.0.iter().for_each(|graft| locals[graft.joint] = graft.rest);
+        locals
     }
 
     /// The joint that a track moves. A clip from another file may reach the same bones by another path.
@@ -159,6 +179,18 @@ impl Joints {
                 .or_else(|| self.skeleton.find_like(part).filter(|_| !part.is_empty()))
         })
     }
+}
+
+/// The indices in an order that has each before its children, and the place of each one's parent in that order.
+fn depth_first(parents: &[Option<usize>]) -> (Vec<usize>, Vec<Option<usize>>) {
+    let children = |of: Option<usize>| (0..parents.len()).rev().filter(move |&child| parents[child] == of);
+    let mut pending: Vec<_> = children(None).map(|root| (root, None)).collect();
+    let mut order = Vec::new();
+    while let Some((index, parent)) = pending.pop() {
+        pending.extend(children(Some(index)).map(|child| (child, Some(order.len()))));
+        order.push((index, parent));
+    }
+    order.into_iter().unzip()
 }
 
 /// The node that a track leads to, without its bone or property.

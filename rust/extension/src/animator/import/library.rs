@@ -38,14 +38,13 @@ impl EngineClip {
             Looping::Repeat => LoopMode::LINEAR,
             Looping::PingPong => LoopMode::PINGPONG,
         });
-        for ((track, joint), address) in
-            segment.clip.tracks.iter().zip(&joints.skeleton.joints).zip(&joints.addresses)
+        let mut in_file = segment.clip.clone();
+        joints.grafts.clip_to_file(&joints.skeleton, &mut in_file);
+        for ((mut track, rest), address) in
+            in_file.tracks.into_iter().zip(joints.engine_rest()).zip(&joints.addresses)
         {
-            let mut track = track.clone();
             track.trim();
-            for (&kind, _) in
-                kinds_of(address).iter().zip(track.leaves(joint.rest)).filter(|&(_, leaves)| leaves)
-            {
+            for (&kind, _) in kinds_of(address).iter().zip(track.leaves(rest)).filter(|&(_, leaves)| leaves) {
                 write_channel(&mut animation, address, kind, &track, segment.clip.time_of(1));
             }
         }

@@ -18,10 +18,10 @@ use self::player::Player;
 use crate::animator::RustCharacterAnimator;
 use crate::busy::Busy;
 use crate::camera::RustCharacterCamera;
+use crate::containers::List;
 use crate::controller::RustCharacterController;
 use crate::discovery::{alive, children_of_type};
 use crate::hooks::ask;
-use crate::list::List;
 use crate::problems::Problems;
 
 /// A character's hotbar. Put it under a `RustCharacterController`; its `RustCharacterItem` children are the slots.

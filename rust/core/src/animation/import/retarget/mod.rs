@@ -89,18 +89,16 @@ fn is_same_rig(from: &Humanoid, to: &Humanoid, twins: &[Option<usize>]) -> bool 
         let (own, other) = (to.reference[joint], from.reference[twin]);
         let has_same_place = if joint == to.hips {
             // What is above the hips may be in other units and axes.
-            let [own, other] = [(to, joint), (from, twin)].map(|(figure, hips)| figure.pose().place(hips));
-            let above =
-                |figure: &Humanoid, hips| figure.skeleton.place_parent(hips, |joint| figure.reference[joint]);
-            let are_twins = |joint: usize| twins[joint].is_some() || to.reference[joint] == Trs::IDENTITY;
-            own.scale.abs_diff_eq(other.scale, SAME_OFFSET * own.scale.x.abs())
-                && above(to, joint).rotation.angle_between(above(from, twin).rotation) < SAME_AXES
-                && to.rig.facing == from.rig.facing
-                && to
-                    .skeleton
-                    .ancestry(joint)
-                    .filter(|&above| to.skeleton.joints[above].is_body)
-                    .all(are_twins)
+            let copied = |joint: usize| twins[joint].map_or(to.reference[joint], |twin| from.reference[twin]);
+            let is_near = |own: Trs, other: Trs| {
+                own.scale.abs_diff_eq(other.scale, SAME_OFFSET * own.scale.x.abs())
+                    && own.rotation.angle_between(other.rotation) < SAME_AXES
+            };
+            let above = from.skeleton.place_parent(twin, |joint| from.reference[joint]);
+            to.rig.facing == from.rig.facing
+                && is_near(to.skeleton.place_parent(joint, copied), above)
+                && is_near(to.skeleton.place_parent(joint, |joint| to.reference[joint]), above)
+                && own.scale.abs_diff_eq(other.scale, SAME_OFFSET * own.scale.x.abs())
         } else {
             let is_loose = !to.skeleton.is_within(joint, to.hips);
             is_loose || own.position.distance(other.position) <= SAME_OFFSET * own.position.length()

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Frame, Humanoid};
 use crate::animation::import::clip::Clip;
+use crate::animation::rig::ArmJoints;
 
 /// A clip is at fault only if the body is out of joint at each of this many moments, as a roll or a death may be at one.
 const MOMENTS: usize = 5;
@@ -21,15 +22,38 @@ const HIP_HEIGHTS: [f32; 2] = [-0.5, 6.0];
 /// The cosine of the most that one who stands or walks leans, and the least height of its hips, in legs.
 const UPRIGHT: f32 = 0.25;
 const LOWEST_STANCE: f32 = 0.2;
+/// In legs: the most that the lowest step of one who stands or walks misses the ground by.
+const MOST_GAP: f32 = 0.25;
+/// In legs: the most that its elbow stays above its shoulder.
+const MOST_ELBOW: f32 = 0.05;
+/// The most that a leg is stretched or squashed, as a share of its length.
+const MOST_STRETCH: f32 = 0.35;
 
 impl Humanoid {
     /// Whether a body can do what the clip does. One that `stands` must be on its feet.
     pub fn can_play(&self, clip: &Clip, stands: bool) -> bool {
-        let moment =
-            |index| Frame::of(self, &clip.pose(&self.skeleton, clip.intervals * index / (MOMENTS - 1)));
+        self.moments(clip).any(|frame| self.is_in_joint(&frame) && (!stands || self.is_standing(&frame)))
+    }
+
+    /// Whether a clip of standing or walking has the feet on the ground, the knees above it and no arm held up.
+    pub fn stands_naturally(&self, clip: &Clip) -> bool {
+        let ankles = self.moments(clip).map(|frame| frame.ankle(0).y.min(frame.ankle(1).y));
+        let gap = ankles.fold(f32::MAX, f32::min) - self.feet[0].ankle_height;
+        let kneels =
+            |frame: Frame| self.feet.iter().any(|foot| frame.position(foot.knee).y < foot.ankle_height);
+        let is_raised = |arm: &ArmJoints| {
+            self.moments(clip).all(|frame| {
+                frame.position(arm.lower).y > frame.position(arm.upper).y + MOST_ELBOW * self.leg
+            })
+        };
+        gap.abs() < MOST_GAP * self.leg
+            && !self.rig.arms.iter().any(is_raised)
+            && !self.moments(clip).any(kneels)
+    }
+
+    fn moments(&self, clip: &Clip) -> impl Iterator<Item = Frame<'_>> {
         (0..MOMENTS)
-            .map(moment)
-            .any(|frame| self.is_in_joint(&frame) && (!stands || self.is_standing(&frame)))
+            .map(|index| Frame::of(self, &clip.pose(&self.skeleton, clip.intervals * index / MOMENTS)))
     }
 
     fn is_standing(&self, frame: &Frame) -> bool {
@@ -47,7 +71,10 @@ impl Humanoid {
                 thigh * Vec3::NEG_Y,
                 frame.rotation(leg.thigh).inverse() * frame.rotation(knee) * Vec3::NEG_Y,
             );
-            (down.y < MOST_THIGH_RISE || down.z > MOST_THIGH_RISE)
+            let length = frame.position(knee).distance(frame.position(leg.thigh))
+                + frame.position(knee).distance(frame.ankle(side));
+            (length / self.leg - 1.0).abs() < MOST_STRETCH
+                && (down.y < MOST_THIGH_RISE || down.z > MOST_THIGH_RISE)
                 && (thigh * Vec3::X).angle_between(Vec3::X) < MOST_THIGH_ROLL
                 && shin.z < MOST_KNEE
                 && turn(knee, leg.foot) < MOST_ANKLE

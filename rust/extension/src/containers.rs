@@ -1,5 +1,5 @@
-//! A typed array property that also takes an untyped array, as the engine's own do. GDScript converts one only where it
-//! knows the property's type.
+//! Array and dictionary properties that take both typed and untyped values, as the engine's own do. GDScript converts one
+//! only where it knows the property's type, and gdext panics on the other kind.
 
 use godot::meta::Element;
 use godot::meta::conv::ByValue;
@@ -49,3 +49,36 @@ impl<T: Element> FromGodot for List<T> {
 impl<T: Element> SimpleVar for List<T> {}
 impl<T: Element> Export for List<T> {}
 impl<T: Element> BuiltinExport for List<T> {}
+
+#[derive(Debug, Clone, Default)]
+pub struct Map(pub VarDictionary);
+
+impl GodotConvert for Map {
+    type Via = AnyDictionary;
+
+    fn godot_shape() -> GodotShape {
+        VarDictionary::godot_shape()
+    }
+}
+
+impl ToGodot for Map {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> AnyDictionary {
+        self.0.clone().upcast_any_dictionary()
+    }
+}
+
+impl FromGodot for Map {
+    fn try_from_godot(entries: AnyDictionary) -> Result<Self, ConvertError> {
+        Ok(Self(entries.try_cast_var_dictionary().unwrap_or_else(|typed| {
+            let mut copy = VarDictionary::new();
+            typed.iter_shared().for_each(|(key, value)| copy.set(&key, &value));
+            copy
+        })))
+    }
+}
+
+impl SimpleVar for Map {}
+impl Export for Map {}
+impl BuiltinExport for Map {}

@@ -94,20 +94,23 @@ func _overlay() -> void:
 
 
 func _animation() -> void:
-	await _go(STAIRS_FROM, Vector3.FORWARD, false, 30)
-	await _film(1.3)
-	_player.sprint_held = true
-	await _film(0.7)
-	_player.move_direction = Vector3.ZERO
-	await _film(0.4)
-	_player.attack()
-	await _film(1.0)
-	_player.move_direction = Vector3.BACK
-	await _film(0.55)
-	_player.jump_held = true
-	await _film(0.9)
+	_player.teleport(STAIRS_FROM + Vector3.BACK, Vector3.BACK)
+	await _go(STAIRS_FROM + Vector3.BACK, Vector3.ZERO, false, 60)
+	for aim: Vector3 in [Vector3.LEFT, Vector3.FORWARD]:
+		_player.aim_direction = aim
+		await _film(0.8)
+	_player.aim_direction = Vector3.ZERO
+	_player.move_direction = Vector3.FORWARD
+	await _film(1.7)
 	_player.move_direction = Vector3.ZERO
 	await _film(0.8)
+	_player.sprint_held = true
+	_player.move_direction = Vector3.FORWARD
+	await _film(0.7)
+	_player.move_direction = Vector3.BACK
+	await _film(1.6)
+	_player.move_direction = Vector3.ZERO
+	await _film(1.0)
 
 
 func _shooter() -> void:

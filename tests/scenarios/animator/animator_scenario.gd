@@ -10,6 +10,7 @@ const RUN_SPEED := 2.573
 const DOWN := 0.15
 
 var body: Node3D
+var controller: RustCharacterController
 var model: Node3D
 var animator: RustCharacterAnimator
 var skeleton: Skeleton3D:
@@ -27,6 +28,22 @@ func build(path := SAMPLE) -> void:
 	animator = RustCharacterAnimator.new()
 	body.add_child(model, true)
 	body.add_child(animator, true)
+
+
+func build_controlled(file: String) -> void:
+	controller = RustCharacterController.new()
+	controller.player_controlled = false
+	var capsule := CapsuleShape3D.new()
+	capsule.radius = 0.3
+	capsule.height = 1.8
+	var collider := CollisionShape3D.new()
+	collider.shape = capsule
+	collider.position.y = 0.9
+	body = controller
+	model = instance_of(file)
+	animator = RustCharacterAnimator.new()
+	for part: Node in [collider, model, animator]:
+		body.add_child(part)
 
 
 func spawn(path := SAMPLE) -> void:

@@ -1,5 +1,5 @@
 extends "animator_scenario.gd"
-## Rigs whose limbs do not hang from the bones that they follow, and sources that are easy to misjudge.
+## Rigs whose limbs do not hang from the bones that they follow, and sources easy to misjudge.
 
 const RIGIFY := {
 	"Hips": "spine",

@@ -1,8 +1,6 @@
 extends "animator_scenario.gd"
 ## The animator as the controller drives it.
 
-var _controller: RustCharacterController
-
 
 func test_a_model_faces_its_travel_under_a_turned_parent_whichever_way_it_was_made() -> void:
 	add_ground()
@@ -10,10 +8,10 @@ func test_a_model_faces_its_travel_under_a_turned_parent_whichever_way_it_was_ma
 		var parent := Node3D.new()
 		parent.rotation.y = 1.0
 		add_child(parent)
-		_build_controlled(file)
+		build_controlled(file)
 		body.rotation.y = 0.7
 		parent.add_child(body)
-		_controller.move_direction = Vector3.RIGHT
+		controller.move_direction = Vector3.RIGHT
 		await wait(1.5)
 		var left := at("left_thigh") - at("right_thigh")
 		check_between(left.cross(Vector3.UP).angle_to(Vector3.RIGHT), 0, 0.3, file.get_file())
@@ -29,7 +27,7 @@ func test_it_does_not_run_on_the_spot_on_a_moving_platform() -> void:
 	add_child(platform)
 	var ride := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
 	ride.tween_property(platform, ^"position:x", 8.0, 4.0).set_delay(0.3)
-	_build_controlled(SAMPLE)
+	build_controlled(SAMPLE)
 	add_child(body)
 	await wait(1.0)
 	var foot := body.to_local(at("left_foot"))
@@ -43,13 +41,13 @@ func test_soles_rest_on_stairs() -> void:
 	add_ground()
 	for step in 8:
 		add_box(Vector3(step * 0.3, 0, -2), Vector3(4, (step + 1) * 0.18, 2))
-	_build_controlled(SAMPLE)
+	build_controlled(SAMPLE)
 	body.position = Vector3(-2, 0, 0)
 	add_child(body)
 	await wait(0.3)
 	var ankle_height := at("left_foot").y
 	animator.foot_ik = true
-	_controller.teleport(Vector3(0.9, 0.8, 0))
+	controller.teleport(Vector3(0.9, 0.8, 0))
 	await wait(1.5)
 	for role: String in ["left_foot", "right_foot"]:
 		var tread := ceilf(at(role).x / 0.3) * 0.18
@@ -59,16 +57,16 @@ func test_soles_rest_on_stairs() -> void:
 
 func test_the_body_takes_its_speed_from_a_swapped_model() -> void:
 	add_ground()
-	_build_controlled(SAMPLE)
+	build_controlled(SAMPLE)
 	add_child(body)
-	_controller.move_direction = Vector3.RIGHT
+	controller.move_direction = Vector3.RIGHT
 	await wait(0.5)
 	model.queue_free()
 	model = instance_of(VARIANTS + "facing_back.glb")
 	model.scale *= 1.5
 	body.add_child(model)
 	await wait(1.0)
-	check_near(_controller.velocity.x, 1.5 * WALK_SPEED, 0.04, "speed")
+	check_near(controller.velocity.x, 1.5 * WALK_SPEED, 0.04, "speed")
 	check(at("left_thigh").z < at("right_thigh").z, "it faces its travel")
 
 
@@ -80,19 +78,3 @@ func test_a_scene_with_a_profile_loads_on_a_thread() -> void:
 	animator = body.get_node("Animator")
 	add_child(body)
 	check_equal(report("clips")["idle"], "crouch_idle", "the profile's idle")
-
-
-func _build_controlled(file: String) -> void:
-	_controller = RustCharacterController.new()
-	_controller.player_controlled = false
-	var capsule := CapsuleShape3D.new()
-	capsule.radius = 0.3
-	capsule.height = 1.8
-	var collider := CollisionShape3D.new()
-	collider.shape = capsule
-	collider.position.y = 0.9
-	body = _controller
-	model = instance_of(file)
-	animator = RustCharacterAnimator.new()
-	for part: Node in [collider, model, animator]:
-		body.add_child(part)

@@ -11,5 +11,6 @@ mod math;
 pub mod post;
 pub mod rig;
 pub mod runtime;
+mod spring;
 #[cfg(test)]
 mod tests;

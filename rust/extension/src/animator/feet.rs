@@ -2,18 +2,22 @@
 
 use std::borrow::Cow;
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
-use rust_character_core::animation::post::{GroundHit, GroundHits};
+use rust_character_core::animation::post::{Ground, GroundHit};
 use rust_character_core::animation::rig::{Leg, Side, Trs};
 
 use super::instance::ModelInstance;
 use crate::convert::{ToCore, ToEngine};
+use crate::discovery::alive;
 use crate::world;
 
 /// Hits within this many metres of one plane, with normals that differ by no more, are on the same surface.
 const SAME_SURFACE: f32 = 0.001;
+/// A probe that stays within these metres on one surface looks again only once in this many ticks.
+const SAME_PLACE: f32 = 0.02;
+const RECHECK_TICKS: usize = 7;
 
 /// The signal's name, made once for all animators.
 struct FootstepName(StringName);
@@ -30,13 +34,38 @@ pub struct GroundProbe {
     /// The foot that came down since the last physics tick.
     pub step: Option<Side>,
     cache: Option<Box<RayCache>>,
-    /// What the last physics tick found.
-    pub hits: GroundHits,
+    /// What the last physics tick found, in the space of the ground.
+    surfaces: [[Option<Surface>; 2]; 2],
+    /// What it stands on, if that can move. Otherwise the ground's space is the world's.
+    platform: Option<Gd<Node3D>>,
+    /// Where the model was last drawn, in the space of the ground.
+    drawn: Option<Transform3D>,
 }
 
 impl GroundProbe {
     pub fn forget_body(&mut self) {
         self.cache = None;
+    }
+
+    /// For this frame. It must be asked in each, with `places_feet` off too.
+    pub fn ground(&mut self, model: &ModelInstance, places_feet: bool) -> Option<Ground> {
+        let placement = places_feet.then(|| model.drawn_placement()).flatten();
+        let drawn =
+            placement.map(|placement| placement_of(&self.platform, true).affine_inverse() * placement);
+        let before = std::mem::replace(&mut self.drawn, drawn);
+        let (to_model, normal_to_model) = (drawn?.affine_inverse(), drawn?.basis.transposed());
+        let in_model = |surface: Surface| {
+            let normal = (normal_to_model * surface.normal).to_core().try_normalize()?;
+            Some(GroundHit { point: (to_model * surface.position).to_core(), normal })
+        };
+        let moved = before
+            .filter(|before| Some(*before) != drawn)
+            .map_or(Transform3D::IDENTITY, |before| to_model * before);
+        let [x, y, z] = moved.basis.to_cols().map(|axis| axis.to_core().into());
+        Some(Ground {
+            hits: self.surfaces.map(|foot| foot.map(|surface| surface.and_then(in_model))),
+            moved: Affine3A::from_cols(x, y, z, moved.origin.to_core().into()),
+        })
     }
 
     /// Returns whether anything listens for it.
@@ -46,18 +75,44 @@ impl GroundProbe {
         is_heard
     }
 
-    /// Looks under the `contacts`, and gives the footstep that is due. `read_pose` is asked only for that.
+    /// Looks under the `probes`, and gives the footstep that is due. `read_pose` is asked only for that.
     pub fn probe<'a>(
         &mut self,
         model: &ModelInstance,
-        contacts: Option<[[Vec3; 2]; 2]>,
+        probes: Option<[[Vec3; 2]; 2]>,
         read_pose: impl FnOnce() -> Cow<'a, [Trs]>,
     ) -> Option<(Side, Vector3, Option<Gd<Object>>)> {
-        let (step, mut probe) = (self.step.take(), FootRays::new(model, &mut self.cache)?);
-        self.hits = contacts.map(|contacts| probe.ground_under(contacts)).unwrap_or_default();
+        // The probes and the pose are in the space of the model as it was last drawn, and it has moved since.
+        let drawn = self.drawn.map(|drawn| placement_of(&self.platform, false) * drawn);
+        let (step, mut probe) = (self.step.take(), FootRays::new(model, drawn, &mut self.cache)?);
+        let surfaces = probes.map(|probes| probe.ground_under(probes)).unwrap_or_default();
+        if let Some(floor) = probe.cache.new_floor.take() {
+            let platform = Gd::<Node3D>::try_from_instance_id(floor).ok().filter(can_move);
+            let [from, to] = [&self.platform, &platform].map(|platform| placement_of(platform, true));
+            (self.drawn, self.platform) =
+                (self.drawn.map(|drawn| to.affine_inverse() * from * drawn), platform);
+        }
+        let to_ground = placement_of(&self.platform, false).affine_inverse();
+        let on_ground = |surface: Surface| Surface {
+            position: to_ground * surface.position,
+            normal: to_ground.basis * surface.normal,
+        };
+        self.surfaces = surfaces.map(|foot| foot.map(|surface| surface.map(on_ground)));
         let (position, collider) = probe.footfall(step?, &read_pose());
         Some((step?, position, collider))
     }
+}
+
+fn can_move(floor: &Gd<Node3D>) -> bool {
+    floor.is_class("AnimatableBody3D") || (floor.is_class("PhysicsBody3D") && !floor.is_class("StaticBody3D"))
+}
+
+fn placement_of(platform: &Option<Gd<Node3D>>, as_drawn: bool) -> Transform3D {
+    let platform = alive(platform).filter(|platform| platform.is_inside_tree());
+    let placement = platform.map(|mut node| {
+        if as_drawn { node.get_global_transform_interpolated() } else { node.get_global_transform() }
+    });
+    placement.filter(|placement| placement.basis.determinant().is_normal()).unwrap_or(Transform3D::IDENTITY)
 }
 
 /// What the rays keep from one tick to the next.
@@ -69,10 +124,16 @@ struct RayCache {
     revision: Option<u32>,
     position_key: Variant,
     normal_key: Variant,
-    /// For each foot, the surface that was under both its ankle and its toe.
+    collider_key: Variant,
+    /// What the ray nearest to the body last hit, and that if it is news.
+    floor: Option<InstanceId>,
+    new_floor: Option<InstanceId>,
+    /// For each foot, the surface that was under both its probes.
     surfaces: [Option<Surface>; 2],
-    /// Over such a surface, the ankle and the toe take turns to check that it goes on.
-    turn: usize,
+    /// Over such a surface, the two take turns to check that it goes on.
+    ticks: usize,
+    /// Where each probe last looked.
+    places: [[Vector3; 2]; 2],
 }
 
 impl RayCache {
@@ -80,8 +141,21 @@ impl RayCache {
         let query = PhysicsRayQueryParameters3D::new_gd();
         let mut above = std::iter::successors(model.get_parent(), |node| node.get_parent());
         let body = above.find_map(|node| node.try_cast::<CollisionObject3D>().ok());
-        let [position_key, normal_key] = ["position", "normal"].map(|key| key.to_variant());
-        Self { query, body, revision: None, position_key, normal_key, surfaces: [None; 2], turn: 0 }
+        let [position_key, normal_key, collider_key] =
+            ["position", "normal", "collider_id"].map(|key| key.to_variant());
+        Self {
+            query,
+            body,
+            revision: None,
+            position_key,
+            normal_key,
+            collider_key,
+            floor: None,
+            new_floor: None,
+            surfaces: [None; 2],
+            ticks: 0,
+            places: [[Vector3::ZERO; 2]; 2],
+        }
     }
 }
 
@@ -108,7 +182,11 @@ struct FootRays<'a> {
 }
 
 impl<'a> FootRays<'a> {
-    fn new(instance: &'a ModelInstance, cache: &'a mut Option<Box<RayCache>>) -> Option<Self> {
+    fn new(
+        instance: &'a ModelInstance,
+        drawn: Option<Transform3D>,
+        cache: &'a mut Option<Box<RayCache>>,
+    ) -> Option<Self> {
         let model = Some(&instance.nodes.model)
             .filter(|model| model.is_instance_valid() && model.is_inside_tree())?;
         let cache = cache.get_or_insert_with(|| RayCache::new(model).into());
@@ -120,7 +198,12 @@ impl<'a> FootRays<'a> {
             }
         }
         let space = world::space_of(model)?;
-        Some(Self { model: instance, cache, space, model_to_world: model.get_global_transform() })
+        Some(Self {
+            model: instance,
+            cache,
+            space,
+            model_to_world: drawn.unwrap_or_else(|| model.get_global_transform()),
+        })
     }
 
     /// `point` is in model space.
@@ -132,33 +215,39 @@ impl<'a> FootRays<'a> {
         world::cast_through_players(&mut self.space, &mut self.cache.query)
     }
 
-    fn surface_under(&mut self, point: Vec3) -> Option<Surface> {
+    fn surface_under(&mut self, point: Vec3, is_nearest: bool) -> Option<Surface> {
         let hit = self.cast(point);
+        if is_nearest {
+            let floor =
+                hit.get(&self.cache.collider_key).and_then(|id| InstanceId::try_from_i64(id.try_to().ok()?));
+            self.cache.new_floor = floor.filter(|&floor| self.cache.floor.replace(floor) != Some(floor));
+        }
         Some(Surface {
             position: hit.get(&self.cache.position_key)?.to(),
             normal: hit.get(&self.cache.normal_key)?.to(),
         })
     }
 
-    /// `feet` has the ankle and the toe of each.
-    fn ground_under(&mut self, feet: [[Vec3; 2]; 2]) -> GroundHits {
-        let to_model =
-            self.model_to_world.basis.determinant().is_normal().then(|| self.model_to_world.affine_inverse());
-        self.cache.turn ^= 1;
-        let (turn, normal_to_model) = (self.cache.turn, self.model_to_world.basis.transposed());
-        let in_model = |surface: Surface| {
-            let normal = (normal_to_model * surface.normal).to_core().try_normalize()?;
-            Some(GroundHit { point: (to_model? * surface.position).to_core(), normal })
-        };
+    fn ground_under(&mut self, feet: [[Vec3; 2]; 2]) -> [[Option<Surface>; 2]; 2] {
+        self.cache.ticks = self.cache.ticks.wrapping_add(1);
+        let (ticks, turn) = (self.cache.ticks, self.cache.ticks % 2);
+        let nearest = usize::from(feet[1][turn].length_squared() < feet[0][turn].length_squared());
         let are_one =
             |a: Option<Surface>, b: Option<Surface>| a.zip(b).is_some_and(|(a, b)| a.goes_on_to(&b));
         [0, 1].map(|foot| {
-            let mut surfaces = [self.surface_under(feet[foot][turn]); 2];
-            if !are_one(self.cache.surfaces[foot], surfaces[turn]) {
-                surfaces[turn ^ 1] = self.surface_under(feet[foot][turn ^ 1]);
+            let (place, known) =
+                (self.model_to_world * feet[foot][turn].to_engine(), self.cache.surfaces[foot]);
+            let is_planted = place.distance_to(self.cache.places[foot][turn]) < SAME_PLACE;
+            if known.is_some() && is_planted && ticks % RECHECK_TICKS != foot {
+                return [known; 2];
+            }
+            let mut surfaces = [self.surface_under(feet[foot][turn], foot == nearest); 2];
+            if !are_one(known, surfaces[turn]) {
+                surfaces[turn ^ 1] = self.surface_under(feet[foot][turn ^ 1], false);
                 self.cache.surfaces[foot] = surfaces[turn].filter(|_| are_one(surfaces[0], surfaces[1]));
             }
-            surfaces.map(|surface| surface.and_then(in_model))
+            self.cache.places[foot][turn] = place;
+            surfaces
         })
     }
 
@@ -171,7 +260,7 @@ impl<'a> FootRays<'a> {
         match hit.get(&self.cache.position_key) {
             Some(position) => (position.to(), collider(&hit)),
             // A foot may come down past a ledge that the body still stands on.
-            None => (self.model_to_world * foot.to_engine(), collider(&self.cast(Vec3::ZERO))),
+            None => (self.model_to_world * foot.to_engine(), collider(&self.cast(Vec3::Y * rig.floor))),
         }
     }
 }

@@ -106,9 +106,9 @@ impl Animated for RefCell<Animator> {
         else {
             return;
         };
-        let contacts = this.places_feet().then(|| this.state.post.foot_contacts());
+        let probes = this.places_feet().then(|| this.state.post.foot_probes());
         let Animator { feet, binding: Some(binding), .. } = &mut *this else { return };
-        if let Some((side, position, collider)) = feet.probe(&model, contacts, || binding.writer.read()) {
+        if let Some((side, position, collider)) = feet.probe(&model, probes, || binding.writer.read()) {
             let mut node = this.node.clone();
             drop(this);
             let _busy = Busy::of(&node);
@@ -195,7 +195,7 @@ impl Animator {
         let around = Surroundings {
             look_target: is_near.then(|| self.gaze.target(model)).flatten(),
             look_limits: self.gaze.limits,
-            ground: self.places_feet().then_some(&self.feet.hits),
+            ground: self.feet.ground(model, self.places_feet()),
         };
         self.state.advance(&model.set, self.input(model), &around, dt, &mut self.events);
         let step = self.events.extract_if(.., |event| matches!(event, AnimEvent::Footstep(_))).last();

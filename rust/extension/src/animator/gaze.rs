@@ -5,6 +5,10 @@ use godot::prelude::*;
 use rust_character_core::animation::post::LookLimits;
 
 use super::instance::ModelInstance;
+use crate::controller::Collider;
+
+/// The eyes are at this share of a character's height.
+const EYE_HEIGHT: f32 = 0.92;
 
 pub struct Gaze {
     pub look_ik: bool,
@@ -33,7 +37,17 @@ impl Gaze {
 
     /// In model space.
     pub fn target(&self, model: &ModelInstance) -> Option<Vec3> {
-        let of_node = || Some(self.node().filter(|node| node.is_inside_tree())?.get_global_position());
+        let of_node = || self.node().filter(|node| node.is_inside_tree()).map(face_of);
         model.to_model(self.look_ik.then(|| self.point.or_else(of_node))??)
     }
+}
+
+/// A character's origin is at its feet. Its collider says how tall it is, crouched too.
+fn face_of(node: Gd<Node3D>) -> Vector3 {
+    let collider = node.is_class("CharacterBody3D").then(|| Collider::find(&node.clone().upcast())).flatten();
+    let eyes = collider.map(|(_, (bounds, _))| Vector3 {
+        y: bounds.position.y + EYE_HEIGHT * bounds.size.y,
+        ..bounds.center()
+    });
+    node.get_global_transform() * eyes.unwrap_or_default()
 }

@@ -82,7 +82,7 @@ pub struct RustCharacterAnimator {
     always_run_tree: PhantomVar<bool>,
 
     #[export_group(name = "Inverse Kinematics")]
-    /// Puts the feet on stairs and slopes, and lowers the hips so that both reach. It casts up to four rays a tick.
+    /// Keeps the feet planted through starts, stops and turns, and puts them on stairs and slopes. It casts up to four rays a tick.
     #[export]
     #[var(get, set)]
     foot_ik: PhantomVar<bool>,
@@ -90,7 +90,7 @@ pub struct RustCharacterAnimator {
     #[export]
     #[var(get, set)]
     look_ik: PhantomVar<bool>,
-    /// The node to look at while `look_ik` is on.
+    /// The node to look at while `look_ik` is on. A CharacterBody3D is looked at in the face.
     #[export]
     #[var(get, set)]
     look_target: PhantomVar<Option<Gd<Node3D>>>,

@@ -18,6 +18,8 @@ use crate::world;
 
 /// A cast ignores what it starts in. It then starts again with the sphere cut to this share.
 const SQUEEZED_SHARE: f32 = 0.45;
+/// A point is on a line if the way through it is longer by no more than these metres.
+const ON_LINE: f32 = 1e-5;
 
 pub struct CameraArm {
     spring: Gd<SpringArm3D>,
@@ -36,6 +38,8 @@ pub struct CameraArm {
     mount: Option<Mount>,
     /// The physics frame in which the spheres were last resized.
     sized_in: u64,
+    /// The ends of the last stretch that this probe found the full sphere to be free along.
+    clear: Option<[Vec3; 2]>,
 }
 
 impl CameraArm {
@@ -57,6 +61,7 @@ impl CameraArm {
             room: Room::open(),
             mount: None,
             sized_in: 0,
+            clear: None,
         }
     }
 
@@ -105,7 +110,7 @@ impl CameraArm {
 
     /// Asks the level how much room there is. With physics on its own thread, that works only in a tick.
     pub fn probe(&mut self, mount: &Mount, orbit: Orbit, settings: &CameraSettings, dt: f32) {
-        self.space = world::space_of(&self.spring);
+        (self.space, self.clear) = (world::space_of(&self.spring), None);
         self.room = self.room.clone().probe(self, mount, orbit, settings, dt);
     }
 
@@ -130,10 +135,16 @@ impl Scenery for CameraArm {
             return 1.0;
         }
         self.spring.set_length(arm.length());
-        let is_squeezed = self.overlaps(start);
+        let is_on =
+            |[from, to]: [Vec3; 2]| from.distance(start) + start.distance(to) <= from.distance(to) + ON_LINE;
+        let is_squeezed = !self.clear.is_some_and(is_on) && self.overlaps(start);
         self.spring.set_shape(&self.spheres[usize::from(is_squeezed)]);
         self.spring.notify(Node3DNotification::INTERNAL_PHYSICS_PROCESS);
-        (self.spring.get_hit_length() / arm.length()).clamp(0.0, 1.0)
+        let share = (self.spring.get_hit_length() / arm.length()).clamp(0.0, 1.0);
+        if share == 1.0 && !is_squeezed {
+            self.clear = Some([start, start + arm]);
+        }
+        share
     }
 
     fn overlaps(&mut self, at: Vec3) -> bool {

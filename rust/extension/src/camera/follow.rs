@@ -11,7 +11,7 @@ use rust_character_core::settings::camera::CameraMode;
 use super::RustCharacterCamera;
 use super::arm::CameraArm;
 use super::first_person::FirstPersonCulling;
-use super::target::{CameraTarget, Followed};
+use super::target::CameraTarget;
 use crate::busy;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
@@ -79,12 +79,18 @@ impl RustCharacterCamera {
         }
         let target = self.followed_node()?;
         // The character may reset its interpolation, which notifies this node.
+        let known = self
+            .controller
+            .take()
+            .filter(|known| known.instance_id_unchecked() == target.instance_id_unchecked());
+        let mut controller = known.or_else(|| target.clone().try_dynify().ok());
         let let_go = busy::let_go(self);
-        let mut subject = match target.clone().try_dynify::<dyn Followed>() {
-            Ok(mut controller) => controller.dyn_bind_mut().camera_target(),
-            Err(other) => CameraTarget::of_other(&other),
+        let mut subject = match &mut controller {
+            Some(controller) => controller.dyn_bind_mut().camera_target(),
+            None => CameraTarget::of_other(&target),
         };
         drop(let_go);
+        self.controller = controller;
         subject.is_script_steered = !subject.takes_input && self.always_look;
         (subject.is_player, subject.takes_input) =
             (subject.is_player || self.always_look, subject.takes_input || self.always_look);

@@ -119,6 +119,8 @@ with_camera_settings!(class_with_settings {
         controls: Controls,
         culling: Option<FirstPersonCulling>,
         last: Option<LastFrame>,
+        /// The target as a controller. Finding that out is slow.
+        controller: Option<DynGd<Node3D, dyn Followed>>,
         sighting: Sighting,
         /// It has made its camera the current one.
         has_view: bool,

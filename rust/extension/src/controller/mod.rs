@@ -23,6 +23,7 @@ use rust_character_core::with_movement_settings;
 use self::ability::ScriptedAbility;
 use self::animation::AnimationLink;
 pub use self::api::{ControlOverride, Relocations};
+pub use self::body::Collider;
 use self::body::KinematicBody;
 pub use self::body::Trace;
 use self::events::EventQueue;

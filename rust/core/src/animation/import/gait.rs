@@ -32,6 +32,8 @@ const STATED_SPEED_TOLERANCE: f32 = 2.0;
 const EVEN_ENOUGH: f32 = 0.015;
 /// The right foot comes down within this share of a cycle from half a cycle after the left.
 const MAX_LIMP: f32 = 0.2;
+/// A foot is down for at least this share of a cycle.
+const SHORTEST_CONTACT: f32 = 0.12;
 
 /// Speeds at a like pace grow with the root of the leg's length.
 pub fn usual_speed(leg_length: f32, pace: Pace) -> f32 {
@@ -187,6 +189,7 @@ impl MeasuredGait {
             stride: self.velocity * self.clip.time_of(1) * self.timing.iter().sum::<f32>() / cycles as f32,
             speed: self.velocity.length(),
             touchdown: Vec2::new(left_down, left_down + step),
+            duty: Vec2::from(duty).max(Vec2::splat(SHORTEST_CONTACT)),
         };
         let mut segment = Segment::cycle(self.source, &self.clip, &self.even_frames(first), cycles);
         if self.shows_travel && !self.is_corrected {

@@ -2,24 +2,32 @@
 //! hands, and last a flinch.
 
 mod arm;
+mod carriage;
 mod feet;
+mod foot_lock;
+mod foothold;
+mod footwork;
+mod ground;
 mod hands;
 mod look;
+mod placement;
 mod two_bone;
 
 use std::f32::consts::E;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 
+use self::carriage::Carriage;
 use self::feet::FootIk;
-pub use self::feet::{GroundHit, GroundHits};
+pub use self::ground::{Ground, GroundHit, GroundHits};
 pub use self::hands::{Grip, HandIk};
 use self::look::Look;
 pub use self::look::LookLimits;
 pub(super) use self::two_bone::LegIk;
 use self::two_bone::bend_spine;
 use super::math::{ease, move_toward};
-use super::rig::{Pose, Rig};
+use super::rig::{Pose, Rig, Side};
+use super::spring::Spring;
 
 /// Radians of lean for each metre per second squared of turning, and the most and the least that it shows.
 const LEAN_PER_ACCELERATION: f32 = 0.015;
@@ -35,32 +43,51 @@ const SQUAT_SECONDS: f32 = 0.2;
 /// A flinch bends the spine by this many radians after `1 / FLINCH_SHARPNESS` seconds, and then eases back.
 const FLINCH_ANGLE: f32 = 0.4;
 const FLINCH_SHARPNESS: f32 = 14.0;
-const FLINCH_OVER: f32 = 1e-3;
+/// The most that the chest, and the head on top of that, are ahead of the hips in a turn, in radians.
+const CHEST_LEAD: f32 = 0.85;
+const HEAD_LEAD: f32 = 0.55;
 
-/// What the clips are doing, as far as the post-process cares.
+/// What the body and the clips are doing, as far as the post-process cares.
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct PostInput {
     pub is_alive: bool,
     pub is_on_ground: bool,
+    pub is_landing: bool,
     pub squats: bool,
-    /// The weight of the gaits on the legs, and the weight that actions leave to the arms.
+    /// The weight of the gaits on the legs, and the weights that actions leave to the legs and the arms.
     pub striding: f32,
+    pub free_legs: f32,
     pub free_arms: f32,
+    pub holds_item: bool,
     pub hands_are_busy: bool,
     /// How far the gait turns the hips to the left, in radians.
     pub twist: f32,
     /// Over the ground, in model space.
-    pub speed: f32,
+    pub velocity: Vec3,
+    /// The speed over that of the fastest gait in its direction.
+    pub overspeed: f32,
     /// Towards the character's left, in metres per second squared.
     pub turning: f32,
+    /// None while no gait moves the feet.
+    pub stride: Option<Stride>,
+}
+
+/// Where the feet are in a gait, by the contacts that were found when its clips were baked.
+#[derive(Debug, Clone, Copy)]
+pub(in crate::animation) struct Stride {
+    /// In seconds, for each foot that is in its swing.
+    pub until_landing: [Option<f32>; 2],
+    /// How far the body travels over a planted foot, in model space.
+    pub stance_length: f32,
 }
 
 /// What the character looks at and stands on, in model space.
 #[derive(Default)]
-pub struct Surroundings<'a> {
+pub struct Surroundings {
     pub look_target: Option<Vec3>,
     pub look_limits: LookLimits,
-    /// What lies under each of `PostProcess::foot_contacts`. None turns foot IK off.
-    pub ground: Option<&'a GroundHits>,
+    /// None turns foot IK off.
+    pub ground: Option<Ground>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -69,29 +96,47 @@ pub struct PostProcess {
     twist: f32,
     lean: f32,
     squat: f32,
+    carriage: Carriage,
     feet: FootIk,
     look: Look,
-    /// The way the top of the spine is pushed, with the angle as its length, and how fast that changes.
-    flinch: Vec3,
-    flinch_rate: Vec3,
+    /// The way the top of the spine is pushed, with the angle as its length.
+    flinch: Spring,
 }
 
 impl PostProcess {
     /// `towards_attacker` is in model space.
     pub(super) fn flinch(&mut self, towards_attacker: Vec3) {
-        self.flinch_rate =
+        self.flinch.rate =
             -towards_attacker.with_y(0.0).normalize_or_zero() * FLINCH_ANGLE * FLINCH_SHARPNESS * E;
     }
 
-    /// The ankle and toe of each foot in the last pose, before foot IK, in model space.
-    pub fn foot_contacts(&self) -> [[Vec3; 2]; 2] {
-        self.feet.contacts
+    /// Where foot IK wants to know the ground, in model space.
+    pub fn foot_probes(&self) -> [[Vec3; 2]; 2] {
+        self.feet.probes()
+    }
+
+    /// Forgets where the feet were, as after a teleport or a load.
+    pub fn let_go(&mut self) {
+        (self.feet, self.carriage) = Default::default();
+    }
+
+    pub(super) fn leading_foot(&self, rig: &Rig, velocity: Vec3) -> Option<Side> {
+        self.feet.footwork.leading_foot(rig, velocity)
+    }
+
+    pub(super) fn gait_velocity(&self, velocity: Vec2) -> Vec2 {
+        self.carriage.gait_velocity(velocity)
+    }
+
+    pub(super) fn stride_scale(&self) -> f32 {
+        self.carriage.stride_scale()
     }
 
     /// Whether `apply` has nothing to do.
     pub(super) fn is_idle(&self) -> bool {
         [self.twist, self.lean, self.squat] == [0.0; 3]
-            && self.flinch == Vec3::ZERO
+            && self.flinch.is_zero()
+            && self.carriage.is_idle()
             && self.feet.is_idle()
             && self.look.is_idle()
             && self.hands.is_idle()
@@ -104,43 +149,49 @@ impl PostProcess {
         let is_upright = self.lean.abs().max(lean.abs()) < LEAST_LEAN;
         self.lean = if is_upright { 0.0 } else { ease(self.lean, lean, LEAN_SHARPNESS, dt) };
         self.squat = move_toward(self.squat, (input.squats && input.is_on_ground).into(), dt / SQUAT_SECONDS);
-        let ground = around.ground.map(|hits| if input.is_on_ground { hits } else { &[[None; 2]; 2] });
-        self.feet.advance(rig, ground, input.speed, dt);
+        let ground = around.ground.and_then(|ground| ground.checked(rig, input.velocity, dt));
+        if around.ground.is_some() && ground.is_none() {
+            self.let_go();
+        }
+        self.carriage.advance(rig, input, ground.as_ref().filter(|_| rig.can_step()), dt);
+        self.feet.advance(rig, input, ground.as_ref(), dt);
         self.look.advance(rig, around.look_target.filter(|_| input.is_alive), around.look_limits, dt);
         self.hands.advance(rig, input.is_alive, input.free_arms, input.hands_are_busy, dt);
-        self.spring_back(dt);
-    }
-
-    /// One exact step of a critically damped spring.
-    fn spring_back(&mut self, dt: f32) {
-        if self.flinch.length() + self.flinch_rate.length() < FLINCH_OVER {
-            (self.flinch, self.flinch_rate) = (Vec3::ZERO, Vec3::ZERO);
-            return;
-        }
-        let (push, decay) =
-            (self.flinch_rate + self.flinch * FLINCH_SHARPNESS, (-FLINCH_SHARPNESS * dt).exp());
-        self.flinch = (self.flinch + push * dt) * decay;
-        self.flinch_rate = (self.flinch_rate - push * FLINCH_SHARPNESS * dt) * decay;
+        self.flinch.follow(Vec3::ZERO, FLINCH_SHARPNESS, dt);
     }
 
     pub(super) fn apply(&mut self, rig: &Rig, pose: &mut Pose) {
         if self.is_idle() {
             return;
         }
-        if self.twist != 0.0 || self.lean != 0.0 {
-            let turn = Quat::from_scaled_axis(Vec3::Y.cross(rig.left()) * self.lean)
-                * Quat::from_rotation_y(self.twist);
-            rig.body_roots(pose.skeleton).for_each(|root| pose.turn_about(root, rig.centre, turn));
-            bend_spine(&rig.spine, pose, Vec3::NEG_Y * self.twist);
+        let turn_body = |pose: &mut Pose, pivot: Vec3, turn: Quat| {
+            rig.body_roots(pose.skeleton).for_each(|root| pose.turn_about(root, pivot, turn));
+        };
+        let (yaw, trail) = (self.twist + self.carriage.trail(), self.carriage.trail());
+        if yaw != 0.0 {
+            // The node turns about its origin, wherever the hips are.
+            turn_body(pose, Vec3::ZERO, Quat::from_rotation_y(yaw));
+            // The chest and the head lead a turn.
+            let leads = [CHEST_LEAD, HEAD_LEAD].map(|most| most * (trail / (CHEST_LEAD + HEAD_LEAD)).tanh());
+            bend_spine(&rig.spine, pose, Vec3::NEG_Y * (self.twist + leads[0]));
+            bend_spine(rig.head.as_slice(), pose, Vec3::NEG_Y * leads[1]);
         }
-        bend_spine(&rig.spine, pose, rig.left() * SQUAT_BOW * self.squat);
-        self.feet.apply(rig, pose, SQUAT_DEPTH * rig.leg_length * self.squat);
+        let drop = SQUAT_DEPTH * rig.leg_length * self.squat + self.carriage.give();
+        let bends_legs = !self.feet.is_idle() || !self.carriage.is_idle() || drop != 0.0;
+        let placements = bends_legs.then(|| self.feet.plan(rig, pose, &self.carriage)).flatten();
+        let lean = Vec3::Y.cross(rig.left() * self.lean + self.carriage.lean());
+        if lean != Vec3::ZERO {
+            turn_body(pose, rig.centre, Quat::from_scaled_axis(lean));
+        }
+        let bow = SQUAT_BOW * (self.squat + self.carriage.give() / SQUAT_DEPTH / rig.leg_length);
+        bend_spine(&rig.spine, pose, rig.left() * bow);
+        placements.into_iter().for_each(|placements| self.feet.apply(rig, pose, placements, drop));
         self.look.apply(rig, pose);
         self.hands.aim(rig, pose);
         bend_spine(
             if rig.spine.is_empty() { rig.hips.as_slice() } else { &rig.spine },
             pose,
-            Vec3::Y.cross(self.flinch),
+            Vec3::Y.cross(self.flinch.value),
         );
         self.hands.place_item(rig, pose);
     }

@@ -78,6 +78,15 @@ impl Leg {
     }
 }
 
+/// A foot that stands.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sole {
+    /// Of the ankle and the toe, in model space.
+    pub heights: [f32; 2],
+    /// The character's left, in the foot's own space. Unlike the way that the foot points, it stays level as the foot rolls.
+    pub across: Vec3,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Rig {
     pub hips: Option<usize>,
@@ -101,6 +110,7 @@ pub struct Rig {
     pub leg_length: f32,
     /// Above the ground, when standing.
     pub ankle_height: f32,
+    pub soles: [Sole; 2],
     /// False for one that carries its head ahead of its hips, as on all fours.
     pub is_upright: bool,
 }
@@ -162,6 +172,13 @@ impl Rig {
         self.floor = if lowest < -self.leg_length / 2.0 { lowest } else { 0.0 };
         let ankle = self.legs.first().map(|leg| leg.contacts(|joint| placed[joint])[0]);
         self.ankle_height = ankle.map_or(0.0, |ankle| ankle.y - self.floor);
+        let heights = self.legs.iter().map(|leg| leg.contacts(|joint| placed[joint]).map(|point| point.y));
+        // One heel may be raised.
+        let heights = heights.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default();
+        let left = self.left();
+        for (sole, leg) in self.soles.iter_mut().zip(&self.legs) {
+            *sole = Sole { heights, across: placed[leg.foot].rotation.inverse() * left };
+        }
         self.centre = self.hips.map_or(Vec3::ZERO, |hips| placed[hips].position).with_y(self.floor);
         self.gaze = self.head.map_or(Vec3::Z, |head| self.gaze_of(standing, head));
         let trunk =
@@ -222,6 +239,13 @@ impl Rig {
             (standing.skeleton.rest_pose().place(head).rotation, standing.place(head).rotation);
         let ahead = if at_rest.angle_between(at_ease) < NEUTRAL_HEAD { at_rest } else { at_ease };
         ahead.inverse() * self.forward()
+    }
+
+    /// Whether it stands on two legs that bend.
+    pub fn can_step(&self) -> bool {
+        self.is_upright
+            && self.legs.len() == 2
+            && self.legs.iter().all(|leg| leg.knee.is_some_and(|knee| knee != leg.foot))
     }
 
     pub fn forward(&self) -> Vec3 {

@@ -133,6 +133,15 @@ impl Pose<'_> {
         self.skeleton.place(joint, |joint| self.locals[joint])
     }
 
+    /// As `place`, and quicker if the joint is a child of one that is placed already.
+    pub fn place_after(&self, joint: usize, (known, placed): (usize, Trs)) -> Trs {
+        if self.skeleton.joints[joint].parent == Some(known) {
+            placed * self.locals[joint]
+        } else {
+            self.place(joint)
+        }
+    }
+
     /// Every joint, in the space in which the model is at `root`.
     pub fn place_all(&self, root: Trs) -> Vec<Trs> {
         let mut placed: Vec<Trs> = Vec::with_capacity(self.locals.len());
@@ -151,6 +160,12 @@ impl Pose<'_> {
         let parent = self.skeleton.place_parent(joint, |joint| self.locals[joint]).rotation;
         let local = &mut self.locals[joint].rotation;
         *local = (parent.inverse() * turn * parent * *local).normalize();
+    }
+
+    /// As `turn`, for a joint whose rotation in model space is known to be `placed`.
+    pub fn turn_placed(&mut self, joint: usize, placed: Quat, turn: Quat) {
+        let local = &mut self.locals[joint].rotation;
+        *local = (*local * placed.inverse() * turn * placed).normalize();
     }
 
     pub fn shift(&mut self, joint: usize, offset: Vec3) {

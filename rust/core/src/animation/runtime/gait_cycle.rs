@@ -5,8 +5,10 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::stance::{Column, Gait, PACES, Stance};
-use crate::animation::math::{bearing, ease, move_toward, ramp, wrap_angle};
+use crate::animation::math::{bearing, move_toward, ramp, wrap_angle};
+use crate::animation::post::Stride;
 use crate::animation::rig::Side;
+use crate::animation::spring::Spring;
 
 /// Below this share of the slowest gait's speed, the character stands.
 const STANDING_STILL: f32 = 0.01;
@@ -22,10 +24,12 @@ const PURE_DIRECTION: f32 = 0.05;
 const WIDEST_BLEND: f32 = 1.75;
 /// A direction must be this many radians nearer to the other such gait to take over from the one that plays.
 const STICKINESS: f32 = 0.3;
+/// A stride is against a travel that is this many radians from it.
+const REVERSED: f32 = 2.3;
 /// The most that a blend may change in a second.
 const EFFORT_RATE: f32 = 6.0;
 const COLUMN_RATE: f32 = 5.0;
-const TWIST_SHARPNESS: f32 = 10.0;
+const TWIST_SHARPNESS: f32 = 16.0;
 const MAX_TWIST: f32 = 1.75;
 const MAX_CYCLES_PER_SECOND: f32 = 6.0;
 /// While opposed gaits fade over, their strides cancel. The stride counts as at least this share of theirs.
@@ -48,9 +52,11 @@ pub struct GaitCycle {
     /// Which of the stance's columns plays, or which two.
     pub column: f32,
     /// How far the hips turn to the left to point the stride along the travel, in radians.
-    pub twist: f32,
+    pub twist: Spring,
     /// In cycles per second.
     pub rate: f32,
+    /// The share by which the post-process makes the stride longer than the clips'.
+    pub stretch: f32,
     left_is_next: bool,
 }
 
@@ -94,6 +100,40 @@ impl GaitCycle {
         }
     }
 
+    /// From a standstill, starts with this foot's swing.
+    pub fn lead_with(&mut self, foot: Side) {
+        self.left_is_next = foot == Side::Left;
+        self.phase = if self.left_is_next { 0.5 } else { 0.0 };
+    }
+
+    /// Whether `velocity` goes against the stride that plays.
+    pub fn is_reversed(&self, stance: &Stance, velocity: Vec2) -> bool {
+        let stride = || bearing(self.blend(stance, |gait| gait.stride)) + self.twist.value.y;
+        self.effort > 0.0
+            && velocity != Vec2::ZERO
+            && wrap_angle(bearing(velocity) - stride()).abs() > REVERSED
+    }
+
+    /// The speed of the fastest gait in its direction.
+    pub fn top_speed(&self, stance: &Stance) -> Option<f32> {
+        (!stance.columns.is_empty())
+            .then(|| self.across_columns(stance, |column| column.gaits[PACES - 1].speed))
+    }
+
+    /// None at a standstill.
+    pub(in crate::animation) fn stride(&self, stance: &Stance) -> Option<Stride> {
+        (self.rate > 0.0).then(|| {
+            let duty = self.blend(stance, |gait| gait.duty);
+            let since_down = (self.phase - self.blend(stance, |gait| gait.touchdown)).rem_euclid(Vec2::ONE);
+            Stride {
+                until_landing: [0, 1].map(|foot| {
+                    (since_down[foot] > duty[foot]).then(|| (1.0 - since_down[foot]) / self.rate)
+                }),
+                stance_length: self.blend(stance, |gait| gait.duty * gait.stride.length()).x * self.moving(),
+            }
+        })
+    }
+
     /// Takes up another stance's grid, keeping the phase.
     pub fn enter(&mut self, stance: &Stance, velocity: Vec2) {
         self.column = 0.0;
@@ -118,18 +158,19 @@ impl GaitCycle {
         let midway = self.phase + self.rate * dt / 2.0;
         let ratio = self.across_columns(stance, |column| column.stride_ratio(self.effort, midway));
         let length = stride.length().max(least) * ratio * self.effort.max(wanted).min(1.0);
-        self.rate = (speed / length.max(f32::EPSILON)).min(MAX_CYCLES_PER_SECOND);
+        self.rate = (speed / (length * (1.0 + self.stretch)).max(f32::EPSILON)).min(MAX_CYCLES_PER_SECOND);
         let twist =
             if stride.length() < least { 0.0 } else { wrap_angle(bearing(velocity) - bearing(stride)) };
-        self.twist = ease(self.twist, twist.clamp(-MAX_TWIST, MAX_TWIST), TWIST_SHARPNESS, dt);
+        self.twist.follow_one(twist.clamp(-MAX_TWIST, MAX_TWIST), TWIST_SHARPNESS, dt);
         self.step(self.blend(stance, |gait| gait.touchdown), self.rate * dt)
     }
 
     fn come_to_rest(&mut self, dt: f32) {
         self.rate = 0.0;
         self.effort = move_toward(self.effort, 0.0, EFFORT_RATE * self.effort.max(1.0) * dt);
+        self.twist.follow_one(0.0, TWIST_SHARPNESS, dt);
         if self.effort == 0.0 {
-            *self = Self { column: self.column, ..Self::default() };
+            *self = Self { column: self.column, twist: self.twist, ..Self::default() };
         }
     }
 
@@ -150,10 +191,13 @@ impl GaitCycle {
             ramp(direction, from + PURE_DIRECTION, to - PURE_DIRECTION)
         } else {
             let pace = self.grid_position().y.round() as usize;
-            let off =
-                |column| wrap_angle(direction - bearing(stance.column(column).gaits[pace].stride)).abs();
-            // From a standstill, the gait that is nearer to forward is favoured.
-            let favours_next = if self.effort == 0.0 {
+            let twist = |column| wrap_angle(direction - bearing(stance.column(column).gaits[pace].stride));
+            let off = |column| twist(column).abs();
+            let favours_next = if self.twist.value.y.abs() > MAX_TWIST / 2.0 {
+                // In a reversal the hips stay as they are turned, and the gait changes instead.
+                (twist(before + 1) - self.twist.value.y).abs() < (twist(before) - self.twist.value.y).abs()
+            } else if self.effort == 0.0 {
+                // From a standstill, the gait that is nearer to forward is favoured.
                 to.cos() > from.cos()
             } else {
                 self.column.round() as usize % count != before

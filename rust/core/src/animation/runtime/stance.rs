@@ -21,6 +21,8 @@ pub struct Gait {
     pub speed: f32,
     /// The phases at which the left and the right foot come down.
     pub touchdown: Vec2,
+    /// The share of the cycle for which each stays down.
+    pub duty: Vec2,
 }
 
 /// The gaits for one direction of travel, slowest first. A pace with no clip of its own repeats another.

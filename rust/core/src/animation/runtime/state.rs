@@ -76,6 +76,13 @@ impl AnimState {
             self.begin_cut(false);
             self.locomotion.change_stance(set, input.stance, input.velocity);
         }
+        // Blending round to the opposite gait would cross the legs, so it sets off afresh, as from a stop.
+        let gait_velocity = self.post.gait_velocity(input.velocity);
+        let is_walking = around.ground.is_some() && self.state() == MotionState::Move;
+        if is_walking && self.locomotion.gait.is_reversed(&set.stances[input.stance], gait_velocity) {
+            self.begin_cut(false);
+            self.locomotion.gait.effort = 0.0;
+        }
         self.finish_cut(set);
         self.has_advanced = true;
         self.inertializer.advance(dt);
@@ -91,7 +98,14 @@ impl AnimState {
             );
         });
         let [free_legs, free_arms] = self.layers.free_limbs();
-        let (step, leader, span) = self.locomotion.advance(set, input.velocity, dt);
+        let velocity = set.rig.facing_to_model() * Vec3::new(input.velocity.x, 0.0, input.velocity.y);
+        if let Some(foot) =
+            (self.locomotion.gait.effort == 0.0).then(|| self.post.leading_foot(&set.rig, velocity)).flatten()
+        {
+            self.locomotion.gait.lead_with(foot);
+        }
+        self.locomotion.gait.stretch = self.post.stride_scale() - 1.0;
+        let (step, leader, span) = self.locomotion.advance(set, gait_velocity, dt);
         if free_legs > 0.5 || state != MotionState::Move {
             let clip = set.clip(leader);
             events.extend(step.map(AnimEvent::Footstep));
@@ -102,16 +116,25 @@ impl AnimState {
 
         self.out_of_stride =
             move_toward(self.out_of_stride, (state != MotionState::Move).into(), dt / state.blend_time());
-        let gait = &self.locomotion.gait;
+        let (gait, stance, places_feet) =
+            (&self.locomotion.gait, &set.stances[input.stance], around.ground.is_some());
         let post = PostInput {
             is_alive: state != MotionState::Death,
             is_on_ground: matches!(state, MotionState::Move | MotionState::Land),
-            squats: set.stances[input.stance].squats[usize::from(gait.rate > 0.0)],
+            is_landing: state == MotionState::Land,
+            squats: stance.squats[usize::from(gait.rate > 0.0)],
             striding: (1.0 - self.out_of_stride) * free_legs,
+            free_legs,
             free_arms,
+            holds_item: self.post.hands.is_posing(),
             hands_are_busy: self.gesture_frees_hands && self.layers.is_playing(Slot::Gesture),
-            twist: gait.twist,
-            speed: input.velocity.length(),
+            twist: gait.twist.value.y,
+            velocity,
+            overspeed: places_feet
+                .then(|| gait.top_speed(stance))
+                .flatten()
+                .map_or(0.0, |top| velocity.length() / top),
+            stride: (places_feet && state == MotionState::Move).then(|| gait.stride(stance)).flatten(),
             turning: input.turning,
         };
         self.post.advance(&set.rig, &post, around, dt);
@@ -307,6 +330,7 @@ impl AnimState {
         (locomotion.state, locomotion.time) = (state, seconds.into());
         (locomotion.state, locomotion.time) = locomotion.successor(set).unwrap_or((state, locomotion.time));
         self.layers.clear(&[Slot::Action, Slot::Hit]);
+        self.post.let_go();
         (self.locomotion, self.out_of_stride) = (locomotion, (locomotion.state != MotionState::Move).into());
         (self.inertializer, self.before_cut, self.has_advanced) = Default::default();
     }

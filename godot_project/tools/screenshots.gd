@@ -10,6 +10,7 @@ const CAMERA_OFFSET := Vector3(-1.15, 1.05, 2.7)
 const LOOK_OFFSET := Vector3(0.45, 1.12, 0.0)
 
 const STAIRS_FROM := Vector3(-4.5, 0.0, -0.6)
+const ANIMATION_EYE := Vector3(-3.3, 0.5, 1.0)
 const STAIRS_EYE := Vector3(-8.8, 2.1, -0.9)
 const STAIRS_LOOK := Vector3(-4.5, 1.35, -3.5)
 const OVERLAY_FRAMES := 140
@@ -142,6 +143,8 @@ func _go(from: Vector3, direction: Vector3, sprints: bool, frames: int) -> void:
 func _film(seconds: float) -> void:
 	for frame in roundi(seconds * Engine.physics_ticks_per_second / ANIMATION_STRIDE):
 		await _skip(ANIMATION_STRIDE - 1)
+		var focus := _player.global_position + Vector3.UP
+		_camera.look_at_from_position(focus + ANIMATION_EYE, focus)
 		var picture := await _picture(1)
 		picture.resize(ANIMATION_SIZE.x, ANIMATION_SIZE.y, Image.INTERPOLATE_LANCZOS)
 		var file := _folders[1].path_join("%04d.rgb" % _frames_saved)

@@ -63,6 +63,29 @@ func test_a_finding_is_shown_corrected_and_saved_as_a_profile() -> void:
 	check_equal(FileAccess.get_file_as_string("res://corrected.ron"), profile.text, "the file")
 
 
+func test_scrubbing_an_action_poses_the_model_and_saves_nothing() -> void:
+	var player := await make_character(add_model())
+	level.set_editable_instance(player.get_node("Model"), true)
+	player.actions = [load("res://addons/rust_character/actions/combo_1.tres")]
+	var skeleton: Skeleton3D = player.find_children("*", "Skeleton3D")[0]
+	var hand: BoneAttachment3D = skeleton.find_children("*", "BoneAttachment3D")[0]
+	var socket := add(BoneAttachment3D.new(), skeleton)
+	socket.bone_name = hand.bone_name
+	EditorInterface.edit_resource(player.actions[0])
+	await settle()
+	var before := [save(), hand.position]
+	var timeline: Control = controls("RustCharacterTimeline", EditorInterface.get_inspector())[0]
+	var click := InputEventMouseMotion.new()
+	click.button_mask = MOUSE_BUTTON_MASK_LEFT
+	click.position = timeline.get_global_rect().position + timeline.size * Vector2(0.2, 0.5)
+	timeline.get_viewport().push_input(click)
+	await settle()
+	check(hand.position.distance_to(before[1]) > 0.3, "the sword is raised")
+	check_equal(save(), before[0], "the scene")
+	await select(player)
+	check(hand.position.is_equal_approx(before[1]), "the pose goes with the timeline")
+
+
 func _editor_of(property: String) -> EditorProperty:
 	for editor: EditorProperty in controls("EditorProperty", EditorInterface.get_inspector()):
 		if editor.get_edited_property() == property:

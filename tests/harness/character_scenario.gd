@@ -56,13 +56,6 @@ func watch(body: CharacterBody3D) -> Trace:
 	return trace
 
 
-## Collects the arguments of each emission.
-func record(source: Signal) -> Array:
-	var emissions := []
-	source.connect(func(...arguments: Array) -> void: emissions.append(arguments))
-	return emissions
-
-
 func tap(action: StringName, seconds := 0.05) -> void:
 	Input.action_press(action)
 	await wait(seconds)

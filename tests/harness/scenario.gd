@@ -41,6 +41,13 @@ func check_one_warning(words: Array[String]) -> void:
 	warnings.clear()
 
 
+## Collects the arguments of each emission.
+func record(source: Signal) -> Array:
+	var emissions := []
+	source.connect(func(...arguments: Array) -> void: emissions.append(arguments))
+	return emissions
+
+
 func frames(count: int) -> void:
 	for frame in count:
 		await frame_drawn

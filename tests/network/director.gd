@@ -24,7 +24,7 @@ var _failed := 0
 func _ready() -> void:
 	_cast.order(SERVER, &"host")
 	_cast.run()
-	var acts: Array[Callable] = [_join_late, _play, _rest, _overrule, _flood, _leave]
+	var acts: Array[Callable] = [_join_late, _play, _rest, _overrule, _share_layers, _flood, _leave]
 	for act in acts:
 		if _failed == 0:
 			act.call()
@@ -40,10 +40,13 @@ func _join_late() -> void:
 		_cast.run(40)
 		_cast.order(FIRST, &"hold", &"move_left", false)
 		_cast.order(FIRST, &"hold", &"crouch", true)
+		_cast.order(FIRST, &"tell_animator", _ids[FIRST], &"play_layer", [&"torch", &"torch_hold"])
 		_cast.run(40)
-	var sees_crouch := func() -> bool: return _seen(SECOND, FIRST).get("state") == &"crouch_idle"
+	var sees_crouch := func() -> bool:
+		var seen := _seen(SECOND, FIRST)
+		return seen.get("state") == &"crouch_idle" and seen.layer == &"torch_hold"
 	has_joined = has_joined and _join(SECOND) and _cast.run_until(sees_crouch)
-	_report("joining", has_joined, "a late client found the first one crouched")
+	_report("joining", has_joined, "a late client found the first one crouched, with its torch")
 	if has_joined:
 		var has_views := CLIENTS.all(func(peer: int) -> bool: return _seen(peer, peer).has_view)
 		_report("cameras", has_views, "each client looks through its own character's")
@@ -129,6 +132,17 @@ func _overrule() -> void:
 		var shows := func(peer: int) -> bool: return _seen(peer, FIRST).shown_state == change[1]
 		var is_shown := _cast.run_until(func() -> bool: return CLIENTS.all(shows))
 		_report(change[0], is_shown, "called on the server, it showed on both clients")
+
+
+func _share_layers() -> void:
+	for change: Array in [[SERVER, &"block"], [FIRST, &"sit"], [SERVER, &""]]:
+		var order := (
+			[&"play_layer", [&"torch", change[1]]] if change[1] else [&"stop_layer", [&"torch"]]
+		)
+		_cast.order(change[0], &"tell_animator", _ids[FIRST], order[0], order[1])
+		var shows := func(peer: int) -> bool: return _seen(peer, FIRST).layer == change[1]
+		var is_shown := _cast.run_until(func() -> bool: return _ids.keys().all(shows))
+		_report(order[0], is_shown, "called on peer %d, it showed on all three" % change[0])
 
 
 func _flood() -> void:

@@ -76,16 +76,21 @@ func tell(id: int, method: StringName, arguments := []) -> void:
 	_player(id).callv(method, arguments)
 
 
+func tell_animator(id: int, method: StringName, arguments: Array) -> void:
+	_player(id).get_node("Animator").callv(method, arguments)
+
+
 ## Sends every character far too many well-formed commands to sprint along X, and some rubbish.
 func flood() -> void:
 	for id in _seen:
 		var network := _player(id).get_node("Network")
 		for packet in FLOOD_PACKETS:
-			var one_run := PackedByteArray([1, 127, 0, 0, 0, 0, 0, 1, 0, 64])
+			var one_run := PackedByteArray([1, 127, 0, 0, 0, 0, 0, 1, 0, 0, 64])
 			network.rpc_id(1, &"_take_commands", _varint(_forged_number) + one_run)
 			_forged_number += 64
 		for rubbish: Variant in [PackedByteArray([255, 255, 255]), "text", self]:
 			network.rpc_id(1, &"_take_commands", rubbish)
+			network.rpc_id(1, &"_take_overlay", rubbish)
 
 
 ## Poses as the server, and tells a client that its character is where this one is.
@@ -140,6 +145,7 @@ func _look_at(id: int) -> Dictionary:
 	seen.state = player.get_state_name()
 	seen.shown_state = animator.current_state()
 	seen.has_view = get_viewport().get_camera_3d() == player.get_node("Camera").get_camera()
+	seen.layer = animator.get_layer_clip(&"torch")
 	seen.run_speed = player.run_speed
 	return seen
 

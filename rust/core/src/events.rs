@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::actions::{ActionId, EndReason, StateName};
+use crate::actions::{ActionId, EndReason, Part, StateName};
 
 /// The part of a jump or a fall that the model shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +17,7 @@ pub enum AirPhase {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
+    /// Both are `Action` when one action with a state of its own follows another.
     StateChanged {
         from: StateName,
         to: StateName,
@@ -29,9 +30,16 @@ pub enum Event {
     StanceChanged {
         crouched: bool,
     },
+    /// One of its clips begins.
+    ActionShown {
+        action: ActionId,
+        part: Part,
+        /// Seconds into it.
+        elapsed: f32,
+        whole_body: bool,
+    },
     ActionStarted {
         action: ActionId,
-        whole_body: bool,
     },
     /// `index` is into the action's events.
     ActionEvent {
@@ -54,7 +62,8 @@ impl Event {
     /// The action that it is about.
     pub fn action_mut(&mut self) -> Option<&mut ActionId> {
         match self {
-            Self::ActionStarted { action, .. }
+            Self::ActionShown { action, .. }
+            | Self::ActionStarted { action }
             | Self::ActionEvent { action, .. }
             | Self::ActionEnded { action, .. } => Some(action),
             _ => None,

@@ -10,6 +10,8 @@ pub struct Intent {
     pub move_direction: Vec3,
     /// The way to face. Zero faces the way that it moves.
     pub aim_direction: Vec3,
+    /// `aim_direction` is the whole way to a lock target.
+    pub is_locked_on: bool,
     pub sprint_held: bool,
     pub crouch_held: bool,
     pub jump_held: bool,
@@ -46,6 +48,15 @@ impl Intent {
         Some(heading * physics.free_axes)
             .filter(|heading| heading.length() > Self::STANDING_TILT)
             .unwrap_or_default()
+    }
+
+    /// With the way to a lock target, if there is one, as its aim.
+    pub fn locked_on(self, toward_target: Option<Vec3>) -> Self {
+        toward_target.map_or(self, |aim_direction| Self { aim_direction, is_locked_on: true, ..self })
+    }
+
+    pub fn toward_target(&self) -> Option<Vec3> {
+        self.is_locked_on.then_some(self.aim_direction)
     }
 
     pub fn forget_presses(&mut self) {

@@ -20,4 +20,5 @@ pub mod recording;
 pub mod ron_file;
 pub mod settings;
 pub mod snapshot;
+pub mod targeting;
 pub mod turn;

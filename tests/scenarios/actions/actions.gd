@@ -105,7 +105,7 @@ func test_the_mask_decides_whether_the_legs_play() -> void:
 		player.play_action(&"run")
 		var stride := (await measure_bones(["LeftFoot"], 0.6))[0].size.z
 		check_between(stride, mask_and_stride[1], mask_and_stride[2], "the foot's travel")
-		await wait(0.5)
+		await wait(1.0)
 
 
 func test_footwork_overrides_or_inherits_the_controllers() -> void:

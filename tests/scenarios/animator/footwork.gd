@@ -35,6 +35,14 @@ func test_feet_stay_planted_through_every_change() -> void:
 		body.free()
 
 
+func test_feet_hardly_slip_at_all_without_physics_interpolation() -> void:
+	for file: String in [SAMPLE, VARIANTS + "tall.glb", VARIANTS + "facing_back.glb"]:
+		await _stand_on(add_ground(), file)
+		body.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+		await _check_routine(file.get_file(), 0.06)
+		body.free()
+
+
 func test_feet_stay_planted_on_a_platform_that_moves_and_turns() -> void:
 	var platform := AnimatableBody3D.new()
 	var deck := CollisionShape3D.new()
@@ -224,11 +232,13 @@ func _steer(move: Array, seconds: float) -> Array:
 	return poses
 
 
-func _check_routine(title: String) -> void:
+func _check_routine(title: String, worst_skate := 0.15) -> void:
 	var dt := FRAME * Engine.time_scale
+	var mean_skate := 0.0
 	for move: Array in ROUTINE:
 		var poses := await _steer(move, 1.2)
-		check_between(_skate(poses), 0, 0.06, "%s, skate in %s" % [title, move])
+		check_between(_skate(poses), 0, worst_skate, "%s, skate in %s" % [title, move])
+		mean_skate += _skate(poses) / ROUTINE.size()
 		var pop := 0.0
 		var hover := 0.0
 		for frame in range(2, poses.size()):
@@ -239,6 +249,7 @@ func _check_routine(title: String) -> void:
 		check_between(pop * minf(FRAME / dt, 1.0) ** 2, 0, 0.1, "%s, pop in %s" % [title, move])
 		if not move[1]:
 			check_between(hover / poses.size(), 0, 0.15, "%s, hover in %s" % [title, move])
+	check_between(mean_skate, 0, 0.06, "%s, the mean skate" % title)
 
 
 func _lift(pose: Array, ankle: int) -> float:

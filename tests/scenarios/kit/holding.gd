@@ -19,6 +19,17 @@ func test_the_barrel_stays_on_the_aim_point_while_strafing() -> void:
 	await _check_aim("under the engine's tree")
 
 
+func test_a_left_handed_item_is_aimed_with_the_hands_changed() -> void:
+	add_ground()
+	add_hero()
+	var rifle: RustCharacterItem = equipment.get_node("Rifle")
+	rifle.left_handed = true
+	rifle.hold_clip = &""
+	equipment.select(1)
+	equipment.select(0)
+	await _check_aim("left-handed", 1.0, ["left", "right"])
+
+
 func test_any_rig_holds_it_with_or_without_the_clip() -> void:
 	add_ground()
 	for variant: String in ["mixamo", "unreal", "meaningless", "z_up", "facing_back", "minimal"]:
@@ -98,7 +109,7 @@ func test_an_unseen_enemy_leaves_no_rifle_at_the_origin() -> void:
 	check(rifle.visible and rifle.position.distance_to(enemy.position) < 2.0, "in view")
 
 
-func _check_aim(title: String, size := 1.0) -> void:
+func _check_aim(title: String, size := 1.0, hands := ["right", "left"]) -> void:
 	animator.lod_enabled = false
 	equipment.aim_at(TARGET)
 	var worst := Vector3.ZERO
@@ -109,11 +120,11 @@ func _check_aim(title: String, size := 1.0) -> void:
 		await frames(1)
 		if frame > 25:
 			worst = worst.max(
-				Vector3(_degrees_off(TARGET), _gap("right", "."), _gap("left", "Grip"))
+				Vector3(_degrees_off(TARGET), _gap(hands[0], "."), _gap(hands[1], "Grip"))
 			)
 	check_between(worst.x, 0.0, 2.0, title + ": degrees off")
-	check_between(worst.y / size, 0.0, 0.1, title + ": the right wrist from the handle")
-	check_between(worst.z / size, 0.0, 0.1, title + ": the left wrist from the grip")
+	check_between(worst.y / size, 0.0, 0.1, title + ": the wrist from the handle")
+	check_between(worst.z / size, 0.0, 0.1, title + ": the off wrist from the grip")
 
 
 func _degrees_off(point: Vector3) -> float:

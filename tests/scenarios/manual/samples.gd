@@ -24,6 +24,13 @@ func test_every_sample_runs() -> void:
 			warnings.clear()
 
 
+func test_no_recipe_is_longer_than_ten_lines() -> void:
+	var path := ProjectSettings.globalize_path("res://").path_join("../docs/recipes.md")
+	var blocks := RegEx.create_from_string("(?s)```gdscript\\s+(.*?)```")
+	for block in blocks.search_all(FileAccess.get_file_as_string(path)):
+		check_between(block.get_string(1).count("\n"), 1, 10, block.get_string(1))
+
+
 func _run(source: String) -> bool:
 	var script := GDScript.new()
 	script.source_code = source
@@ -42,7 +49,8 @@ func _run(source: String) -> bool:
 		await tap(action, 0.8)
 	for method in script.get_script_method_list():
 		if method.args.is_empty() and not method.name.begins_with("_"):
-			await host.call(method.name)
+			if is_instance_valid(host):
+				await host.call(method.name)
 			await wait(0.2)
 	stage.free()
 	return true

@@ -1,6 +1,6 @@
 //! The set that the addon lends to any humanoid: the sample's clips with empty hands, and some that it lacks.
 
-use super::{actions, dodges, gaits, items, roll, stances, unarmed};
+use super::{actions, dodges, everyday, gaits, items, roll, stances, unarmed};
 use crate::motion::{Clip, Gait};
 use crate::rig::Side::{Left, Right};
 
@@ -66,5 +66,11 @@ pub fn all() -> Vec<Entry> {
         once("gadget_hold", 4.0, HOLDING, items::gadget_hold),
         once("gadget_scan", 1.2, HOLDING, items::scan),
         once("gadget_inject", 1.5, HOLDING, items::inject),
+        once("sit_down", 1.0, OPEN, everyday::sit_down),
+        once("sit", 4.0, OPEN, everyday::sit),
+        once("stand_up", 0.9, OPEN, everyday::stand_up),
+        once("torch_hold", 4.0, [0.9, 0.0], everyday::torch_hold),
+        once("block", 4.0, FISTS, everyday::block),
+        once("drink", 1.5, [0.6, 0.0], everyday::drink),
     ]
 }

@@ -8,8 +8,23 @@ fn arms(pose: Pose, swing: f32, spread: f32, elbow: f32) -> Pose {
     pose.arm(Left, swing, spread, -12.0, elbow).arm(Right, swing, spread, -12.0, elbow)
 }
 
+/// It is in the air for most of the time, as the body covers metres meanwhile.
 fn hop(role: &'static str, [pushing, flying, landed]: [Pose; 3]) -> Clip {
-    Clip::keyed(role, &[(0.0, at_ease()), (0.08, pushing), (0.2, flying), (0.34, landed), (0.5, at_ease())])
+    let lifted = |pose: Pose, height: f32| {
+        pose.plus(
+            Pose::ZERO.hips(0.0, height, 0.0).foot(Left, 0.0, height, 0.0).foot(Right, 0.0, height, 0.0),
+        )
+    };
+    let dropping = lifted(Pose::between(&[(0.0, flying), (1.0, landed)], 0.5), 0.12);
+    let keys = [
+        (0.0, at_ease()),
+        (0.04, pushing),
+        (0.15, lifted(flying, 0.1)),
+        (0.28, dropping),
+        (0.37, landed),
+        (0.5, at_ease()),
+    ];
+    Clip::keyed(role, &keys)
 }
 
 pub fn back() -> Clip {

@@ -3,6 +3,7 @@
 mod actions;
 pub mod built_in;
 mod dodges;
+mod everyday;
 mod gaits;
 pub mod items;
 mod roll;

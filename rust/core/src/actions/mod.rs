@@ -8,7 +8,9 @@ mod library;
 mod state;
 mod table;
 
-pub use self::action::{Action, ActionId, EndReason, Running, TimedEvent};
+pub use self::action::{
+    Action, ActionId, ActionKind, EndReason, Homing, Part, Running, TimedEvent, WIND_UP, Windows,
+};
 pub use self::library::{ActionAnimation, ActionLibrary, ActionSource, ActionSpec, ClipTiming, DODGE};
 pub use self::state::StateName;
 pub use self::table::{Input, InputRules, InputTable, Meaning};

@@ -3,7 +3,7 @@
 use crate::settings::choice;
 
 choice! {
-    StateName { Idle, Move, Air, Attack, Flinch, CrouchIdle, CrouchMove, CrouchAttack, CrouchFlinch, Dodge, Dead }
+    StateName { Idle, Move, Air, Attack, Flinch, CrouchIdle, CrouchMove, CrouchAttack, CrouchFlinch, Dodge, Dead, Action }
 }
 
 impl StateName {
@@ -20,6 +20,7 @@ impl StateName {
             Self::CrouchFlinch => "crouch_flinch",
             Self::Dodge => "dodge",
             Self::Dead => "dead",
+            Self::Action => "action",
         }
     }
 

@@ -49,6 +49,7 @@ impl Default for InputTable {
             [M, D, S, B, M, S], // CrouchFlinch
             [D, D, D, D, D, D], // Dodge
             [D, D, D, D, D, D], // Dead
+            [M, M, D, D, D, D], // Action
         ])
     }
 }

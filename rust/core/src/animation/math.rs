@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Quat, Vec2, Vec3A, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec3A, Vec4};
 
 const ARRIVED: f32 = 1e-4;
 
@@ -58,4 +58,11 @@ pub fn exp(turn: Vec3A) -> Quat {
     const HIGHEST: Vec4 = term(-39_916_800.0, -3_628_800.0);
     let square = turn.length_squared();
     Quat::from_vec4(turn.extend(1.0) * SERIES.iter().fold(HIGHEST, |sum, &term| sum * square + term))
+}
+
+/// The point `share` of the way along evenly spaced ones, or zero if there are none.
+pub fn sample_evenly(points: &[Vec3], share: f32) -> Vec3 {
+    let Some(last) = points.len().checked_sub(1) else { return Vec3::ZERO };
+    let place = share.clamp(0.0, 1.0) * last as f32;
+    points[place as usize].lerp(points[(place as usize + 1).min(last)], place.fract())
 }

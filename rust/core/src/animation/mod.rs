@@ -7,7 +7,7 @@
 //! that +Z is the way the character faces and +X is its left; on the ground it is a `Vec2` of (x, z).
 
 pub mod import;
-mod math;
+pub(crate) mod math;
 pub mod post;
 pub mod rig;
 pub mod runtime;

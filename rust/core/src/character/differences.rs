@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::{Character, Rules};
-use crate::actions::EndReason;
+use crate::actions::{ActionId, EndReason};
 use crate::events::{AirPhase, Event, Events};
 
 /// An action that was last seen within this many seconds of its end has run its course.
@@ -16,7 +16,9 @@ impl Character {
     pub fn differences_from(&self, shown: &Self, rules: Rules) -> Events {
         let [old_action, action] = [shown, self].map(|character| character.action.map(|running| running.id));
         let ended = old_action.filter(|_| old_action != action);
-        let started = self.start_of_action(rules).filter(|_| old_action != action);
+        let started = action.filter(|_| old_action != action);
+        let [old_clip, clip] =
+            [shown, self].map(|character| character.action.map(|running| (running.id, running.part)));
         let is_hit = self.flinch_left > 0.0 && shown.flinch_left == 0.0;
         let reason = match self.dead {
             true => EndReason::Died,
@@ -29,7 +31,9 @@ impl Character {
             (self.crouched != shown.crouched).then_some(Event::StanceChanged { crouched: self.crouched }),
             (self.air.phase != shown.air.phase).then_some(Event::AirPhaseChanged(self.air.phase)),
             is_hit.then_some(Event::Flinched { from: Vec3::ZERO }),
-            started,
+            self.show_action(rules).filter(|_| old_clip != clip),
+            started.map(|action| Event::ActionStarted { action }),
+            started.and_then(|_| self.change_of_activity(shown.state, rules)),
             (self.state != shown.state).then_some(Event::StateChanged { from: shown.state, to: self.state }),
         ];
         events.into_iter().flatten().collect()
@@ -46,15 +50,19 @@ impl Character {
                 .push(Event::Landed { impact_speed: (-shown.motion.velocity.dot(shown.motion.up)).max(0.0) });
         }
         let goes_on = self.action.zip(shown.action).is_some_and(|(now, before)| now.id == before.id);
-        let fired =
-            |action, indices: Range<usize>| indices.map(move |index| Event::ActionEvent { action, index });
+        let fired = |action: ActionId, Range { start, end }: Range<usize>| {
+            let count = rules.actions.get(action.0).map_or(0, |action| action.windows.events.len());
+            (start.max(end.saturating_sub(count))..end)
+                .map(move |fired| Event::ActionEvent { action, index: fired % count })
+        };
         for mut event in self.differences_from(shown, rules) {
             if let (Event::ActionEnded { reason: reason @ EndReason::Cancelled, .. }, Some((running, action))) =
                 (&mut event, shown.running(rules))
-                && running.elapsed > action.length - LAST_MOMENTS
+                && !running.is_cancelled
+                && running.elapsed > action.length_of(running.part) - LAST_MOMENTS
             {
                 *reason = EndReason::Finished;
-                events.extend(fired(running.id, running.fired..action.events.len()));
+                events.extend(fired(running.id, running.fired..action.windows.events.len()));
             }
             events.push(event);
         }

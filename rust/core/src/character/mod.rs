@@ -2,6 +2,7 @@
 
 mod abilities;
 mod acting;
+mod action_motion;
 mod differences;
 mod lod;
 mod presses;
@@ -10,11 +11,12 @@ mod tick;
 use glam::Vec3;
 
 pub use self::abilities::{Ability, AbilityStatus, Hook, Verdict};
+pub(crate) use self::acting::OpenCombo;
 pub use self::lod::MovementLod;
 pub use self::presses::Press;
 pub(crate) use self::presses::Waiting;
 pub use self::tick::{Host, tick};
-use crate::actions::{Action, Input, InputTable, Running, StateName};
+use crate::actions::{Action, ActionKind, Input, InputTable, Running, StateName};
 use crate::body::{Body, Physics};
 use crate::events::{Event, Events};
 use crate::intent::Intent;
@@ -23,6 +25,8 @@ use crate::settings::movement::Settings;
 
 /// A surface whose normal points down more than this is in the way of standing up.
 const OVERHEAD: f32 = 0.05;
+/// A tween that is slower than this, in m/s, does not turn it.
+const LEAST_LED_SPEED: f32 = 0.3;
 
 /// Top speeds in m/s.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,6 +95,8 @@ pub struct Character {
     pub crouched: bool,
     pub(crate) state: StateName,
     pub(crate) waiting: Waiting,
+    pub(crate) combo: Option<OpenCombo>,
+    pub(crate) frozen_left: f32,
     pub(crate) flinch_left: f32,
     pub(crate) dodge_cooldown: f32,
     pub(crate) dead: bool,
@@ -108,6 +114,8 @@ impl Default for Character {
             crouched: false,
             state: StateName::Idle,
             waiting: Waiting::default(),
+            combo: None,
+            frozen_left: 0.0,
             flinch_left: 0.0,
             dodge_cooldown: 0.0,
             dead: false,
@@ -129,12 +137,14 @@ impl Character {
         let may_set_off = !is_idle || rules.table.get(self.state, Input::Move).acts();
         self.wants_to_move = may_set_off && intent.heading(physics) != Vec3::ZERO;
         self.motion.follow_world(rules.settings, physics, dt, body);
+        let run_out = self.run_out(intent, tick);
         self.count_down(rules, dt, events);
+        run_out.into_iter().for_each(|velocity| self.motion.set_flat_velocity(velocity));
         self.jump.advance(&mut self.motion, intent.jump_held, rules.settings, dt);
         self.take_presses(intent, tick, events);
         let allowed = self.allow_held(intent, rules, events);
         self.change_stance(allowed.crouch_held, tick, body, events);
-        if !tick.verdict.takes_over {
+        if !tick.verdict.takes_over && !self.steer_action(intent, tick) {
             self.steer(allowed, tick);
         }
         self.advance_action(dt);
@@ -152,11 +162,42 @@ impl Character {
         self.update_state(rules, events);
     }
 
+    /// Faces the way that a tween or a script moves it, unless it has another way to face.
+    pub fn follow_outside_motion(&mut self, velocity: Vec3, intent: Intent, settings: &Settings, dt: f32) {
+        let is_free = !self.dead
+            && self.action.is_none()
+            && !intent.wants_to_move()
+            && intent.aim_direction == Vec3::ZERO;
+        if is_free && velocity.reject_from_normalized(self.motion.up).length() > LEAST_LED_SPEED {
+            self.motion.turn_toward(velocity, settings.turn_speed * dt);
+        }
+    }
+
+    /// Stops its motion, its action and its timers for a hit-stop. The longer of two holds.
+    pub fn freeze(&mut self, seconds: f32) {
+        self.frozen_left = self.frozen_left.max(seconds);
+    }
+
+    pub fn is_frozen(&self) -> bool {
+        self.frozen_left > 0.0
+    }
+
+    /// The whole tick of a frozen character. Its floor still carries it.
+    fn hold_still(&mut self, tick: Tick, body: &mut impl Body) {
+        self.motion.follow_world(tick.rules.settings, tick.physics, tick.dt, body);
+        self.motion.position = body.position();
+        // The nearest whole number of ticks.
+        self.frozen_left =
+            Some(self.frozen_left - tick.dt).filter(|left| *left > tick.dt / 2.0).unwrap_or_default();
+    }
+
     /// Whether no timer is running, so that a tick with the same intent would only move it on.
     fn is_calm(&self) -> bool {
         let is_waiting =
             self.flinch_left > 0.0 || self.dodge_cooldown > 0.0 || self.waiting != Waiting::default();
         self.action.is_none()
+            && self.combo.is_none()
+            && !self.is_frozen()
             && !is_waiting
             && self.air.phase == AirPhase::Move
             && self.motion.step_offset == 0.0
@@ -209,14 +250,16 @@ impl Character {
 
     fn steer(&mut self, intent: Intent, tick: Tick) {
         let Tick { rules, physics, speeds, dt, .. } = tick;
-        if let Some(velocity) = self.action_velocity(rules, dt) {
-            return self.motion.set_flat_velocity(velocity);
-        }
         let top_speed = speeds.for_gait(intent.sprint_held, self.crouched);
         let heading = intent.heading(physics);
-        self.motion.accelerate(heading * top_speed, rules.settings, physics, dt);
+        match intent.toward_target() {
+            Some(to_centre) => {
+                self.motion.circle(heading * top_speed, to_centre, rules.settings, physics, dt)
+            }
+            None => self.motion.accelerate(heading * top_speed, rules.settings, physics, dt),
+        }
         let aim = if intent.aim_direction == Vec3::ZERO { heading } else { intent.aim_direction };
-        self.motion.turn_toward(aim, rules.settings, dt);
+        self.motion.turn_toward(aim, rules.settings.turn_speed * dt);
     }
 
     /// What it would be doing with no action playing.
@@ -231,9 +274,10 @@ impl Character {
     }
 
     fn current_state(&self, rules: Rules) -> StateName {
-        match self.running(rules) {
-            Some((_, action)) if action.is_dodge => StateName::Dodge,
-            Some(_) => self.in_stance(StateName::Attack),
+        match self.running(rules).map(|(_, action)| action.kind) {
+            Some(ActionKind::Dodge { .. }) => StateName::Dodge,
+            Some(ActionKind::Activity) => StateName::Action,
+            Some(ActionKind::Attack) => self.in_stance(StateName::Attack),
             None => self.underlying_state(),
         }
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Character, Rules, Tick};
-use crate::actions::{ActionId, EndReason, Input, Meaning, StateName};
+use crate::actions::{ActionId, EndReason, Input, Meaning, Part, StateName, Windows};
 use crate::events::{Event, Events};
 use crate::intent::Intent;
 
@@ -60,12 +60,19 @@ impl Character {
     /// The held inputs that the state lets through.
     pub(super) fn allow_held(&mut self, intent: Intent, rules: Rules, events: &mut Events) -> Intent {
         let is_planted = self.action.is_some_and(|running| running.planted);
+        // Walking and sprinting go on under an action that leaves the feet free, unless it names them.
+        let is_named =
+            |input| self.running(rules).is_some_and(|(_, action)| action.ended_by.contains(&input));
+        let conflicts = |input| is_named(input) || !self.is_ended_by(input, rules);
         let asked = [
-            (Input::Move, self.wants_to_move && (is_planted || !self.is_cancellable(rules))),
-            (Input::Sprint, intent.sprint_held && !self.is_cancellable(rules)),
+            (Input::Move, self.wants_to_move && (is_planted || conflicts(Input::Move))),
+            (Input::Sprint, intent.sprint_held && conflicts(Input::Sprint)),
             (Input::Crouch, intent.crouch_held != self.crouched),
         ];
-        if asked.iter().any(|(input, is_asked)| *is_asked && self.meaning(*input, rules) == Meaning::Switch) {
+        if asked
+            .into_iter()
+            .any(|(input, is_asked)| is_asked && self.take_input(input, rules, events) == Meaning::Switch)
+        {
             self.end_action(EndReason::Cancelled, rules, events);
         }
         let acts = |input| self.meaning(input, rules).acts();
@@ -80,8 +87,29 @@ impl Character {
         }
     }
 
+    /// Whether the action has reached the time from which this input ends it.
+    fn is_ended_by(&self, input: Input, rules: Rules) -> bool {
+        self.running(rules).is_some_and(|(running, action)| {
+            let from = match action.ended_by.as_slice() {
+                [] => action.windows.cancel_after,
+                inputs => inputs.contains(&input).then(|| action.windows.cancel_after.unwrap_or_default()),
+            };
+            from.zip(running.main_time()).is_some_and(|(from, time)| time >= from)
+        })
+    }
+
+    /// As `meaning`, for an input that is made. One that ends an action with an exit is spent on starting that.
+    fn take_input(&mut self, input: Input, rules: Rules, events: &mut Events) -> Meaning {
+        match self.meaning(input, rules) {
+            Meaning::Switch if self.is_ended_by(input, rules) && self.begin_exit(true, rules, events) => {
+                Meaning::Discard
+            }
+            meaning => meaning,
+        }
+    }
+
     fn meaning(&self, input: Input, rules: Rules) -> Meaning {
-        if !self.is_cancellable(rules) {
+        if !self.is_ended_by(input, rules) {
             return rules.table.get(self.current_state(rules), input);
         }
         match rules.table.get(self.underlying_state(), input) {
@@ -91,7 +119,7 @@ impl Character {
     }
 
     fn try_jump(&mut self, waited: f32, tick: Tick, events: &mut Events) {
-        let meaning = self.meaning(Input::Jump, tick.rules);
+        let meaning = self.take_input(Input::Jump, tick.rules, events);
         // In the air, buffering includes the jumps that need no floor.
         let is_free_in_air = self.current_state(tick.rules) == StateName::Air && meaning == Meaning::Buffer;
         if tick.verdict.vetoes_jump || tick.verdict.takes_over || meaning == Meaning::Discard {
@@ -104,7 +132,7 @@ impl Character {
                 self.end_action(EndReason::Cancelled, tick.rules, events);
                 self.flinch_left = 0.0;
             }
-            self.airborne = true;
+            (self.airborne, self.combo) = (true, None);
             events.push(Event::Jumped);
             self.air.jumped(events);
         } else if meaning == Meaning::Buffer {
@@ -125,13 +153,20 @@ impl Character {
             Press::Dodge(id) => (Input::Dodge, id),
         };
         let combo = self.running(rules).filter(|_| input == Input::Attack).and_then(|(running, action)| {
-            Some((action.next?, self.is_cancellable(rules) || running.elapsed >= action.length))
+            let Windows { cancel_after, combo_after, combo_until, .. } = action.windows;
+            let time =
+                running.main_time().unwrap_or(if running.part == Part::Exit { f32::INFINITY } else { -1.0 });
+            let is_due =
+                time >= combo_after.or(cancel_after).map_or(action.length, |due| due.min(action.length));
+            (time <= combo_until.unwrap_or(f32::MAX)).then_some((action.next?, is_due))
         });
+        let open = self.combo.map(|combo| combo.next).filter(|_| input == Input::Attack);
+        let id = open.filter(|&next| leads_to(rules, id, next)).unwrap_or(id);
         let (meaning, id, reason) = match combo {
             Some((next, is_due)) => {
                 (if is_due { Meaning::Switch } else { Meaning::Buffer }, next, EndReason::Combo)
             }
-            None => (self.meaning(input, rules), id, EndReason::Cancelled),
+            None => (self.take_input(input, rules, events), id, EndReason::Cancelled),
         };
         if meaning == Meaning::Buffer {
             self.waiting.action = Some((press, waited));
@@ -140,4 +175,10 @@ impl Character {
         let is_ready = input != Input::Dodge || (self.dodge_cooldown == 0.0 && !is_dodging);
         meaning.acts() && is_ready && self.start_action(id, reason, intent, rules, events)
     }
+}
+
+/// Whether the combo that opens with `first` has `later` in it.
+fn leads_to(rules: Rules, first: ActionId, later: ActionId) -> bool {
+    let chain = std::iter::successors(Some(first), |id| rules.actions.get(id.0)?.next);
+    chain.skip(1).take(rules.actions.len()).any(|id| id == later)
 }

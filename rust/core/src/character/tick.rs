@@ -39,6 +39,14 @@ pub trait Host {
 
 /// Returns the intent that it acted on, or None if the body has no world to move in.
 pub fn tick(host: &mut impl Host, dt: f32) -> Option<Intent> {
+    if host.character().is_frozen() {
+        // Its presses wait.
+        let physics = host.read_physics(dt)?;
+        host.simulate(&physics, Verdict::default(), dt, |character, tick, body, _| {
+            character.hold_still(tick, body)
+        });
+        return Some(*host.intent());
+    }
     let verdict = consult_abilities(host, dt);
     let intent = take_intent(host, verdict);
     let mut physics = host.read_physics(dt)?;
@@ -101,6 +109,6 @@ fn take_intent(host: &mut impl Host, verdict: Verdict) -> Intent {
         host.press_attack();
     }
     host.intent().forget_presses();
-    let aim_direction = host.toward_lock_target().unwrap_or(asked.aim_direction);
-    Intent { aim_direction, sprint_held: asked.sprint_held && !verdict.vetoes_sprint, ..asked }
+    Intent { sprint_held: asked.sprint_held && !verdict.vetoes_sprint, ..asked }
+        .locked_on(host.toward_lock_target())
 }

@@ -9,6 +9,8 @@ use crate::turn;
 
 /// With `floor_stop_on_slope` off, it slips at the speed that the slope would give it in this many seconds.
 const SLIP_TIME: f32 = 0.25;
+/// A heading within this many radians of the tangent circles a lock target.
+const CIRCLING: f32 = 0.12;
 
 impl Motion {
     /// Eases the velocity toward `target`. Unless it floats, only the part across `up` is steered.
@@ -30,14 +32,32 @@ impl Motion {
         self.velocity += change.reject_from_normalized(self.up);
     }
 
-    /// Turns at a steady speed, the shorter way round, and stops exactly on `direction`.
-    pub fn turn_toward(&mut self, direction: Vec3, settings: &Settings, dt: f32) {
-        let Some(goal) = direction.reject_from_normalized(self.up).try_normalize() else { return };
-        let (angle, most) = (turn::angle_about(self.up, self.facing, goal), settings.turn_speed * dt);
+    /// Turns by at most `most` radians, the shorter way round. Returns whether it then faces `direction`.
+    pub fn turn_toward(&mut self, direction: Vec3, most: f32) -> bool {
+        let Some(goal) = direction.reject_from_normalized(self.up).try_normalize() else { return false };
+        let angle = turn::angle_about(self.up, self.facing, goal);
         if angle.abs() <= most {
             self.facing = goal;
-        } else {
+        } else if most > 0.0 {
             self.turn_by(Quat::from_axis_angle(self.up, most.copysign(angle)));
         }
+        angle.abs() <= most
+    }
+
+    /// As `accelerate`, round a point at `to_centre`. Steps along the tangent would spiral outwards.
+    pub fn circle(&mut self, target: Vec3, to_centre: Vec3, settings: &Settings, physics: &Physics, dt: f32) {
+        let (inward, radius) = physics.flat(to_centre).normalize_and_length();
+        let is_circling =
+            self.ground().is_some() && radius > 0.0 && target.dot(inward).abs() < CIRCLING * target.length();
+        if !is_circling {
+            return self.accelerate(target, settings, physics, dt);
+        }
+        let closing = |velocity: Vec3| {
+            physics.flat(velocity).reject_from_normalized(inward).length_squared() * dt / (2.0 * radius)
+        };
+        // The last step was a chord, and the inward direction has turned since.
+        self.velocity += inward * closing(self.velocity);
+        self.accelerate(target.reject_from_normalized(inward), settings, physics, dt);
+        self.velocity += inward * closing(self.velocity);
     }
 }

@@ -11,6 +11,8 @@ use crate::snapshot::{Flags, buttons_of, pressing};
 const MOVE_SCALE: f32 = i8::MAX as f32;
 /// The most that fits into two bytes of a signed varint.
 const AIM_SCALE: f32 = 8191.0;
+/// In metres.
+const RANGE_STEP: f32 = 0.05;
 
 pub fn encode(packet: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(packet).unwrap_or_default()
@@ -25,7 +27,9 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 pub struct Command {
     movement: [i8; 3],
     aim: [i16; 3],
-    buttons: Flags<6>,
+    buttons: Flags<7>,
+    /// The distance to a lock target, in `RANGE_STEP`s.
+    range: u8,
     /// The place of an action that a script pressed, among those that the character offers.
     pub action: Option<u8>,
 }
@@ -38,14 +42,16 @@ impl Command {
             movement: movement.to_array().map(|part| part as i8),
             aim: aim.to_array().map(|part| part as i16),
             buttons: buttons_of(intent),
+            range: intent.toward_target().map_or(0, |way| (way.length() / RANGE_STEP).round() as u8),
             action,
         }
     }
 
     pub fn intent(&self) -> Intent {
+        let range = if self.range > 0 { f32::from(self.range) * RANGE_STEP } else { 1.0 };
         Intent {
             move_direction: (Vec3::from(self.movement.map(f32::from)) / MOVE_SCALE).clamp_length_max(1.0),
-            aim_direction: Vec3::from(self.aim.map(f32::from)).normalize_or_zero(),
+            aim_direction: Vec3::from(self.aim.map(f32::from)).normalize_or_zero() * range,
             ..pressing(self.buttons)
         }
     }
@@ -60,7 +66,7 @@ impl Command {
         let (own, others) = (self.intent(), other.intent());
         (self.buttons == other.buttons && self.action == other.action).then(|| {
             own.move_direction.distance(others.move_direction)
-                + own.aim_direction.distance(others.aim_direction)
+                + own.aim_direction.normalize_or_zero().distance(others.aim_direction.normalize_or_zero())
         })
     }
 }

@@ -48,6 +48,7 @@ enum Held {
     Sprint,
     Crouch,
     Jump,
+    Lock,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +70,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-fn chosen<T>(choices: [(bool, T); 3]) -> Vec<T> {
+fn chosen<T, const COUNT: usize>(choices: [(bool, T); COUNT]) -> Vec<T> {
     choices.into_iter().filter_map(|(is_chosen, choice)| is_chosen.then_some(choice)).collect()
 }
 
@@ -84,6 +85,7 @@ impl Frame {
                 (intent.sprint_held, Held::Sprint),
                 (intent.crouch_held, Held::Crouch),
                 (intent.jump_held, Held::Jump),
+                (intent.is_locked_on, Held::Lock),
             ]),
             press: chosen([
                 (intent.jump_pressed, Pressed::Jump),
@@ -99,6 +101,7 @@ impl Frame {
         let intent = Intent {
             move_direction: self.go,
             aim_direction: self.aim,
+            is_locked_on: self.hold.contains(&Held::Lock),
             sprint_held: self.hold.contains(&Held::Sprint),
             crouch_held: self.hold.contains(&Held::Crouch),
             jump_held: self.hold.contains(&Held::Jump),

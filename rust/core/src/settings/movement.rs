@@ -9,8 +9,10 @@ choice! {
 
 choice! {
     /// What the feet do during an action.
+    #[derive(Default)]
     Footwork {
         /// Planted if it starts from a stand, and free if it starts on the move.
+        #[default]
         BySpeed,
         Planted,
         Free,

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::action::SavedAction;
 use super::parts::{SavedFastPath, SavedIntent, SavedJump, SavedMotion};
 use super::{Flags, Number, Saved, SavedAbility, Snapshot};
+use crate::actions::{ActionId, Running};
 
 #[derive(Serialize, Deserialize)]
 pub struct SnapshotV1 {
@@ -35,21 +37,28 @@ impl Saved for SnapshotV1 {
 
 impl From<SnapshotV1> for Snapshot {
     fn from(old: SnapshotV1) -> Self {
+        let [crouched, dead, wants_to_move, airborne, planted, awaits_attack] = old.flags.unpack();
+        let action = old.action.map(|(name, Number(elapsed), fired)| {
+            SavedAction::of(Running { elapsed, fired, ..Running::of(ActionId(0), planted) }, name)
+        });
         Self {
             motion: old.motion,
             jump: old.jump,
             state: old.state,
-            action: old.action,
+            action,
+            combo: None,
+            frozen_left: Number(0.0),
             waiting_jump: old.waiting_jump,
             waiting_action: old.waiting_action,
             flinch_left: old.flinch_left,
             dodge_cooldown: old.dodge_cooldown,
-            flags: old.flags,
+            flags: Flags::pack([crouched, dead, wants_to_move, airborne, awaits_attack]),
             intent: old.intent,
             gait_phase: old.gait_phase,
             speed_modifiers: old.speed_modifiers,
             abilities: old.abilities,
             fast_path: SavedFastPath::Off,
+            overlay: None,
         }
     }
 }

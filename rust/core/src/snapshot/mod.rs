@@ -3,46 +3,65 @@
 //! The stored structs mirror the live ones by hand, so that those are free to change. Nothing stored belongs
 //! to one run of the game: actions go by name, and a platform is found again under the feet.
 
+mod action;
 mod envelope;
 mod format_1;
+mod overlay;
 mod parts;
 mod values;
 mod view;
 
 use serde::{Deserialize, Serialize};
 
+use self::action::SavedAction;
 pub use self::envelope::{MAX_BYTES, Refusal, Saved};
+pub use self::overlay::{Overlay, SavedLayer};
 use self::parts::{SavedFastPath, SavedIntent, SavedJump, SavedMotion, code_in};
 pub(crate) use self::parts::{buttons_of, pressing};
 pub use self::values::{Flags, Number, Vector};
 pub use self::view::SavedView;
+use crate::actions::ActionId;
 use crate::actions::StateName::{self, *};
-use crate::actions::{ActionId, Running};
-use crate::character::{Character, Press, Waiting};
+use crate::character::{Character, OpenCombo, Press, Waiting};
 use crate::movement::Motion;
 use crate::settings::LARGEST;
 
-const STATES: [StateName; 11] =
-    [Idle, Move, Air, Attack, Flinch, CrouchIdle, CrouchMove, CrouchAttack, CrouchFlinch, Dodge, Dead];
+const STATES: [StateName; 12] = [
+    Idle,
+    Move,
+    Air,
+    Attack,
+    Flinch,
+    CrouchIdle,
+    CrouchMove,
+    CrouchAttack,
+    CrouchFlinch,
+    Dodge,
+    Dead,
+    Action,
+];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     motion: SavedMotion,
     jump: SavedJump,
     state: u8,
-    /// Its name, its time, and how many of its events have fired.
-    action: Option<(String, Number, usize)>,
+    action: Option<SavedAction>,
+    combo: Option<(String, Number)>,
+    frozen_left: Number,
     waiting_jump: Option<Number>,
     waiting_action: Option<(String, Number)>,
     flinch_left: Number,
     dodge_cooldown: Number,
-    flags: Flags<6>,
+    flags: Flags<5>,
     pub intent: SavedIntent,
     /// In 256ths of a cycle.
     pub gait_phase: u8,
     pub speed_modifiers: Vec<(String, Number)>,
     pub abilities: Vec<SavedAbility>,
     fast_path: SavedFastPath,
+    /// None leaves the animator's as it is.
+    pub overlay: Option<Overlay>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,36 +83,40 @@ impl Snapshot {
             crouched,
             state,
             waiting,
+            combo,
+            frozen_left,
             flinch_left,
             dodge_cooldown,
             dead,
             wants_to_move,
             airborne,
         } = *character;
-        let planted = action.is_some_and(|running| running.planted);
         Self {
             motion: SavedMotion::of(motion),
             jump: SavedJump::of(jump, air),
             state: code_in(&STATES, state),
-            action: action.map(|running| (name_of(running.id), Number(running.elapsed), running.fired)),
+            action: action.map(|running| SavedAction::of(running, name_of(running.id))),
+            combo: combo.map(|combo| (name_of(combo.next), Number(combo.seconds_left))),
+            frozen_left: Number(frozen_left),
             waiting_jump: waiting.jump.map(Number),
             waiting_action: waiting
                 .action
                 .map(|(Press::Attack(id) | Press::Dodge(id), waited)| (name_of(id), Number(waited))),
             flinch_left: Number(flinch_left),
             dodge_cooldown: Number(dodge_cooldown),
-            flags: Flags::pack([crouched, dead, wants_to_move, airborne, planted, waiting.has_attack()]),
+            flags: Flags::pack([crouched, dead, wants_to_move, airborne, waiting.has_attack()]),
             intent: SavedIntent::default(),
             gait_phase: 0,
             speed_modifiers: Vec::new(),
             abilities: Vec::new(),
             fast_path: SavedFastPath::of(motion),
+            overlay: None,
         }
     }
 
     /// An action that `id_of` does not know is left out.
     pub fn character(&self, mut id_of: impl FnMut(&str) -> Option<ActionId>) -> Character {
-        let [crouched, dead, wants_to_move, airborne, planted, awaits_attack] = self.flags.unpack();
+        let [crouched, dead, wants_to_move, airborne, awaits_attack] = self.flags.unpack();
         let (jump, air) = self.jump.restore();
         let press = if awaits_attack { Press::Attack } else { Press::Dodge };
         let waiting = self.waiting_action.as_ref();
@@ -101,9 +124,12 @@ impl Snapshot {
             motion: self.motion(),
             jump,
             air,
-            action: self.action.as_ref().and_then(|(name, elapsed, fired)| {
-                Some(Running { id: id_of(name)?, elapsed: elapsed.0, planted, fired: *fired })
-            }),
+            action: self.action.as_ref().and_then(|action| Some(action.restore(id_of(&action.name)?))),
+            combo: self
+                .combo
+                .as_ref()
+                .and_then(|(name, left)| Some(OpenCombo { next: id_of(name)?, seconds_left: left.0 })),
+            frozen_left: self.frozen_left.0,
             crouched,
             state: STATES[usize::from(self.state)],
             waiting: Waiting {
@@ -134,7 +160,8 @@ impl Saved for Snapshot {
         self.motion.is_possible()
             && self.jump.is_possible()
             && usize::from(self.state) < STATES.len()
-            && self.action.as_ref().is_none_or(|(_, elapsed, _)| elapsed.0 >= 0.0)
+            && self.action.as_ref().is_none_or(SavedAction::is_possible)
+            && self.overlay.as_ref().is_none_or(Overlay::is_possible)
             && self.speed_modifiers.iter().all(|(_, factor)| (0.0..=LARGEST).contains(&factor.0))
     }
 }

@@ -149,7 +149,7 @@ impl SavedJump {
 pub struct SavedIntent {
     move_direction: Vector,
     aim_direction: Vector,
-    buttons: Flags<6>,
+    buttons: Flags<7>,
 }
 
 impl From<Intent> for SavedIntent {
@@ -169,14 +169,21 @@ impl From<SavedIntent> for Intent {
     }
 }
 
-pub(crate) fn buttons_of(intent: Intent) -> Flags<6> {
-    let Intent { sprint_held, crouch_held, jump_held, jump_pressed, attack_pressed, dodge_pressed, .. } =
-        intent;
-    Flags::pack([sprint_held, crouch_held, jump_held, jump_pressed, attack_pressed, dodge_pressed])
+pub(crate) fn buttons_of(intent: Intent) -> Flags<7> {
+    Flags::pack([
+        intent.sprint_held,
+        intent.crouch_held,
+        intent.jump_held,
+        intent.jump_pressed,
+        intent.attack_pressed,
+        intent.dodge_pressed,
+        intent.is_locked_on,
+    ])
 }
 
-pub(crate) fn pressing(buttons: Flags<6>) -> Intent {
-    let [sprint_held, crouch_held, jump_held, jump_pressed, attack_pressed, dodge_pressed] = buttons.unpack();
+pub(crate) fn pressing(buttons: Flags<7>) -> Intent {
+    let [sprint_held, crouch_held, jump_held, jump_pressed, attack_pressed, dodge_pressed, is_locked_on] =
+        buttons.unpack();
     Intent {
         sprint_held,
         crouch_held,
@@ -184,6 +191,7 @@ pub(crate) fn pressing(buttons: Flags<6>) -> Intent {
         jump_pressed,
         attack_pressed,
         dodge_pressed,
+        is_locked_on,
         ..Intent::default()
     }
 }

@@ -13,8 +13,8 @@ impl ActionSource for Listed {
         let next = [("one", "two"), ("two", "one"), ("loose", "missing")].iter().find(|link| link.0 == name);
         let mut spec = ActionSpec::of_clip(name);
         spec.next = next.map_or("", |link| link.1).to_owned();
-        spec.events = vec![TimedEvent { time: 0.5, name: "hit".into() }];
-        spec.animation.playback.speed = 2.0;
+        spec.windows.events = vec![TimedEvent { time: 0.5, name: "hit".into() }];
+        spec.playback.speed = 2.0;
         Some(spec)
     }
 
@@ -24,6 +24,10 @@ impl ActionSource for Listed {
             "missing" => ClipTiming::Missing,
             _ => ClipTiming::Measured(1.0, Vec::new()),
         }
+    }
+
+    fn lacks(&mut self, clip: &str) -> bool {
+        matches!(self.timing(clip), ClipTiming::Missing)
     }
 }
 
@@ -43,7 +47,7 @@ fn times_are_those_of_the_clip_at_its_speed() {
     let times = |name, has_model| {
         let mut library = ActionLibrary::default();
         let id = library.prepare(name, &mut Listed { has_model }, &settings).unwrap();
-        (library.actions[id.0].length, library.actions[id.0].events[0].time)
+        (library.actions[id.0].length, library.actions[id.0].windows.events[0].time)
     };
     assert_eq!(times("one", true), (0.5, 0.25));
     assert_eq!(times("one", false), (0.3, 0.25));

@@ -7,7 +7,7 @@ use rust_character_core::events::Event;
 use rust_character_core::intent::Intent;
 use rust_character_core::settings::Choice;
 
-use crate::actions::{DODGE, FREE, PLANTED, armed, press};
+use crate::actions::{DODGE, FREE, PLANTED, POTION, armed, press};
 use crate::rules::{jump, toward};
 use crate::world::Game;
 
@@ -35,6 +35,7 @@ fn in_state(state: StateName, table: InputTable) -> (Game, Intent) {
             assert!(game.change(|character, rules, events| character.take_hit(Vec3::ZERO, rules, events)))
         }
         Dodge => assert!(press(&mut game, Press::Dodge(DODGE))),
+        Action => assert!(press(&mut game, Press::Attack(POTION))),
         Dead => game.change(|character, rules, events| character.die(rules, events)),
         Idle | Move | CrouchIdle | CrouchMove => {}
     }
@@ -90,6 +91,7 @@ fn every_cell_of_the_default_table() {
         (StateName::CrouchFlinch, [Now, Never, Now, Later, Now, Now]),
         (StateName::Dodge, [Never; 6]),
         (StateName::Dead, [Never; 6]),
+        (StateName::Action, [Now, Now, Never, Never, Never, Never]),
     ];
     assert_eq!(expected.len(), StateName::ALL.len());
     for (state, row) in expected {

@@ -15,7 +15,7 @@ const MARGIN: f32 = 0.001;
 
 pub struct World {
     outline: Vec<Vec2>,
-    position: Vec3,
+    pub position: Vec3,
 }
 
 fn side_view(vector: Vec3) -> Vec2 {

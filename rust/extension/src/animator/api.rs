@@ -62,12 +62,6 @@ impl RustCharacterAnimator {
             if radians_per_second.is_finite() { radians_per_second } else { 0.0 };
     }
 
-    /// Changes to the idle and gaits of `standing`, `crouched`, or a stance from the profile.
-    #[func]
-    pub fn set_stance(&self, name: StringName) {
-        self.inner().set_stance(name);
-    }
-
     /// Starts the jump, also in mid-air. The fall follows by itself.
     #[func]
     pub fn jump(&self) {
@@ -115,7 +109,11 @@ impl RustCharacterAnimator {
     #[func]
     pub fn attack(&self, clip: StringName, moving: bool) {
         if !self.is_attacking() {
-            self.inner().play_action(&clip.to_string(), !moving, ATTACK);
+            self.inner().play_action(
+                &clip.to_string(),
+                if moving { "upper_body" } else { "whole_body" },
+                ATTACK,
+            );
         }
     }
 

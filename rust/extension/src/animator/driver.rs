@@ -6,18 +6,21 @@ use std::rc::Rc;
 use glam::{Vec2, Vec3};
 use godot::classes::AnimationTree;
 use godot::prelude::*;
-use rust_character_core::animation::import::STANDING;
-use rust_character_core::animation::rig::{Masks, Pose, Trs};
+use rust_character_core::animation::import::{CROUCHED, STANDING};
+use rust_character_core::animation::rig::{Pose, Trs};
 use rust_character_core::animation::runtime::{
-    AnimEvent, AnimInput, AnimState, ClipId, MotionState, Playback, Sample, blend,
+    AnimEvent, AnimInput, AnimState, ClipId, Handover, MotionState, Playback, Sample, blend,
 };
+use rust_character_core::snapshot::{Overlay, SavedLayer};
 
 use super::binding::SkeletonBinding;
 use super::feet::GroundProbe;
 use super::gaze::Gaze;
 use super::graph::{GraphDemand, GraphPlayer};
+use super::hands::HandTargets;
 use super::held::HeldItem;
 use super::instance::ModelInstance;
+use super::layers::ScriptLayers;
 use super::loader::ModelLoader;
 use super::lod::PoseLod;
 use super::tracks::TrackPlayer;
@@ -35,6 +38,8 @@ pub struct Movement {
     pub turn_rate: f32,
     /// Posed in every frame, whatever `lod_enabled` says.
     pub is_full_quality: bool,
+    /// In a hit-stop.
+    pub is_frozen: bool,
 }
 
 /// One set of buffers for all characters stays in the processor's cache.
@@ -57,8 +62,14 @@ pub struct Animator {
     pub(super) node: Gd<AnimationTree>,
     /// In the tree of a running game, and not paused.
     pub(super) is_running: bool,
-    /// The stance that was asked for, and its index.
-    stance: (StringName, usize),
+    /// The stance that a script asked for. A controller's crouch wins while it lasts.
+    pub(super) stance: StringName,
+    is_crouched: bool,
+    /// Of the one that plays.
+    stance_index: usize,
+    pub(super) layers: ScriptLayers,
+    pub(super) hands: HandTargets,
+    pub(super) handover: Option<Box<Handover>>,
     pub(super) loader: ModelLoader,
     pub(super) binding: Option<SkeletonBinding>,
     /// The load that `binding` was last checked against.
@@ -78,13 +89,18 @@ impl Animator {
     pub(super) fn new(node: Gd<AnimationTree>) -> Self {
         let (movement, state, loader, binding, bound_load, lod, graph_demand, graph_run) = Default::default();
         let (tracks, events, feet, gaze, held, problems) = Default::default();
-        let (is_running, stance) = (false, (STANDING.into(), 0));
+        let (is_running, is_crouched, stance_index, layers, hands, handover) = Default::default();
         Self {
             movement,
             state,
             node,
             is_running,
-            stance,
+            stance: STANDING.into(),
+            is_crouched,
+            stance_index,
+            layers,
+            hands,
+            handover,
             loader,
             binding,
             bound_load,
@@ -113,43 +129,91 @@ impl Animator {
             let assets =
                 |model: &Option<Rc<ModelInstance>>| model.as_ref().map(|model| Rc::as_ptr(&model.assets));
             if assets(&old) != assets(&self.loader.model) {
+                let layers = self.layers.saved(&mut self.state);
                 self.state.forget_model();
                 self.events.clear();
+                self.handover.iter_mut().for_each(|handover| handover.forget_model());
+                let problems =
+                    self.layers.adopt(&layers, true, self.loader.model.as_deref(), &mut self.state);
+                self.loader.problems.extend(problems);
             }
-            let stance = self.loader.model.as_ref().map_or(Ok(0), |model| model.find_stance(&self.stance.0));
-            self.stance.1 = stance.map_err(|problem| self.loader.problems.push(problem)).unwrap_or_default();
+            self.choose_stance().into_iter().for_each(|problem| self.loader.problems.push(problem));
         }
         self.loader.model.clone().filter(|model| model.nodes.is_alive())
     }
 
     pub fn set_stance(&mut self, name: StringName) {
-        if self.stance.0 != name {
-            match self.model().map_or(Ok(0), |model| model.find_stance(&name)) {
-                Ok(index) => self.stance = (name, index),
-                Err(problem) => self.report(problem),
-            }
+        // While a scene loads, its stances may be yet to come.
+        let checks = self.stance != name && self.node.is_inside_tree();
+        match checks.then(|| self.model()).flatten().map(|model| model.find_stance(&name)) {
+            Some(Err(problem)) => self.report(problem),
+            _ => self.stance = name,
         }
+        self.choose_stance();
+    }
+
+    pub fn set_crouched(&mut self, is_crouched: bool) {
+        self.is_crouched = is_crouched;
+        self.choose_stance();
+    }
+
+    /// Gives the problem with a stance that the model lacks.
+    fn choose_stance(&mut self) -> Option<String> {
+        let name = if self.is_crouched { CROUCHED.into() } else { self.stance.clone() };
+        let found = self.loader.model.as_ref().map_or(Ok(0), |model| model.find_stance(&name));
+        self.stance_index = *found.as_ref().unwrap_or(&0);
+        found.err()
     }
 
     /// The clip that a name or a role stands for. Reports one that the model lacks.
     pub fn find_action(&mut self, name: &str) -> Option<(Rc<ModelInstance>, ClipId)> {
         let model = self.model()?;
-        let clip = model.try_action(name).unwrap_or_else(|| {
-            // A slash is what attack plays unless told otherwise, and any attack would do for one.
-            let role = if name == "slash" { "attack" } else { name };
-            Err(format!(
-                "the model has no clip for \"{role}\", so nothing plays. Use a name from its AnimationPlayer or clip_sources, or give the role a clip in clip_names."
-            ))
-        });
-        Some((model, clip.map_err(|problem| self.report(problem)).ok()?))
+        let clip = model.action(name).map_err(|problem| self.report(problem)).ok()?;
+        Some((model, clip))
     }
 
-    pub fn play_action(&mut self, name: &str, whole_body: bool, playback: Playback) {
+    /// A mask that the model lacks is reported, and the whole body plays.
+    pub fn play_action(&mut self, name: &str, mask: &str, playback: Playback) {
         if let Some((model, clip)) = self.find_action(name) {
             // Its hitboxes and sockets count from this moment.
             self.catch_up();
-            let Masks { whole_body: whole, upper_body: upper, .. } = &model.set.masks;
-            self.state.play_action(&model.set, clip, if whole_body { whole } else { upper }, playback);
+            let mask = model.find_mask(mask).map_err(|problem| self.report(problem));
+            self.state.play_action(
+                &model.set,
+                clip,
+                mask.as_ref().unwrap_or(&model.set.masks.whole_body),
+                playback,
+            );
+        }
+    }
+
+    pub(super) fn play_layer(&mut self, layer: SavedLayer) {
+        let model = self.model();
+        if let Err(problem) = self.layers.play(layer, model.as_deref(), &mut self.state) {
+            self.report(problem);
+        }
+    }
+
+    pub fn overlay(&mut self) -> Overlay {
+        let stance = (self.stance != STANDING).then(|| self.stance.to_string());
+        Overlay { stance, layers: self.layers.saved(&mut self.state) }
+    }
+
+    /// With a `cut`, the layers are at once as they were saved. Gives what the model lacks for it.
+    pub fn adopt_overlay(&mut self, overlay: &Overlay, cut: bool) -> Vec<String> {
+        let model = self.model();
+        self.stance = overlay.stance.as_deref().unwrap_or(STANDING).into();
+        let mut problems = self.layers.adopt(&overlay.layers, cut, model.as_deref(), &mut self.state);
+        problems.extend(self.choose_stance());
+        problems
+    }
+
+    pub(super) fn hand_over(&mut self, is_handed_over: bool, fade: f32) {
+        if is_handed_over || self.handover.is_some() {
+            self.handover.get_or_insert_default().head_for(is_handed_over, fade);
+            self.binding.iter_mut().for_each(|binding| binding.share_with_player(is_handed_over));
+            // What the joints show now is what the player's writes are told from.
+            self.pose_now();
         }
     }
 
@@ -222,7 +286,7 @@ impl Animator {
         AnimInput {
             velocity: velocity / model.ground_scale,
             turning: turn_rate * velocity.y,
-            stance: self.stance.1,
+            stance: self.stance_index,
         }
     }
 
@@ -241,7 +305,15 @@ impl Animator {
         if let Some(run) = &mut self.graph_run {
             (run.unfinished, binding.writer.is_outdated) = (Some(model.set.rest.to_vec()), true);
         }
-        binding.writer.write(&pose.locals);
+        match &mut self.handover {
+            Some(handover) => {
+                handover.observe(&binding.writer.read());
+                handover.blend(&model.set, &mut pose.locals);
+                binding.writer.write(&pose.locals);
+                handover.remember(&binding.writer.read());
+            }
+            None => binding.writer.write(&pose.locals),
+        }
         self.lod.is_behind = false;
         world::with(|scratch| *scratch = Scratch { samples, locals: pose.locals });
     }

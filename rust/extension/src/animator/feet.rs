@@ -40,6 +40,12 @@ pub struct GroundProbe {
     platform: Option<Gd<Node3D>>,
     /// Where the model was last drawn, in the space of the ground.
     drawn: Option<Transform3D>,
+    /// Where the last physics tick put it, likewise.
+    ticked: Option<Transform3D>,
+    /// Half of that tick's move, in model space, and what that was when the model was last drawn. Physics interpolation
+    /// draws a model a tick behind where scripts and colliders find it. Feet are locked half way between, so that a
+    /// change of speed slips them little for either.
+    leads: [Transform3D; 2],
 }
 
 impl GroundProbe {
@@ -58,9 +64,11 @@ impl GroundProbe {
             let normal = (normal_to_model * surface.normal).to_core().try_normalize()?;
             Some(GroundHit { point: (to_model * surface.position).to_core(), normal })
         };
+        let [lead, last_lead] = self.leads;
+        self.leads[1] = lead;
         let moved = before
-            .filter(|before| Some(*before) != drawn)
-            .map_or(Transform3D::IDENTITY, |before| to_model * before);
+            .filter(|before| Some(*before) != drawn || lead != last_lead)
+            .map_or(Transform3D::IDENTITY, |before| lead.affine_inverse() * to_model * before * last_lead);
         let [x, y, z] = moved.basis.to_cols().map(|axis| axis.to_core().into());
         Some(Ground {
             hits: self.surfaces.map(|foot| foot.map(|surface| surface.and_then(in_model))),
@@ -89,10 +97,16 @@ impl GroundProbe {
         if let Some(floor) = probe.cache.new_floor.take() {
             let platform = Gd::<Node3D>::try_from_instance_id(floor).ok().filter(can_move);
             let [from, to] = [&self.platform, &platform].map(|platform| placement_of(platform, true));
-            (self.drawn, self.platform) =
-                (self.drawn.map(|drawn| to.affine_inverse() * from * drawn), platform);
+            [self.drawn, self.ticked] =
+                [self.drawn, self.ticked].map(|placement| Some(to.affine_inverse() * from * placement?));
+            self.platform = platform;
         }
         let to_ground = placement_of(&self.platform, false).affine_inverse();
+        let is_interpolated = self.drawn.is_some() && model.nodes.model.is_physics_interpolated_and_enabled();
+        let ticked = is_interpolated.then(|| to_ground * model.nodes.model.get_global_transform());
+        let before = std::mem::replace(&mut self.ticked, ticked).filter(|before| Some(*before) != ticked);
+        self.leads[0] =
+            before.zip(ticked).map_or(Transform3D::IDENTITY, |(before, now)| half_of(before, now));
         let on_ground = |surface: Surface| Surface {
             position: to_ground * surface.position,
             normal: to_ground.basis * surface.normal,
@@ -101,6 +115,18 @@ impl GroundProbe {
         let (position, collider) = probe.footfall(step?, &read_pose());
         Some((step?, position, collider))
     }
+}
+
+/// Half of the level move and the turn from one placement to the next.
+fn half_of(before: Transform3D, now: Transform3D) -> Transform3D {
+    let whole = Some(before)
+        .filter(|before| before.basis.determinant().is_normal())
+        .map_or(Transform3D::IDENTITY, |before| before.affine_inverse() * now);
+    let turn = whole.basis.col_c().x.atan2(whole.basis.col_c().z);
+    Transform3D::new(
+        Basis::from_axis_angle(Vector3::UP, turn / 2.0),
+        Vector3 { y: 0.0, ..whole.origin / 2.0 },
+    )
 }
 
 fn can_move(floor: &Gd<Node3D>) -> bool {

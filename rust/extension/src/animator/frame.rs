@@ -27,8 +27,9 @@ impl Animated for RefCell<Animator> {
         let mut this = self.borrow_mut();
         let Some(model) = this.active_model() else { return FollowUp::default() };
         let is_due = this.choose_detail(&model, dt);
+        let dt = if this.movement.is_frozen { 0.0 } else { dt };
         let has_stepped = this.advance(&model, dt);
-        if this.graph_demand.is_wanted() && this.has_own_graph(&model) {
+        if this.graph_demand.is_wanted() && this.handover.is_none() && this.has_own_graph(&model) {
             drop(this);
             run_graph(self, &model, dt);
             this = self.borrow_mut();
@@ -177,7 +178,10 @@ impl Animator {
             self.outdate_pose();
         }
         // An action's hitboxes and sockets are part of the game, seen or not.
-        let may_skip = self.lod.lod_enabled && !self.movement.is_full_quality && !self.state.is_acting();
+        let may_skip = self.lod.lod_enabled
+            && !self.movement.is_full_quality
+            && !self.state.is_acting()
+            && self.handover.is_none();
         let mut visibility = if may_skip { self.lod.visibility(model) } else { Visibility::FULL };
         if visibility.detail != Detail::Near
             && (self.held.as_ref().is_some_and(|held| held.affects_game)
@@ -191,11 +195,13 @@ impl Animator {
     /// Returns whether a foot came down that a script listens for.
     fn advance(&mut self, model: &ModelInstance, dt: f32) -> bool {
         self.aim_held_item(model);
+        self.handover.take_if(|handover| !handover.advance(dt));
         let is_near = self.lod.detail() == Detail::Near;
         let around = Surroundings {
             look_target: is_near.then(|| self.gaze.target(model)).flatten(),
             look_limits: self.gaze.limits,
             ground: self.feet.ground(model, self.places_feet()),
+            hand_goals: self.hands.goals(model, self.held.as_ref().map(|held| (&held.node, held.side()))),
         };
         self.state.advance(&model.set, self.input(model), &around, dt, &mut self.events);
         let step = self.events.extract_if(.., |event| matches!(event, AnimEvent::Footstep(_))).last();
@@ -283,15 +289,22 @@ pub fn rebind(animator: &RefCell<Animator>) {
         // Whether or not a pose is due, it must not be drawn at rest.
         animator.borrow_mut().pose_now();
     }
-    animator.borrow_mut().binding.iter_mut().for_each(SkeletonBinding::look_again);
+    let Animator { binding, handover, .. } = &mut *animator.borrow_mut();
+    if let Some(binding) = binding {
+        binding.look_again();
+        binding.share_with_player(handover.as_ref().is_some_and(|handover| handover.is_handed_over()));
+    }
 }
 
 /// Runs the graph for a while, starting at once, so that a script that reads it finds it up to date.
 pub fn wake_graph(animator: &RefCell<Animator>) {
     let mut this = animator.borrow_mut();
     this.graph_demand.note_read();
-    if let Some(model) =
-        this.loader.model.clone().filter(|_| this.graph_run.is_none() && this.node.is_inside_tree())
+    if let Some(model) = this
+        .loader
+        .model
+        .clone()
+        .filter(|_| this.graph_run.is_none() && this.handover.is_none() && this.node.is_inside_tree())
     {
         drop(this);
         run_graph(animator, &model, 0.0);

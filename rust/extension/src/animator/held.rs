@@ -2,14 +2,12 @@
 
 use godot::prelude::*;
 use rust_character_core::animation::post::Grip;
+use rust_character_core::animation::rig::Side;
 use rust_character_core::animation::runtime::AnimState;
 
 use super::binding::holds_collider;
 use super::instance::ModelInstance;
 use crate::convert::{ToCore, ToEngine};
-
-/// Items are modelled for a character of this many metres.
-const USUAL_HEIGHT: f32 = 1.8;
 
 pub struct HeldItem {
     /// Its parent must be no Node3D, and it must not be interpolated.
@@ -53,11 +51,12 @@ impl HeldItem {
         (self.target, self.moves_along) = (Some(target), moves_along);
     }
 
-    /// It follows the model's scale, but only as far as that takes the character away from the usual height. A scale
-    /// that turns centimetres into metres must not shrink it.
+    pub(super) fn side(&self) -> Side {
+        self.grip.side
+    }
+
     pub(super) fn take_up(&mut self, model: &ModelInstance, state: &mut AnimState) {
-        let stature = model.height / USUAL_HEIGHT;
-        self.refit(Some((model.scale, model.scale.clamp(stature.min(1.0), stature.max(1.0)))));
+        self.refit(Some((model.scale, model.item_scale())));
         let (clip, to_model) = (model.find_action(&self.clip), self.node.get_scale().to_core() / model.scale);
         let (muzzle, off_hand) =
             (self.grip.muzzle * to_model, self.grip.off_hand.map(|grip| grip * to_model));

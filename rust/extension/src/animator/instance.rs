@@ -6,8 +6,10 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use godot::classes::{BoneAttachment3D, Skeleton3D};
 use godot::prelude::*;
-use rust_character_core::animation::runtime::{AnimSet, ClipId};
+use rust_character_core::animation::rig::{Mask, Masks, Trs};
+use rust_character_core::animation::runtime::{AnimSet, ClipId, Origin, Sample, Slot, blend};
 
+use super::hands::is_socket_mount;
 use super::import::ModelAssets;
 use super::model::ModelNodes;
 use crate::convert::{ToCore, ToEngine};
@@ -16,6 +18,8 @@ use crate::discovery::all_in;
 
 /// A change of volume by less than this share is not one.
 const SAME_VOLUME: f32 = 0.003;
+/// Items are modelled for a character of this many metres.
+const USUAL_HEIGHT: f32 = 1.8;
 
 pub struct ModelInstance {
     pub nodes: ModelNodes,
@@ -115,7 +119,7 @@ impl ModelInstance {
         let names = || self.set.stances.iter().map(|stance| stance.name.as_str());
         names().position(|known| *name == known).ok_or_else(|| {
             let known = names().collect::<Vec<_>>().join(", ");
-            format!("there is no stance \"{name}\". Use one of {known}, or add it to the profile's stances.")
+            format!("there is no stance \"{name}\". Use one of {known}, or add it to `stances`.")
         })
     }
 
@@ -125,13 +129,33 @@ impl ModelInstance {
 
     /// The clip that a name or a role stands for, baked as an action.
     pub fn find_action(&self, name: &str) -> Option<ClipId> {
-        self.try_action(name)?.ok()
+        self.action(name).ok()
     }
 
-    /// The error says why a clip that it has cannot be shown.
-    pub fn try_action(&self, name: &str) -> Option<Result<ClipId, String>> {
-        let index = self.assets.analysis.resolve(self.assets.clips(), name).filter(|_| !name.is_empty())?;
-        Some(self.assets.action(index))
+    /// As `find_action`, with why there is nothing to show.
+    pub fn action(&self, name: &str) -> Result<ClipId, String> {
+        let index = self.assets.analysis.resolve(self.assets.clips(), name).filter(|_| !name.is_empty());
+        // A slash is what attack plays unless told otherwise, and any attack would do for one.
+        let role = if name == "slash" { "attack" } else { name };
+        self.assets.action(index.ok_or_else(|| format!(
+            "the model has no clip for \"{role}\", so nothing plays. Use a name from its AnimationPlayer or clip_sources, or give the role a clip in clip_names."
+        ))?)
+    }
+
+    pub fn find_mask(&self, name: &str) -> Result<Mask, String> {
+        self.set.masks.named(name, &self.set.skeleton, &self.set.rig).ok_or_else(|| {
+            format!(
+                "the model has no bones for the mask \"{name}\". Use one of {}, or a bone's name.",
+                Masks::NAMES.join(", ")
+            )
+        })
+    }
+
+    /// The scale of what it holds. That follows the model's, but only as far as it takes the character away from the
+    /// usual height: a scale that turns centimetres into metres must not shrink a sword.
+    pub fn item_scale(&self) -> f32 {
+        let stature = self.height / USUAL_HEIGHT;
+        self.scale.clamp(stature.min(1.0), stature.max(1.0))
     }
 
     /// An action's root motion in the facing frame, in metres.
@@ -140,13 +164,41 @@ impl ModelInstance {
         self.set.clip(clip).root_motion.iter().map(|&offset| offset * scale).collect()
     }
 
+    /// Each skeleton with its bones' poses, `time` seconds into an action over the idle.
+    pub fn bones_in(&self, clip: &str, mask: &str, time: f32) -> Vec<(Gd<Skeleton3D>, Vec<(i32, Trs)>)> {
+        let sample = |clip, time: f32, origin| Sample {
+            clip,
+            time: time.into(),
+            rate: 0.0,
+            weight: 1.0,
+            leads: false,
+            origin,
+        };
+        let layer = Origin::Layer(
+            Slot::Action,
+            self.find_mask(mask).unwrap_or_else(|_| self.set.masks.whole_body.clone()),
+        );
+        let mut samples = vec![sample(self.set.stances[0].idle, 0.0, Origin::Idle)];
+        samples.extend(self.find_action(clip).map(|clip| sample(clip, time, layer)));
+        let (joints, mut locals) = (self.assets.joints(), Vec::new());
+        blend(&self.set, &samples, 0.0, &mut locals);
+        let locals = joints.in_engine(&locals);
+        let posed = |range: &std::ops::Range<usize>| {
+            let bones =
+                range.clone().filter_map(|joint| Some((joints.addresses[joint].bone?, locals[joint])));
+            Some((self.nodes.model.try_get_node_as(&joints.addresses[range.start].node)?, bones.collect()))
+        };
+        joints.skeletons.iter().filter_map(posed).collect()
+    }
+
     /// What the model came with in its hands, such as a sword.
     pub fn hand_props(&self) -> Vec<Gd<BoneAttachment3D>> {
         let (skeleton, hands) = (&self.set.skeleton, &self.set.rig.hands);
         let mut props = all_in::<BoneAttachment3D>(&self.nodes.model.clone().upcast());
         props.retain(|prop| {
             let joint = skeleton.find(&prop.get_bone_name().to_string());
-            prop.get_parent().is_some_and(|parent| parent.try_cast::<Skeleton3D>().is_ok())
+            !is_socket_mount(prop)
+                && prop.get_parent().is_some_and(|parent| parent.try_cast::<Skeleton3D>().is_ok())
                 && joint.is_some_and(|joint| hands.iter().any(|&hand| skeleton.is_within(joint, hand)))
         });
         props

@@ -7,14 +7,18 @@ mod feet;
 mod frame;
 mod gaze;
 mod graph;
+mod hands;
 mod held;
 mod import;
 mod instance;
+mod layers;
 mod loader;
 mod lod;
 mod model;
 mod overrides;
+mod posing_api;
 mod report;
+mod stance;
 mod tracks;
 
 use std::cell::RefCell;
@@ -32,6 +36,7 @@ pub use self::import::RustCharacterSpeedImporter;
 pub use self::instance::ModelInstance;
 pub use self::model::main_player;
 pub use self::report::{Findings, RoleTable};
+use self::stance::RustCharacterStance;
 use crate::busy::{self, Busy};
 use crate::containers::{List, Map};
 use crate::ron_resource::RustCharacterRon;
@@ -80,6 +85,16 @@ pub struct RustCharacterAnimator {
     #[export]
     #[var(get, set)]
     always_run_tree: PhantomVar<bool>,
+
+    #[export_group(name = "Stances")]
+    /// Other ways to stand and move, beside those of the profile.
+    #[export]
+    #[var(get, set)]
+    stances: PhantomVar<List<Option<Gd<RustCharacterStance>>>>,
+    /// The idle and gaits that play: `standing`, `crouched`, or one of `stances`. It comes back after a crouch.
+    #[export]
+    #[var(get, set)]
+    stance: PhantomVar<StringName>,
 
     #[export_group(name = "Inverse Kinematics")]
     /// Keeps the feet planted through starts, stops and turns, and puts them on stairs and slopes. It casts up to four rays a tick.
@@ -159,7 +174,7 @@ macro_rules! accessors {
             // A script may change a list or a dictionary in place, after getting it.
             $(#[func] fn [<get_ $override>](&self) -> $kind {
                 let inner = self.inner();
-                if ["clip_sources", "clip_names", "bone_names"].contains(&stringify!($override)) { inner.loader.dirty.set(); }
+                if ["clip_sources", "clip_names", "bone_names", "stances"].contains(&stringify!($override)) { inner.loader.dirty.set(); }
                 Clone::clone(&inner.loader.overrides().$override)
             }
             #[func] fn [<set_ $override>](&self, value: $kind) { self.inner().loader.overrides_mut().$override = value; })*
@@ -178,7 +193,7 @@ accessors! {
         look_pitch_limit: f32 => gaze.limits.pitch,
     ] [
         model_path: NodePath, clip_sources: List<Option<Gd<Resource>>>, clip_names: Map, bone_names: Map, upper_body_bone: StringName,
-        model_facing: i32, walk_speed: f32, run_speed: f32, jump_takeoff_time: f32, jump_top_time: f32,
+        stances: List<Option<Gd<RustCharacterStance>>>, model_facing: i32, walk_speed: f32, run_speed: f32, jump_takeoff_time: f32, jump_top_time: f32,
         jump_landing_time: f32,
     ]
 
@@ -186,6 +201,17 @@ accessors! {
     /// it in world space, and `collider` is what it stepped on, or null.
     #[signal]
     pub fn footstep(foot: StringName, position: Vector3, collider: Option<Gd<Object>>);
+
+    #[func]
+    fn get_stance(&self) -> StringName {
+        self.inner().stance.clone()
+    }
+
+    /// Changes to the idle and gaits of `standing`, `crouched`, one of `stances`, or a stance from the profile.
+    #[func]
+    pub fn set_stance(&self, name: StringName) {
+        self.inner().set_stance(name);
+    }
 
     #[func]
     fn get_use_built_in_clips(&self) -> bool {

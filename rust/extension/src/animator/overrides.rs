@@ -7,6 +7,7 @@ use rust_character_core::animation::import::{BoneRole, Positive, Profile};
 use rust_character_core::animation::rig::Facing;
 
 use super::import::Sources;
+use super::stance::RustCharacterStance;
 use crate::containers::{List, Map};
 use crate::ron_resource::RustCharacterRon;
 
@@ -21,6 +22,7 @@ pub struct Overrides {
     pub borrows_no_clips: bool,
     pub clip_names: Map,
     pub bone_names: Map,
+    pub stances: List<Option<Gd<RustCharacterStance>>>,
     pub upper_body_bone: StringName,
     pub model_facing: i32,
     pub walk_speed: f32,
@@ -80,6 +82,19 @@ impl Overrides {
         problems.extend(self.profile_problem.clone());
         add_names("clip_names", &self.clip_names.0, &mut profile.clips, problems);
         add_names("bone_names", &self.bone_names.0, &mut profile.bones, problems);
+        for stance in self.stances.0.iter_shared().flatten() {
+            let (name, clips) = (stance.bind().name.to_string(), stance.bind().clips());
+            if name.is_empty() {
+                problems.push("one of `stances` is ignored. Give it a name.".into());
+            } else {
+                add_names(
+                    "a stance's clip_names",
+                    &clips,
+                    profile.stances.entry(name).or_default(),
+                    problems,
+                );
+            }
+        }
         if !self.upper_body_bone.is_empty() {
             profile.bones.insert(BoneRole::upper_body(), self.upper_body_bone.to_string());
         }

@@ -25,4 +25,8 @@ impl ActionSource for ListedActions<'_> {
     fn timing(&mut self, clip: &str) -> ClipTiming {
         self.animation.timing(clip)
     }
+
+    fn lacks(&mut self, clip: &str) -> bool {
+        self.animation.lacks(clip)
+    }
 }

@@ -6,11 +6,11 @@ use std::rc::Rc;
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use rust_character_core::actions::{ActionLibrary, ClipTiming};
-use rust_character_core::animation::import::{CROUCHED, STANDING};
 use rust_character_core::animation::runtime::MotionState;
 use rust_character_core::character::{Character, Rules, Speeds};
 use rust_character_core::events::Event;
-use rust_character_core::movement::{AirPhase, Motion};
+use rust_character_core::movement::AirPhase;
+use rust_character_core::snapshot::Overlay;
 
 use crate::animator::{Animator, ModelInstance, Movement, RustCharacterAnimator, SharedAnimator};
 
@@ -49,14 +49,29 @@ impl AnimationLink {
         }
     }
 
+    pub fn lacks(&self, clip: &str) -> bool {
+        self.animator().and_then(|mut animator| animator.model()).is_some_and(|model| !model.has_action(clip))
+    }
+
+    pub fn overlay(&self) -> Option<Overlay> {
+        self.animator().map(|mut animator| animator.overlay())
+    }
+
+    /// Gives what the model lacks for it.
+    pub fn adopt_overlay(&self, overlay: &Overlay, cut: bool) -> Vec<String> {
+        self.animator().map(|mut animator| animator.adopt_overlay(overlay, cut)).unwrap_or_default()
+    }
+
     pub fn gait_phase(&self) -> f32 {
         self.animator().map_or(0.0, |animator| animator.state.gait_phase())
     }
 
-    pub fn show_motion(&self, motion: &Motion, turn_rate: f32, is_full_quality: bool) {
-        let velocity = motion.to_facing_frame(motion.travel_velocity).xz();
+    /// `carried` is the velocity at which something else moves the body.
+    pub fn show_motion(&self, character: &Character, carried: Vec3, turn_rate: f32, is_full_quality: bool) {
+        let (motion, is_frozen) = (&character.motion, character.is_frozen());
+        let velocity = motion.to_facing_frame(motion.travel_velocity + carried).xz();
         self.animator.iter().for_each(|animator| {
-            animator.borrow_mut().movement = Movement { velocity, turn_rate, is_full_quality }
+            animator.borrow_mut().movement = Movement { velocity, turn_rate, is_full_quality, is_frozen }
         });
     }
 
@@ -70,22 +85,27 @@ impl AnimationLink {
                 }
                 animator.state.enter(state_of(phase));
             }
-            Event::ActionStarted { action, whole_body } => {
+            Event::ActionShown { action, part, elapsed, whole_body } => {
                 let shown = library.animation(action);
-                if !shown.clip.is_empty() {
-                    animator.play_action(&shown.clip, shown.whole_body.unwrap_or(whole_body), shown.playback);
+                let by_footwork = if whole_body { "whole_body" } else { "upper_body" };
+                let mask = if shown.mask.is_empty() { by_footwork } else { &shown.mask };
+                match shown.clip(part) {
+                    Some((clip, playback)) => animator.play_action(clip, mask, playback),
+                    None => animator.state.stop_action(),
                 }
-                animator.state.tie_action(self.is_paced.then_some(0.0));
+                animator.state.start_action_at(elapsed);
+                animator.state.tie_action(self.is_paced.then_some(elapsed));
             }
             Event::ActionEnded { .. } => animator.state.stop_action(),
             Event::Flinched { from } => animator.take_hit((from != Vec3::ZERO).then_some(from)),
-            Event::StanceChanged { crouched } => {
-                animator.set_stance(if crouched { CROUCHED } else { STANDING }.into())
-            }
+            Event::StanceChanged { crouched } => animator.set_crouched(crouched),
             Event::Died => animator.state.enter(MotionState::Death),
             Event::Revived => animator.state.revive(),
-            Event::StateChanged { .. } | Event::ActionEvent { .. } | Event::Jumped | Event::Landed { .. } => {
-            }
+            Event::StateChanged { .. }
+            | Event::ActionStarted { .. }
+            | Event::ActionEvent { .. }
+            | Event::Jumped
+            | Event::Landed { .. } => {}
         }
     }
 
@@ -122,7 +142,7 @@ impl AnimationLink {
             .for_each(|animator| animator.restore(state, character.air.elapsed, gait_phase));
         let layers = events
             .into_iter()
-            .filter(|event| matches!(event, Event::Flinched { .. } | Event::ActionStarted { .. }));
+            .filter(|event| matches!(event, Event::Flinched { .. } | Event::ActionShown { .. }));
         layers.for_each(|event| self.show(event, library));
         self.seek_action(character);
         self.animator().iter_mut().for_each(|animator| animator.pose_now());

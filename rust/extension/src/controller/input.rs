@@ -19,6 +19,11 @@ pub struct InputActions {
     pub attack: StringName,
     pub dodge: StringName,
     pub interact: StringName,
+    pub lock_on: StringName,
+    pub lock_left: StringName,
+    pub lock_right: StringName,
+    /// The last three are read only then.
+    pub can_lock: bool,
 }
 
 impl Default for InputActions {
@@ -27,14 +32,37 @@ impl Default for InputActions {
             ["move_forward", "move_back", "move_left", "move_right"].map(Into::into);
         let [jump, sprint, crouch, attack, dodge, interact] =
             ["jump", "sprint", "crouch", "attack", "dodge", "interact"].map(Into::into);
-        Self { forward, back, left, right, jump, sprint, crouch, attack, dodge, interact }
+        let [lock_on, lock_left, lock_right] = ["lock_on", "lock_left", "lock_right"].map(Into::into);
+        Self {
+            forward,
+            back,
+            left,
+            right,
+            jump,
+            sprint,
+            crouch,
+            attack,
+            dodge,
+            interact,
+            lock_on,
+            lock_left,
+            lock_right,
+            can_lock: false,
+        }
     }
 }
 
 impl InputActions {
-    fn presses(&self) -> [&StringName; 4] {
-        [&self.jump, &self.attack, &self.dodge, &self.interact]
+    fn presses(&self) -> impl Iterator<Item = &StringName> {
+        let locks = [&self.lock_on, &self.lock_left, &self.lock_right].into_iter().filter(|_| self.can_lock);
+        [&self.jump, &self.attack, &self.dodge, &self.interact].into_iter().chain(locks)
     }
+}
+
+pub struct Commands {
+    pub interact: bool,
+    pub lock_on: bool,
+    pub switch_to_right: Option<bool>,
 }
 
 /// Actions are polled, because touch controls and scripts press them with no event. The events only tell which
@@ -51,7 +79,7 @@ pub struct PlayerInput {
     /// `aim_direction` is the camera's, and not a script's.
     is_aiming: bool,
     /// Those of `InputActions::presses` that wait for a tick.
-    pending: [bool; 4],
+    pending: [bool; 7],
     polled_frame: Option<u64>,
     /// Actions pressed since the last tick by an event that the GUI or a script took.
     swallowed: Vec<StringName>,
@@ -81,20 +109,21 @@ impl PlayerInput {
         (self.is_steering, self.ignores_presses) = (true, false);
     }
 
-    /// Puts the buttons and the camera's aim into `intent`. Returns whether interact was pressed.
-    pub fn read(&mut self, intent: &mut Intent, aim: Option<Vec3>) -> bool {
+    /// Puts the buttons and the camera's aim into `intent`. Gives the presses that are no part of it.
+    pub fn read(&mut self, intent: &mut Intent, aim: Option<Vec3>) -> Commands {
         if std::mem::replace(&mut self.is_aiming, aim.is_some()) || aim.is_some() {
             intent.aim_direction = aim.unwrap_or_default();
         }
         let Self { actions, reader, .. } = self;
         [intent.jump_held, intent.sprint_held, intent.crouch_held] =
             [&actions.jump, &actions.sprint, &actions.crouch].map(|action| reader.is_held(action));
-        let [jump, attack, dodge, interact] = std::mem::take(&mut self.pending);
+        let [jump, attack, dodge, interact, lock_on, lock_left, lock_right] =
+            std::mem::take(&mut self.pending);
         intent.jump_pressed |= jump;
         intent.attack_pressed |= attack;
         intent.dodge_pressed |= dodge;
         self.is_steering = true;
-        interact
+        Commands { interact, lock_on, switch_to_right: (lock_left != lock_right).then_some(lock_right) }
     }
 
     /// Scripts may read the actions before the first tick would add them.
@@ -109,7 +138,7 @@ impl PlayerInput {
     /// Drops the intent if it is the player's.
     pub fn release(&mut self, intent: &mut Intent) {
         if std::mem::take(&mut self.is_steering) {
-            (*intent, self.ignores_presses, self.pending) = (Intent::default(), true, [false; 4]);
+            (*intent, self.ignores_presses, self.pending) = (Intent::default(), true, [false; 7]);
         }
     }
 
@@ -118,7 +147,6 @@ impl PlayerInput {
         let InputActions { sprint, crouch, .. } = &self.actions;
         self.actions
             .presses()
-            .into_iter()
             .chain([sprint, crouch])
             .filter(|_| self.is_steering && is_emulated(event))
             .for_each(|action| self.reader.discount_touch(action, event));
@@ -141,7 +169,7 @@ impl PlayerInput {
     }
 
     fn pressed_by(&mut self, event: &Gd<InputEvent>) -> Vec<StringName> {
-        let presses = self.actions.presses().into_iter().filter(|_| self.is_steering && event.is_pressed());
+        let presses = self.actions.presses().filter(|_| self.is_steering && event.is_pressed());
         presses.filter(|action| self.reader.is_pressed_by(action, event)).cloned().collect()
     }
 }

@@ -8,6 +8,7 @@ mod body;
 mod events;
 mod input;
 mod model;
+mod targets;
 
 use std::rc::Rc;
 
@@ -16,6 +17,7 @@ use godot::prelude::*;
 use rust_character_core::actions::{ActionLibrary, Footwork, InputTable};
 use rust_character_core::character::{Character, MovementLod};
 use rust_character_core::intent::Intent;
+use rust_character_core::movement::OutsideMotion;
 use rust_character_core::settings::device::Device;
 use rust_character_core::settings::movement::{MovementPlane, Settings};
 use rust_character_core::with_movement_settings;
@@ -29,6 +31,7 @@ pub use self::body::Trace;
 use self::events::EventQueue;
 use self::input::PlayerInput;
 use self::model::ModelPlacer;
+use self::targets::Targets;
 use crate::action::RustCharacterAction;
 use crate::animator::RustCharacterAnimator;
 use crate::camera::{CameraFeed, RustCharacterCamera};
@@ -95,6 +98,15 @@ with_movement_settings!(class_with_settings {
         #[export]
         #[var(get)]
         movement_camera: Option<Gd<Camera3D>>,
+
+        #[export_group(name = "Lock-On", prefix = "lock_")]
+        /// The group from which `lock_on` and the player's input choose. While it is empty, neither does anything.
+        #[export]
+        lock_group: StringName,
+        /// How far away a target can be chosen. It is lost a quarter further away.
+        #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
+        #[init(val = 15.0)]
+        lock_distance: f32,
         /// While set, it faces this node whichever way it moves, and a camera behind it keeps the node in view.
         #[export]
         #[var(get)]
@@ -141,6 +153,18 @@ with_movement_settings!(class_with_settings {
         #[export]
         #[var(get, set)]
         input_interact: PhantomVar<StringName>,
+        /// The action that locks on to a member of `lock_group`, or lets go.
+        #[export]
+        #[var(get, set)]
+        input_lock_on: PhantomVar<StringName>,
+        /// The action that changes to the next target on the left.
+        #[export]
+        #[var(get, set)]
+        input_lock_left: PhantomVar<StringName>,
+        /// The action that changes to the next target on the right.
+        #[export]
+        #[var(get, set)]
+        input_lock_right: PhantomVar<StringName>,
 
         #[export_group(name = "Actions")]
         /// What attack plays: one of `actions`, a clip of the model, or its best `slash`, `punch` or `kick`.
@@ -209,6 +233,10 @@ with_movement_settings!(class_with_settings {
         abilities: Rc<Vec<ScriptedAbility>>,
         camera: Option<Gd<RustCharacterCamera>>,
         camera_feed: CameraFeed,
+        targets: Targets,
+        outside: OutsideMotion,
+        /// Where its parent was when something else last moved it.
+        parent_placement: Option<Transform3D>,
         relocations: Relocations,
         are_children_found: bool,
         has_entered: bool,
@@ -226,6 +254,9 @@ with_movement_settings!(class_with_settings {
         input_attack: StringName => player.actions.attack,
         input_dodge: StringName => player.actions.dodge,
         input_interact: StringName => player.actions.interact,
+        input_lock_on: StringName => player.actions.lock_on,
+        input_lock_left: StringName => player.actions.lock_left,
+        input_lock_right: StringName => player.actions.lock_right,
         sprint_held: bool => intent.sprint_held,
         crouch_held: bool => intent.crouch_held,
         model_glide: f32 => model.step_offset,
@@ -254,6 +285,9 @@ with_movement_settings!(class_with_settings {
         /// Emitted exactly once for each action. `reason` is `finished`, `cancelled`, `combo`, `hit` or `died`.
         #[signal]
         fn action_ended(name: StringName, reason: StringName);
+        /// Emitted on the tick after `lock_target` changes. `target` is null when the lock ends.
+        #[signal]
+        fn lock_target_changed(target: Option<Gd<Node3D>>);
 
         #[func]
         fn set_player_controlled(&mut self, enabled: bool) {

@@ -1,4 +1,4 @@
-//! Adds drop-downs and the animator's findings to the inspector.
+//! Adds drop-downs, the animator's findings and an action's timeline to the inspector.
 
 use godot::classes::{EditorInspector, EditorInspectorPlugin, IEditorInspectorPlugin};
 use godot::prelude::*;
@@ -6,6 +6,7 @@ use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
 use super::drop_downs;
 use super::findings::RustCharacterFindings;
+use super::timeline::RustCharacterTimeline;
 use crate::animator::RustCharacterAnimator;
 
 #[derive(GodotClass)]
@@ -35,6 +36,9 @@ impl IEditorInspectorPlugin for RustCharacterInspector {
     }
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
+        if let Some(action) = object.clone().and_then(|object| object.try_cast().ok()) {
+            self.base_mut().add_custom_control(&RustCharacterTimeline::of(action));
+        }
         let animator = object.and_then(|object| object.try_cast::<RustCharacterAnimator>().ok());
         if let Some(panel) = animator.and_then(RustCharacterFindings::of) {
             self.base_mut().add_custom_control(&panel);

@@ -6,6 +6,8 @@ mod figure;
 mod findings;
 mod inspector;
 mod make_character;
+mod preview;
+mod timeline;
 
 use godot::classes::editor_plugin::CustomControlContainer;
 use godot::classes::editor_toaster::Severity;

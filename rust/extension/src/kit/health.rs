@@ -30,6 +30,11 @@ pub struct RustCharacterHealth {
     /// Members of one team cannot hurt each other. Empty is no team.
     #[export]
     team: StringName,
+    /// If set, it is called with the amount and the attacker, or null, before each hit lands. It returns the amount to
+    /// take, and at 0 the hit misses. This is the place for armour, a block or a parry.
+    #[var]
+    #[init(val = Callable::invalid())]
+    damage_filter: Callable,
     /// What is left. Change it with `damage`, `heal` and `revive`.
     #[var(get, no_set)]
     health: PhantomVar<f32>,
@@ -59,7 +64,7 @@ impl RustCharacterHealth {
     }
 
     /// Takes health away. `source` is the attacker, its item, or null, and may have been freed. Returns false if the
-    /// hit misses: during a dodge, from the same team, or when dead.
+    /// hit misses: during a dodge, from the same team, when dead, or by the `damage_filter`.
     #[func]
     pub fn damage(&mut self, amount: f32, source: Variant) -> bool {
         let _busy = Busy::new(self);
@@ -69,6 +74,12 @@ impl RustCharacterHealth {
         if !self.is_amount(amount) || self.is_dead() || dodges || self.is_ally(attacker.as_ref()) {
             return false;
         }
+        let amount = self.filtered(amount, attacker.as_ref());
+        if amount <= 0.0 || self.is_dead() {
+            return false;
+        }
+        // The filter may have freed either of them.
+        let (character, attacker) = (alive(&character), alive(&attacker));
         let (lost, dies) = (self.state.hurt(amount), self.state.is_dead());
         if let Some(mut character) = character {
             let from = attacker.as_ref().and_then(position_of).zip(position_of(&character.clone().upcast()));
@@ -180,6 +191,22 @@ impl INode for RustCharacterHealth {
 }
 
 impl RustCharacterHealth {
+    /// A filter that answers with anything but a number changes nothing.
+    fn filtered(&mut self, amount: f32, attacker: Option<&Gd<Node>>) -> f32 {
+        let Some(filter) = Some(self.damage_filter.clone()).filter(Callable::is_valid) else { return amount };
+        let answer =
+            busy::run_let_go(self, || filter.callv(&varray![amount, &attacker.cloned().to_variant()]));
+        let number = [VariantType::INT, VariantType::FLOAT]
+            .contains(&answer.get_type())
+            .then(|| answer.try_to_relaxed::<f32>().ok());
+        number.flatten().filter(|number| !number.is_nan()).unwrap_or_else(|| {
+            self.report(
+                "its `damage_filter` was ignored. Let it take an amount and a source, and return a number.",
+            );
+            amount
+        })
+    }
+
     /// They are looked for at each hit, so that it does not matter in which order they were added.
     fn tell_parts(&mut self, attacker: Option<Gd<Node>>) {
         let Some(character) = self.character() else { return };

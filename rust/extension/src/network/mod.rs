@@ -1,6 +1,7 @@
 //! `RustCharacterNetwork`: its properties, its RPCs, and the role that it has on this peer.
 
 mod onlooker;
+mod overlay;
 mod owner;
 mod server;
 mod throttle;
@@ -14,6 +15,7 @@ use godot::register::RpcConfig;
 use rust_character_core::net::{self, TickRate};
 
 use self::onlooker::Onlooker;
+use self::overlay::SharedOverlay;
 use self::owner::Owner;
 use self::server::Server;
 use crate::busy::{self, Busy};
@@ -27,6 +29,7 @@ const SUBSCRIBE: &str = "_subscribe";
 const COMMANDS: &str = "_take_commands";
 const STATE: &str = "_take_state";
 const CUES: &str = "_take_cues";
+const OVERLAY: &str = "_take_overlay";
 
 enum Role {
     Server(Server),
@@ -100,6 +103,22 @@ impl RustCharacterNetwork {
     }
 
     #[func]
+    fn _take_overlay(&mut self, packet: Variant) {
+        let (Some(character), Ok(packet)) = (self.character(), packet.try_to::<PackedByteArray>()) else {
+            return;
+        };
+        let (sender, character, packet) = (self.sender(), character.bind(), packet.as_slice());
+        match &mut self.role {
+            Some(Role::Server(server)) => server.receive_overlay(sender, packet),
+            Some(Role::Owner(owner)) if sender == SERVER => _ = owner.overlay.receive(packet, &character),
+            Some(Role::Onlooker(_)) if sender == SERVER => {
+                _ = SharedOverlay::default().receive(packet, &character)
+            }
+            _ => {}
+        }
+    }
+
+    #[func]
     fn _take_cues(&mut self, packet: Variant) {
         if let (Some((cues, state)), Some(Role::Onlooker(onlooker))) =
             (self.read_from_server(&packet), &mut self.role)
@@ -132,9 +151,13 @@ impl INode for RustCharacterNetwork {
 impl RustCharacterNetwork {
     fn enter(&mut self) {
         let (reliable, unreliable) = (TransferMode::RELIABLE, TransferMode::UNRELIABLE);
-        for (method, transfer_mode) in
-            [(SUBSCRIBE, reliable), (COMMANDS, unreliable), (STATE, unreliable), (CUES, reliable)]
-        {
+        for (method, transfer_mode) in [
+            (SUBSCRIBE, reliable),
+            (COMMANDS, unreliable),
+            (STATE, unreliable),
+            (CUES, reliable),
+            (OVERLAY, reliable),
+        ] {
             let config = RpcConfig { rpc_mode: RpcMode::ANY_PEER, transfer_mode, ..RpcConfig::default() };
             config.configure_node(&mut self.base_mut(), method);
         }

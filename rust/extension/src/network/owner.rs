@@ -4,11 +4,13 @@ use godot::prelude::*;
 use rust_character_core::net::{COMMAND_RATE, Command, Prediction, State};
 use rust_character_core::snapshot::{Saved, Snapshot};
 
-use super::{COMMANDS, Link, SERVER, server, tick_rate};
+use super::overlay::SharedOverlay;
+use super::{COMMANDS, Link, OVERLAY, SERVER, server, tick_rate};
 use crate::controller::RustCharacterController;
 
 #[derive(Default)]
 pub struct Owner {
+    pub overlay: SharedOverlay,
     prediction: Prediction,
     /// The newest state, until a tick has dealt with it.
     news: Option<State>,
@@ -59,6 +61,10 @@ impl Owner {
         self.prediction.add(command, character.snapshot_bytes(), rate);
         if self.ticks.is_multiple_of(rate.interval(COMMAND_RATE)) {
             link.send(SERVER, COMMANDS, &self.prediction.packet());
+            self.overlay
+                .take_change(character)
+                .into_iter()
+                .for_each(|packet| link.send(SERVER, OVERLAY, &packet));
         }
     }
 

@@ -4,7 +4,8 @@ use godot::prelude::*;
 use rust_character_core::intent::TickInput;
 use rust_character_core::net::{self, Command, Cue, Inbox, STATE_RATE, State};
 
-use super::{CUES, Link, SERVER, STATE, tick_rate};
+use super::overlay::SharedOverlay;
+use super::{CUES, Link, OVERLAY, SERVER, STATE, tick_rate};
 use crate::controller::RustCharacterController;
 
 #[derive(Default)]
@@ -13,6 +14,11 @@ pub struct Server {
     inbox: Inbox,
     subscribers: Vec<i32>,
     cues: Vec<(u32, Cue)>,
+    overlay: SharedOverlay,
+    /// The owner's newest, until the next state is sent.
+    owners_overlay: Option<Vec<u8>>,
+    /// The subscribers that have yet to be told the overlay.
+    newcomers: Vec<i32>,
     tick: u32,
 }
 
@@ -27,6 +33,15 @@ impl Server {
         }
         if !self.subscribers.contains(&peer) {
             self.subscribers.push(peer);
+        }
+        if !self.newcomers.contains(&peer) {
+            self.newcomers.push(peer);
+        }
+    }
+
+    pub fn receive_overlay(&mut self, sender: i32, packet: &[u8]) {
+        if sender == self.owner {
+            self.owners_overlay = Some(packet.to_vec());
         }
     }
 
@@ -50,11 +65,27 @@ impl Server {
         }
     }
 
+    /// A change made here wins over the owner's, and the owner's is not sent back to it.
+    fn share_overlay(&mut self, character: &RustCharacterController, link: &mut Link) {
+        let is_own = self.overlay.take_change(character).is_some();
+        let owners = self.owners_overlay.take().filter(|_| !is_own);
+        let is_owners = owners.is_some_and(|packet| self.overlay.receive(&packet, character));
+        let newcomers = std::mem::take(&mut self.newcomers);
+        let Some(overlay) = character.overlay() else { return };
+        for &peer in &self.subscribers {
+            let is_new = newcomers.contains(&peer) && (peer != self.owner || overlay != Default::default());
+            if is_own || is_new || (is_owners && peer != self.owner) {
+                link.send(peer, OVERLAY, &net::encode(&overlay));
+            }
+        }
+    }
+
     fn broadcast(&mut self, character: &mut RustCharacterController, link: &mut Link) {
         let cues = std::mem::take(&mut self.cues);
         let Some(api) = link.node.get_multiplayer().filter(|_| !self.subscribers.is_empty()) else { return };
         let connected = api.get_peers();
         self.subscribers.retain(|peer| connected.contains(*peer));
+        self.share_overlay(character, link);
         let snapshot = character.snapshot_bytes();
         let state = State { tick: self.tick, confirmed: self.inbox.confirmed(), snapshot };
         // The state goes with the cues too, so that one who hears of a landing is sure to see it.

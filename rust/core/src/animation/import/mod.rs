@@ -33,7 +33,7 @@ pub use self::profile::{JumpTimes, Positive, Profile};
 pub use self::retarget::{BuiltIn, Humanoid, SkinPoint, Transfer};
 use self::role_assignment::RoleAssigner;
 use self::roles::Heading;
-pub use self::roles::{ACTION_ROLES, BoneRole, CROUCHED, ClipRole, Pace, STANDING};
+pub use self::roles::{ACTION_ROLES, BoneRole, CROUCHED, ClipRole, DODGE_ROLES, Pace, STANDING};
 pub use self::segment::Segment;
 use self::stances::StanceBuilder;
 use super::rig::{Pose, Rig, Skeleton, clashing_roles};

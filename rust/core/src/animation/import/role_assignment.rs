@@ -8,7 +8,7 @@ use super::clip_cache::{ClipCache, DOUBT, best};
 use super::clip_names::{Word, Word::*};
 use super::gait::MeasuredGait;
 use super::jump::JumpAnalyser;
-use super::roles::{CROUCHED, Heading, Pace, STANDING, gait_role, stance_role};
+use super::roles::{CROUCHED, DODGE_ROLES, Heading, Pace, STANDING, gait_role, stance_role};
 use super::stride::FootPaths;
 
 /// A body whose hips or head have sunk by this share of their height is lying down.
@@ -62,6 +62,12 @@ impl RoleAssigner<'_> {
             };
             self.offer(role, |assigner| {
                 assigner.best_action(clips.fitting(wanted, allowed).into_iter().filter(is_meant))
+            });
+        }
+        for (role, &side) in DODGE_ROLES.into_iter().zip(DIRECTIONS) {
+            let fitting = clips.fitting(&[Dodge, Roll], &[side, Weapon]);
+            self.offer(role, |assigner| {
+                assigner.best_action(fitting.into_iter().filter(|fit| clips.names[fit.0].has(side)))
             });
         }
         // A punch or a kick is the general attack only if there is no other.

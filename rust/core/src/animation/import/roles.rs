@@ -72,6 +72,8 @@ pub fn gait_role(stance: &str, pace: Pace, heading: Heading) -> String {
 }
 
 pub const ACTION_ROLES: [&str; 6] = ["attack", "slash", "punch", "kick", "dodge", "hit"];
+/// The dodges of a character that does not turn.
+pub const DODGE_ROLES: [&str; 3] = ["dodge_back", "dodge_left", "dodge_right"];
 const STATE_ROLES: [&str; 4] = ["jump", "fall", "land", "death"];
 
 fn is_stance_part(name: &str) -> bool {
@@ -121,9 +123,10 @@ checked_name!(
     |name| {
         is_stance_part(name.strip_prefix(&prefix(CROUCHED)).unwrap_or(name))
             || ACTION_ROLES.contains(&name)
+            || DODGE_ROLES.contains(&name)
             || STATE_ROLES.contains(&name)
     },
-    format!("{}, {}, {STANCE_CHOICES}, or those after crouch_", STATE_ROLES.join(", "), ACTION_ROLES.join(", "))
+    format!("{}, {}, {STANCE_CHOICES}, or those after crouch_", STATE_ROLES.join(", "), [&ACTION_ROLES[..], &DODGE_ROLES].concat().join(", "))
 );
 
 impl ClipRole {

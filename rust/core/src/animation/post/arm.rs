@@ -3,7 +3,7 @@
 use glam::{Mat3, Quat, Vec3};
 
 use super::two_bone::{aim, bend_to};
-use crate::animation::rig::{ArmJoints, Pose, Rig, Trs};
+use crate::animation::rig::{Pose, Rig, Side, Skeleton, Trs};
 
 /// The middle of the fist is this share of the arm's length past the wrist.
 const PALM: f32 = 0.14;
@@ -21,7 +21,8 @@ pub struct Arm {
 }
 
 impl Arm {
-    pub fn of(rig: &Rig, rest: &Pose, joints: &ArmJoints) -> Option<Self> {
+    pub fn of(rig: &Rig, skeleton: &Skeleton, side: Side) -> Option<Self> {
+        let (joints, rest) = (rig.arms.get(side as usize)?, skeleton.rest_pose());
         let (shoulder, elbow, hand) = (joints.upper, joints.lower, joints.hand);
         let span = |from: usize, to: usize| rest.position(from).distance(rest.position(to));
         // In a T-pose, an A-pose or with hanging arms, the thumbs point forwards.
@@ -51,12 +52,33 @@ impl Arm {
             [self.shoulder, self.elbow, self.hand].map(|joint| pose.position(joint));
         let rotation = self.grip(pose).rotation.slerp(grip.rotation, weight);
         let goal = wrist.lerp(grip.position - self.palm(grip.rotation), weight);
-        let bend = (elbow - shoulder).reject_from(wrist - shoulder).normalize_or_zero();
-        let pole = bend.lerp(pole.unwrap_or(bend), weight);
-        let Some(new_elbow) = bend_to([shoulder, elbow, wrist], goal, pole) else { return };
-        aim(pose, self.shoulder, elbow - shoulder, new_elbow - shoulder);
-        aim(pose, self.elbow, pose.position(self.hand) - new_elbow, goal - new_elbow);
+        self.bend(pose, [shoulder, elbow, wrist], goal, pole, weight);
         pose.turn(self.hand, rotation * self.grip(pose).rotation.inverse());
+    }
+
+    /// As `reach` for a point, with the wrist as it is.
+    pub fn touch(&self, pose: &mut Pose, point: Vec3, pole: Vec3, weight: f32) {
+        let [shoulder, elbow] = [self.shoulder, self.elbow].map(|joint| pose.position(joint));
+        let fist = self.grip(pose).position;
+        let goal = shoulder
+            + (fist.lerp(point, weight) - shoulder)
+                .clamp_length_max(self.span() * STRAIGHTEST.max(1.0 - weight));
+        self.bend(pose, [shoulder, elbow, fist], goal, Some(pole), weight);
+    }
+
+    /// From the shoulder to the fist of a straight arm.
+    pub fn span(&self) -> f32 {
+        self.length * (1.0 + PALM)
+    }
+
+    /// Takes the last of `points`, which moves with the forearm, to `goal`.
+    fn bend(&self, pose: &mut Pose, points: [Vec3; 3], goal: Vec3, pole: Option<Vec3>, weight: f32) {
+        let [shoulder, elbow, end] = points;
+        let in_forearm = pose.place(self.elbow).rotation.inverse() * (end - elbow);
+        let bend = (elbow - shoulder).reject_from(end - shoulder).normalize_or_zero();
+        let Some(new_elbow) = bend_to(points, goal, bend.lerp(pole.unwrap_or(bend), weight)) else { return };
+        aim(pose, self.shoulder, elbow - shoulder, new_elbow - shoulder);
+        aim(pose, self.elbow, pose.place(self.elbow).rotation * in_forearm, goal - new_elbow);
     }
 
     fn palm(&self, grip: Quat) -> Vec3 {

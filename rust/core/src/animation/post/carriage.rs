@@ -108,7 +108,7 @@ impl Carriage {
             dt,
         );
 
-        let is_free = walks > 0.0 && input.free_arms == 1.0 && !input.holds_item;
+        let is_free = walks > 0.0 && input.free_arms.contains(&1.0) && !input.holds_item;
         let is_braking = is_free && along.dot(velocity) < -velocity.length();
         let reversing = f32::from(is_braking) * ramp(speed, REVERSING[0], REVERSING[1]);
         let travel = rig.on_ground(velocity);
@@ -123,7 +123,7 @@ impl Carriage {
         let goal = if was_along { heading.clamp(-trail.abs(), trail.abs()) * reversing.sqrt() } else { 0.0 };
         let excess = trail.abs() - MOST_TRAIL.max(goal.abs());
         self.trail.value.y = trail - excess.max(0.0).min(turn.abs()).copysign(trail);
-        let haste = if walks > 0.0 && input.free_arms == 1.0 { ramp(speed, 0.0, 1.0) } else { 1.0 };
+        let haste = if walks > 0.0 && input.free_arms.contains(&1.0) { ramp(speed, 0.0, 1.0) } else { 1.0 };
         self.trail.follow_one(
             goal,
             TRAIL_SHARPNESS[0] + (TRAIL_SHARPNESS[1] - TRAIL_SHARPNESS[0]) * haste,

@@ -16,7 +16,7 @@ const LOOK_AHEAD: f32 = 0.9;
 /// A foot is slowing down from these many seconds before it lands, for sure and at the earliest.
 const SLOWING: [f32; 2] = [0.1, 0.2];
 /// A foot's tip is this many times as far from its ankle as its toe joint.
-const TIP: f32 = 1.35;
+const TIP: f32 = 1.5;
 /// Its heel is this share of the way to its tip behind the ankle.
 const HEEL: f32 = 0.2;
 /// To clear the nose of a step it arcs by this share of the rise ahead, which counts up to this share of a leg.
@@ -27,7 +27,7 @@ const LIFT_SHARE: f32 = 0.7;
 const CLEARANCE: f32 = 0.15;
 const ARC_SHARPNESS: f32 = 25.0;
 /// A climbing foot looks for a riser this many seconds ahead, plus this share of a leg.
-const RISER_WARNING: (f32, f32) = (0.04, 0.05);
+const RISER_WARNING: (f32, f32) = (0.05, 0.05);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Foothold {

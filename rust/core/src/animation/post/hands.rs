@@ -1,13 +1,13 @@
 //! Holds an item with its barrel on the target and the off hand on its grip.
 //!
-//! An item's -Z is its barrel, its +Y is up, and its origin is in the right fist.
+//! An item's -Z is its barrel, its +Y is up, and its origin is in the fist. Figures are for the right hand.
 
 use glam::{EulerRot, Quat, Vec3, vec3};
 
 use super::arm::Arm;
 use super::two_bone::{aim, bend_spine};
 use crate::animation::math::move_toward;
-use crate::animation::rig::{Pose, Rig, Skeleton, Trs};
+use crate::animation::rig::{Pose, Rig, Side, Skeleton, Trs};
 
 /// Seconds in which the aim comes and goes.
 const FADE: f32 = 0.15;
@@ -25,6 +25,7 @@ const CUP_ROLL: f32 = 1.2;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Grip {
+    pub side: Side,
     /// Without a clip to hold it by, an item that aims is posed by IK alone.
     pub has_clip: bool,
     pub aims: bool,
@@ -40,10 +41,11 @@ pub struct HandIk {
     /// Where the item was when the pose was last made, in model space.
     pub item: Option<Trs>,
     held: Option<Grip>,
-    /// Left, then right.
+    /// The arm that holds it, and the other.
     arms: [Option<Arm>; 2],
-    /// Actions and death take the arms back.
-    weight: f32,
+    is_left_handed: bool,
+    /// Actions, layers and death take those arms back.
+    weights: [f32; 2],
     aiming: f32,
     /// 1 when it aims at `last_target`, and 0 when straight ahead.
     tracking: f32,
@@ -66,20 +68,26 @@ impl HandIk {
 
     /// Takes up an item, or puts it away.
     pub fn take(&mut self, item: Option<Grip>, rig: &Rig, skeleton: &Skeleton) {
-        if self.is_idle() {
-            let rest = skeleton.rest_pose();
-            let arms = [0, 1].map(|side| Arm::of(rig, &rest, rig.arms.get(side)?));
-            *self = Self { arms, ..Self::default() };
+        let is_left_handed = item.map_or(self.is_left_handed, |item| item.side == Side::Left);
+        if self.is_idle() || is_left_handed != self.is_left_handed {
+            let sides = if is_left_handed { Side::BOTH } else { [Side::Right, Side::Left] };
+            *self = Self {
+                arms: sides.map(|side| Arm::of(rig, skeleton, side)),
+                is_left_handed,
+                ..Self::default()
+            };
         }
         self.held = item;
     }
 
-    /// `free_arms` is the weight that actions leave to it. The hands let go of the aim while they are `busy`.
-    pub(super) fn advance(&mut self, rig: &Rig, is_alive: bool, free_arms: f32, busy: bool, dt: f32) {
+    /// `free_arms` are the weights left to it, on the left and the right. The hands let go of the aim while they are `busy`.
+    pub(super) fn advance(&mut self, rig: &Rig, is_alive: bool, free_arms: [f32; 2], busy: bool, dt: f32) {
         if self.is_idle() {
             return;
         }
-        self.weight = move_toward(self.weight, is_alive.into(), dt / FADE).min(free_arms);
+        let held_in = usize::from(!self.is_left_handed);
+        let main = move_toward(self.weights[0], is_alive.into(), dt / FADE).min(free_arms[held_in]);
+        self.weights = [main, main.min(free_arms[1 - held_in])];
         let aims = self.held.is_some_and(|item| item.aims) && !busy;
         self.aiming = move_toward(self.aiming, aims.into(), dt / FADE);
         let target =
@@ -90,8 +98,9 @@ impl HandIk {
 
     /// Turns the chest, the arms and the head so that the barrel points at the target.
     pub(super) fn aim(&self, rig: &Rig, pose: &mut Pose) {
-        let weight = self.aiming * self.weight;
-        let ([left, Some(right)], true) = (self.arms, weight > 0.0) else { return };
+        let [weight, off_weight] = self.weights.map(|weight| weight * self.aiming);
+        let ([Some(main), off], true) = (self.arms, weight > 0.0) else { return };
+        let mirror = vec3(if self.is_left_handed { -1.0 } else { 1.0 }, 1.0, 1.0);
         let toward = |from: Vec3| {
             let to_target = (self.last_target - from).normalize_or_zero();
             rig.forward().lerp(to_target, self.tracking).normalize_or(rig.forward())
@@ -106,11 +115,11 @@ impl HandIk {
             )
         };
         let has_clip = self.held.is_none_or(|item| item.has_clip || !item.aims);
-        let grip = right.grip(pose);
-        let now = match left.filter(|_| !has_clip) {
-            Some(left) => {
-                let across = pose.position(left.shoulder) - pose.position(right.shoulder);
-                Quat::from_rotation_y(BLADING) * across.cross(Vec3::Y).normalize_or(rig.forward())
+        let grip = main.grip(pose);
+        let now = match off.filter(|_| !has_clip) {
+            Some(off) => {
+                let across = (pose.position(off.shoulder) - pose.position(main.shoulder)) * mirror.x;
+                Quat::from_rotation_y(BLADING * mirror.x) * across.cross(Vec3::Y).normalize_or(rig.forward())
             }
             None if has_clip => grip.rotation * Vec3::NEG_Z,
             None => rig.forward(),
@@ -121,18 +130,23 @@ impl HandIk {
             Quat::from_rotation_arc(now, toward(grip.position)).to_scaled_axis() * weight,
         );
 
-        let shoulder = pose.position(right.shoulder);
+        let shoulder = pose.position(main.shoulder);
         let position = if has_clip {
-            right.grip(pose).position
+            main.grip(pose).position
         } else {
-            shoulder + pointing(shoulder) * FIST_FROM_SHOULDER * right.length
+            shoulder + pointing(shoulder) * (FIST_FROM_SHOULDER * mirror) * main.length
         };
         // The barrel passes above the fist.
         let bore = self.held.map_or(Vec3::ZERO, |item| item.muzzle.with_z(0.0));
         let rotation = pointing(position + pointing(position) * bore);
-        right.reach(pose, Trs { position, rotation, ..grip }, (!has_clip).then(|| rotation * ELBOW), weight);
-        if let Some((left, off_hand)) = left.zip(self.held.and_then(|item| item.off_hand)) {
-            support(pose, left, right.grip(pose), off_hand, weight);
+        main.reach(
+            pose,
+            Trs { position, rotation, ..grip },
+            (!has_clip).then(|| rotation * (ELBOW * mirror)),
+            weight,
+        );
+        if let Some((off, off_hand)) = off.zip(self.held.and_then(|item| item.off_hand)) {
+            support(pose, off, main.grip(pose), off_hand, mirror.x, off_weight);
         }
         if let Some(head) = rig.head {
             let place = pose.place(head);
@@ -144,7 +158,7 @@ impl HandIk {
     /// Notes where the finished pose has the item. With no arm, the item floats in front of the chest.
     pub(super) fn place_item(&mut self, rig: &Rig, pose: &Pose) {
         const ARMLESS: Vec3 = vec3(0.0, 1.3, -0.4);
-        self.item = self.held.map(|_| match self.arms[1] {
+        self.item = self.held.map(|_| match self.arms[0] {
             Some(arm) => arm.grip(pose),
             None => {
                 let rotation = rig.facing_to_model() * Quat::from_rotation_y(std::f32::consts::PI);
@@ -154,13 +168,13 @@ impl HandIk {
     }
 }
 
-/// Puts the off hand on the item. A short arm holds it further back.
-fn support(pose: &mut Pose, arm: Arm, item: Trs, mut grip: Vec3, weight: f32) {
+/// Puts the off hand on the item. A short arm holds it further back. `mirror` is -1 for the right hand.
+fn support(pose: &mut Pose, arm: Arm, item: Trs, mut grip: Vec3, mirror: f32, weight: f32) {
     const SLIDES: usize = 3;
-    let cup = Quat::from_euler(EulerRot::YXZ, CUP_YAW, 0.0, CUP_ROLL);
+    let cup = Quat::from_euler(EulerRot::YXZ, CUP_YAW * mirror, 0.0, CUP_ROLL * mirror);
     let on_item = |position: Vec3| item * Trs { position, rotation: cup, scale: Vec3::ONE };
     for _ in 0..SLIDES {
         grip.z = move_toward(grip.z, 0.0, arm.shortfall(pose, on_item(grip)));
     }
-    arm.reach(pose, on_item(grip), Some(item.rotation * ELBOW.with_x(-ELBOW.x)), weight);
+    arm.reach(pose, on_item(grip), Some(item.rotation * ELBOW.with_x(-ELBOW.x * mirror)), weight);
 }

@@ -8,6 +8,7 @@ mod foot_lock;
 mod foothold;
 mod footwork;
 mod ground;
+mod hand_goals;
 mod hands;
 mod look;
 mod placement;
@@ -17,16 +18,19 @@ use std::f32::consts::E;
 
 use glam::{Quat, Vec2, Vec3};
 
+pub use self::arm::Arm;
 use self::carriage::Carriage;
 use self::feet::FootIk;
 pub use self::ground::{Ground, GroundHit, GroundHits};
+pub use self::hand_goals::HandGoal;
+use self::hand_goals::HandGoals;
 pub use self::hands::{Grip, HandIk};
 use self::look::Look;
 pub use self::look::LookLimits;
 pub(super) use self::two_bone::LegIk;
 use self::two_bone::bend_spine;
 use super::math::{ease, move_toward};
-use super::rig::{Pose, Rig, Side};
+use super::rig::{Pose, Rig, Side, Skeleton};
 use super::spring::Spring;
 
 /// Radians of lean for each metre per second squared of turning, and the most and the least that it shows.
@@ -40,6 +44,9 @@ const LEAST_TWIST: f32 = 0.005;
 const SQUAT_DEPTH: f32 = 0.33;
 const SQUAT_BOW: f32 = 0.45;
 const SQUAT_SECONDS: f32 = 0.2;
+/// To reach low it bows twice as far, which lowers the shoulders by this share of a leg, for up to this many squats.
+const STOOP_PER_SQUAT: f32 = 0.42;
+const DEEPEST_STOOP: f32 = 1.6;
 /// A flinch bends the spine by this many radians after `1 / FLINCH_SHARPNESS` seconds, and then eases back.
 const FLINCH_ANGLE: f32 = 0.4;
 const FLINCH_SHARPNESS: f32 = 14.0;
@@ -57,7 +64,7 @@ pub(super) struct PostInput {
     /// The weight of the gaits on the legs, and the weights that actions leave to the legs and the arms.
     pub striding: f32,
     pub free_legs: f32,
-    pub free_arms: f32,
+    pub free_arms: [f32; 2],
     pub holds_item: bool,
     pub hands_are_busy: bool,
     /// How far the gait turns the hips to the left, in radians.
@@ -81,13 +88,15 @@ pub(in crate::animation) struct Stride {
     pub stance_length: f32,
 }
 
-/// What the character looks at and stands on, in model space.
+/// What the character looks at, stands on and reaches for, in model space.
 #[derive(Default)]
 pub struct Surroundings {
     pub look_target: Option<Vec3>,
     pub look_limits: LookLimits,
     /// None turns foot IK off.
     pub ground: Option<Ground>,
+    /// Left, then right.
+    pub hand_goals: [Option<HandGoal>; 2],
 }
 
 #[derive(Debug, Clone, Default)]
@@ -99,6 +108,7 @@ pub struct PostProcess {
     carriage: Carriage,
     feet: FootIk,
     look: Look,
+    hand_goals: HandGoals,
     /// The way the top of the spine is pushed, with the angle as its length.
     flinch: Spring,
 }
@@ -140,9 +150,17 @@ impl PostProcess {
             && self.feet.is_idle()
             && self.look.is_idle()
             && self.hands.is_idle()
+            && self.hand_goals.is_idle()
     }
 
-    pub(super) fn advance(&mut self, rig: &Rig, input: &PostInput, around: &Surroundings, dt: f32) {
+    pub(super) fn advance(
+        &mut self,
+        rig: &Rig,
+        skeleton: &Skeleton,
+        input: &PostInput,
+        around: &Surroundings,
+        dt: f32,
+    ) {
         let twist = input.twist * input.striding;
         self.twist = if twist.abs() < LEAST_TWIST { 0.0 } else { twist };
         let lean = (input.turning * LEAN_PER_ACCELERATION).clamp(-MAX_LEAN, MAX_LEAN) * input.striding;
@@ -157,6 +175,8 @@ impl PostProcess {
         self.feet.advance(rig, input, ground.as_ref(), dt);
         self.look.advance(rig, around.look_target.filter(|_| input.is_alive), around.look_limits, dt);
         self.hands.advance(rig, input.is_alive, input.free_arms, input.hands_are_busy, dt);
+        let arms = || Some([Arm::of(rig, skeleton, Side::Left)?, Arm::of(rig, skeleton, Side::Right)?]);
+        self.hand_goals.advance(if input.is_alive { around.hand_goals } else { [None; 2] }, arms, dt);
         self.flinch.follow(Vec3::ZERO, FLINCH_SHARPNESS, dt);
     }
 
@@ -176,14 +196,15 @@ impl PostProcess {
             bend_spine(&rig.spine, pose, Vec3::NEG_Y * (self.twist + leads[0]));
             bend_spine(rig.head.as_slice(), pose, Vec3::NEG_Y * leads[1]);
         }
-        let drop = SQUAT_DEPTH * rig.leg_length * self.squat + self.carriage.give();
+        let stoop = (self.hand_goals.stoop(pose) / (STOOP_PER_SQUAT * rig.leg_length)).min(DEEPEST_STOOP);
+        let drop = SQUAT_DEPTH * rig.leg_length * (self.squat + stoop) + self.carriage.give();
         let bends_legs = !self.feet.is_idle() || !self.carriage.is_idle() || drop != 0.0;
         let placements = bends_legs.then(|| self.feet.plan(rig, pose, &self.carriage)).flatten();
         let lean = Vec3::Y.cross(rig.left() * self.lean + self.carriage.lean());
         if lean != Vec3::ZERO {
             turn_body(pose, rig.centre, Quat::from_scaled_axis(lean));
         }
-        let bow = SQUAT_BOW * (self.squat + self.carriage.give() / SQUAT_DEPTH / rig.leg_length);
+        let bow = SQUAT_BOW * (drop / (SQUAT_DEPTH * rig.leg_length) + stoop);
         bend_spine(&rig.spine, pose, rig.left() * bow);
         placements.into_iter().for_each(|placements| self.feet.apply(rig, pose, placements, drop));
         self.look.apply(rig, pose);
@@ -193,6 +214,7 @@ impl PostProcess {
             pose,
             Vec3::Y.cross(self.flinch.value),
         );
+        self.hand_goals.apply(rig, pose);
         self.hands.place_item(rig, pose);
     }
 }

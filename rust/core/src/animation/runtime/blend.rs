@@ -10,6 +10,8 @@ pub enum Slot {
     /// The pose in which an item is held, and a clip of using it.
     Hold,
     Gesture,
+    /// A script's, by its place among them.
+    Script(u32),
     Action,
     Hit,
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec3A};
 
-use crate::animation::math::exp;
+use crate::animation::math::{exp, sample_evenly};
 use crate::animation::rig::Trs;
 
 /// The engine leaves out a clip with less weight than this.
@@ -93,6 +93,15 @@ impl BakedClip {
             Looping::PingPong => 1.0 - (loops % 2.0 - 1.0).abs(),
         };
         share as f32 * self.length
+    }
+
+    pub fn is_pose(&self) -> bool {
+        self.channels.iter().all(|channels| channels.moving.is_empty())
+    }
+
+    /// How far its root motion has gone after playing for `time`.
+    pub fn travel_at(&self, time: f64) -> Vec3 {
+        sample_evenly(&self.root_motion, self.time_at(time) / self.length)
     }
 
     /// The indices of the keys that pass in a stretch of play. Stretches that follow each other share none.

@@ -101,7 +101,7 @@ impl Inertializer {
 }
 
 /// What is the same in both stays exactly so, and need not be written again.
-fn mix(from: Trs, to: Trs, share: f32) -> Trs {
+pub(super) fn mix(from: Trs, to: Trs, share: f32) -> Trs {
     if share == 0.0 {
         return from;
     }

@@ -8,6 +8,19 @@ use super::set::AnimSet;
 use crate::animation::math::move_toward;
 use crate::animation::rig::Mask;
 
+/// A loop's time is kept below this many laps, where it is still precise.
+const MOST_LAPS: f32 = 64.0;
+
+/// What a layer does at the end of its clip.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// It has faded out by then.
+    FadeOut,
+    /// It keeps its last pose until it is stopped, or until it has played for this many seconds.
+    Hold(f32),
+    Repeat,
+}
+
 /// How a layer plays its clip.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Playback {
@@ -16,12 +29,36 @@ pub struct Playback {
     pub fade_out: f32,
     /// 1 is the clip's own speed. It must be above 0.
     pub speed: f32,
-    pub repeats: bool,
+    pub ending: Ending,
+    /// It adds its motion to the pose beneath it.
+    pub is_additive: bool,
+    /// Its joints point as in the clip, however the body that carries them sways.
+    pub is_steady: bool,
+    /// The travel that was taken out of the clip moves the model.
+    pub keeps_travel: bool,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self::once(0.0, 0.0)
+    }
 }
 
 impl Playback {
     pub const fn once(fade_in: f32, fade_out: f32) -> Self {
-        Self { fade_in, fade_out, speed: 1.0, repeats: false }
+        Self {
+            fade_in,
+            fade_out,
+            speed: 1.0,
+            ending: Ending::FadeOut,
+            is_additive: false,
+            is_steady: false,
+            keeps_travel: false,
+        }
+    }
+
+    pub fn repeats(&self) -> bool {
+        self.ending == Ending::Repeat
     }
 }
 
@@ -33,10 +70,15 @@ pub struct Layer {
     pub elapsed: f32,
     /// The stretch of play that a simulation's last tick covered. While there is one, `elapsed` stays within it.
     pub tick: Option<Range<f32>>,
+    /// A script's factors on its weight and its speed. They may change at any time, and be 0.
+    pub strength: f32,
+    pub rate: f32,
     slot: Slot,
     mask: Mask,
     length: f32,
     weight: f32,
+    /// Seconds for which it has faded in.
+    age: f32,
     /// Where it was stopped, or ended.
     end: Option<f32>,
     /// How far its keys have fired. None once they are all done.
@@ -58,26 +100,57 @@ fn fade(weight: f32, target: f32, seconds: f32, dt: f32) -> f32 {
 impl Layer {
     /// Goes to a moment at once, with the weight that it has there, and fires no key on the way.
     pub fn seek(&mut self, elapsed: f32) {
-        (self.elapsed, self.keyed) = (elapsed, Some(elapsed));
+        (self.elapsed, self.age, self.keyed) = (elapsed, elapsed, Some(elapsed));
         let Playback { fade_in, fade_out, .. } = self.playback;
         self.weight = fade(0.0, 1.0, fade_in, elapsed).min(fade(0.0, 1.0, fade_out, self.remaining()));
     }
 
+    /// For a new layer: it fades in from this moment of its play.
+    pub fn start_at(&mut self, elapsed: f32) {
+        (self.elapsed, self.keyed) = (elapsed, Some(elapsed));
+    }
+
+    /// Ends its fade-in at once.
+    pub fn show_fully(&mut self) {
+        (self.age, self.weight) =
+            (self.playback.fade_in, fade(0.0, 1.0, self.playback.fade_out, self.remaining()));
+    }
+
     pub fn covers_legs(&self) -> bool {
-        self.mask.covers_legs
+        self.mask.covers_legs && !self.playback.is_additive
+    }
+
+    pub fn sample(&self) -> Sample {
+        let time = self.clip_time(self.elapsed);
+        Sample {
+            clip: self.clip,
+            time: if self.playback.repeats() { time % f64::from(self.length) } else { time },
+            rate: self.playback.speed * self.rate,
+            weight: self.weight * self.strength,
+            leads: self.end.is_none(),
+            origin: Origin::Layer(self.slot, self.mask.clone()),
+        }
+    }
+
+    /// How much of a joint it takes from what is beneath it.
+    pub(super) fn cover(&self, joint: usize) -> f32 {
+        if self.playback.is_additive { 0.0 } else { self.weight * self.strength * self.mask.weights[joint] }
     }
 
     fn succeeds(&self, other: &Self) -> bool {
-        self.slot == other.slot && self.mask == other.mask
+        self.slot == other.slot
+            && self.mask == other.mask
+            && self.strength == 1.0
+            && !self.playback.is_additive
     }
 
     fn has_faded_in(&self) -> bool {
-        self.end.map_or(self.elapsed, |end| end.min(self.elapsed)) >= self.playback.fade_in
+        self.age >= self.playback.fade_in
     }
 
     /// In seconds of play.
     fn remaining(&self) -> f32 {
-        if self.playback.repeats {
+        if self.playback.ending != Ending::FadeOut {
             f32::MAX
         } else {
             (self.length / self.playback.speed - self.elapsed).max(0.0)
@@ -86,20 +159,28 @@ impl Layer {
 
     fn clip_time(&self, elapsed: f32) -> f64 {
         // Rounding must not leave it short of a key at the very end.
-        let is_over = !self.playback.repeats && elapsed >= self.length / self.playback.speed;
+        let is_over = !self.playback.repeats() && elapsed >= self.length / self.playback.speed;
         f64::from(if is_over { self.length } else { elapsed * self.playback.speed })
     }
 
     /// One that `is_replaced` keeps its weight under its successor, so that locomotion does not show between them.
     fn advance(&mut self, is_muted: bool, is_replaced: bool, dt: f32) {
-        let (before, Playback { fade_in, fade_out, .. }) = (self.elapsed, self.playback);
-        self.elapsed += dt;
+        let Playback { fade_in, fade_out, speed, .. } = self.playback;
+        let laps = MOST_LAPS * self.length / speed;
+        if self.playback.repeats() && self.tick.is_none() && self.end.is_none() && self.elapsed > laps {
+            (self.elapsed, self.keyed) = (self.elapsed - laps, self.keyed.map(|keyed| keyed - laps));
+        }
+        let (before, mut played) = (self.elapsed, dt);
+        self.elapsed += dt * self.rate;
         if let Some(tick) = self.tick.as_ref().filter(|_| self.end.is_none()) {
             self.elapsed = self.elapsed.min(tick.end).max(tick.start).max(before);
+            played = self.elapsed - before;
         }
-        self.end = self.end.or((self.remaining() == 0.0).then_some(self.elapsed));
+        self.age += if self.end.is_none() && !is_muted { played } else { 0.0 };
+        let is_overdue = matches!(self.playback.ending, Ending::Hold(seconds) if self.elapsed > seconds);
+        self.end = self.end.or((is_overdue || self.remaining() == 0.0).then_some(self.elapsed));
         if self.end.is_none() && !is_muted {
-            let faded_in = fade(self.weight, 1.0, fade_in, self.elapsed - before);
+            let faded_in = fade(self.weight, 1.0, fade_in, played);
             self.weight = faded_in.min(fade(0.0, 1.0, fade_out, self.remaining()));
         } else if !is_replaced {
             self.weight = fade(self.weight, 0.0, fade_out, dt);
@@ -122,19 +203,33 @@ impl Layers {
     ) -> &mut Layer {
         self.stop(slot, f32::MAX);
         let length = set.clip(clip).length;
-        if !playback.repeats {
+        if playback.ending == Ending::FadeOut {
             // A short clip must have time to show.
             let longest = length / playback.speed / 2.0;
             (playback.fade_in, playback.fade_out) =
                 (playback.fade_in.min(longest), playback.fade_out.min(longest));
         }
         // One that never played has nothing to fade out or to fire.
-        self.0.retain(|layer| layer.slot != slot || layer.end != Some(0.0));
+        self.0.retain(|layer| layer.slot != slot || layer.end != Some(0.0) || layer.weight > 0.0);
         let (index, mask) = (self.0.partition_point(|layer| layer.slot <= slot), mask.clone());
-        let (elapsed, tick, weight, end) = Default::default();
+        let (elapsed, tick, weight, age, end) = Default::default();
         self.0.insert(
             index,
-            Layer { clip, playback, elapsed, tick, slot, mask, length, weight, end, keyed: Some(0.0) },
+            Layer {
+                clip,
+                playback,
+                elapsed,
+                tick,
+                strength: 1.0,
+                rate: 1.0,
+                slot,
+                mask,
+                length,
+                weight,
+                age,
+                end,
+                keyed: Some(0.0),
+            },
         );
         &mut self.0[index]
     }
@@ -162,12 +257,23 @@ impl Layers {
         self.0.iter_mut().find(|layer| layer.slot == slot && layer.end.is_none())
     }
 
-    /// The weight that the layers leave to locomotion on the legs, and that actions leave to the arms.
-    pub fn free_limbs(&self) -> [f32; 2] {
-        self.0.iter().fold([1.0; 2], |[legs, arms], layer| {
-            let left = |covers: bool| if covers { 1.0 - layer.weight } else { 1.0 };
-            [legs * left(layer.mask.covers_legs), arms * left(layer.slot == Slot::Action)]
-        })
+    /// The weight that the layers leave to locomotion on the legs.
+    pub fn free_legs(&self) -> f32 {
+        self.0
+            .iter()
+            .filter(|layer| layer.covers_legs())
+            .map(|layer| 1.0 - layer.weight * layer.strength)
+            .product()
+    }
+
+    /// The weight that actions and scripts' layers leave to an item on a joint.
+    pub fn left_to_item(&self, joint: usize) -> f32 {
+        let takes_arms = |layer: &&Layer| matches!(layer.slot, Slot::Script(_) | Slot::Action);
+        self.0.iter().filter(takes_arms).map(|layer| 1.0 - layer.cover(joint)).product()
+    }
+
+    pub(super) fn all(&self) -> &[Layer] {
+        &self.0
     }
 
     /// While they are muted, all fade out and fire no key.
@@ -195,16 +301,7 @@ impl Layers {
     }
 
     pub fn add_samples(&self, samples: &mut Vec<Sample>) {
-        samples.extend(self.0.iter().filter(|layer| layer.weight > 0.0).map(|layer| {
-            let time = layer.clip_time(layer.elapsed);
-            Sample {
-                clip: layer.clip,
-                time: if layer.playback.repeats { time % f64::from(layer.length) } else { time },
-                rate: layer.playback.speed,
-                weight: layer.weight,
-                leads: layer.end.is_none(),
-                origin: Origin::Layer(layer.slot, layer.mask.clone()),
-            }
-        }));
+        let blends = |layer: &&Layer| layer.weight * layer.strength > 0.0 && !layer.playback.is_additive;
+        samples.extend(self.0.iter().filter(blends).map(Layer::sample));
     }
 }

@@ -3,8 +3,10 @@
 mod blend;
 mod clip;
 mod gait_cycle;
+mod handover;
 mod inertializer;
 mod layer;
+mod layer_effects;
 mod locomotion;
 mod set;
 mod stance;
@@ -12,7 +14,8 @@ mod state;
 
 pub use self::blend::{Origin, Sample, Slot, blend};
 pub use self::clip::{BakedClip, Channels, ClipId, Looping};
-pub use self::layer::Playback;
+pub use self::handover::Handover;
+pub use self::layer::{Ending, Layer, Playback};
 pub use self::locomotion::MotionState;
 pub use self::set::AnimSet;
 pub use self::stance::{BLEND_SAMPLES, BLENDS_PER_PACE, Column, Gait, PACES, Stance};

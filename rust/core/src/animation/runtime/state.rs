@@ -5,7 +5,8 @@ use glam::{Vec2, Vec3};
 use super::blend::{Sample, Slot};
 use super::clip::{ClipId, Looping};
 use super::inertializer::Inertializer;
-use super::layer::{Layers, Playback, Played};
+use super::layer::{Ending, Layer, Layers, Playback, Played};
+use super::layer_effects;
 use super::locomotion::{Locomotion, MotionState};
 use super::set::AnimSet;
 use crate::animation::math::move_toward;
@@ -15,7 +16,7 @@ use crate::animation::rig::{Mask, Pose, Side};
 /// Seconds in which an action gives way to a jump, a hit or death.
 const INTERRUPT_FADE: f32 = 0.1;
 const HIT: Playback = Playback::once(0.05, 0.25);
-const HOLD: Playback = Playback { repeats: true, ..Playback::once(0.15, 0.15) };
+const HOLD: Playback = Playback { ending: Ending::Repeat, ..Playback::once(0.15, 0.15) };
 /// A short gesture fades in this share of its length.
 const GESTURE_FADE_SHARE: f32 = 0.2;
 /// The cosine of the angle from straight ahead within which a hit comes from the front.
@@ -91,13 +92,15 @@ impl AnimState {
         self.layers.advance(state == MotionState::Death, dt, |Played { layer, span, is_interrupted }| {
             let clip = set.clip(layer.clip);
             events.extend(
-                clip.keys_in(span, layer.playback.repeats).map(|key| AnimEvent::Key(layer.clip, key)),
+                clip.keys_in(span, layer.playback.repeats()).map(|key| AnimEvent::Key(layer.clip, key)),
             );
             events.extend(
                 (is_interrupted && !clip.keys.is_empty()).then_some(AnimEvent::Interrupted(layer.clip)),
             );
         });
-        let [free_legs, free_arms] = self.layers.free_limbs();
+        let free_legs = self.layers.free_legs();
+        let free_arms =
+            [0, 1].map(|side| set.rig.hands.get(side).map_or(1.0, |&hand| self.layers.left_to_item(hand)));
         let velocity = set.rig.facing_to_model() * Vec3::new(input.velocity.x, 0.0, input.velocity.y);
         if let Some(foot) =
             (self.locomotion.gait.effort == 0.0).then(|| self.post.leading_foot(&set.rig, velocity)).flatten()
@@ -137,7 +140,7 @@ impl AnimState {
             stride: (places_feet && state == MotionState::Move).then(|| gait.stride(stance)).flatten(),
             turning: input.turning,
         };
-        self.post.advance(&set.rig, &post, around, dt);
+        self.post.advance(&set.rig, &set.skeleton, &post, around, dt);
     }
 
     /// The second step: replaces `samples` with what plays. `blend` or the engine's graph makes a pose of them.
@@ -155,12 +158,16 @@ impl AnimState {
             self.layers.add_samples(&mut layers);
             self.inertializer.apply(set, &layers, &mut pose.locals);
         }
+        layer_effects::apply(set, self.layers.all(), pose);
         self.post.apply(&set.rig, pose);
     }
 
     /// Whether `finish_pose` would leave a pose as it is.
     pub fn is_pose_final(&self) -> bool {
-        self.before_cut.is_none() && self.inertializer.is_idle() && self.post.is_idle()
+        self.before_cut.is_none()
+            && self.inertializer.is_idle()
+            && self.post.is_idle()
+            && !self.layers.all().iter().any(layer_effects::has_effect)
     }
 
     /// From 1 at a cut down to 0, for smoothing what is not part of the pose.
@@ -213,8 +220,36 @@ impl AnimState {
         }
     }
 
+    /// Plays a script's layer, in place of what it had in that place.
+    pub fn play_layer(
+        &mut self,
+        set: &AnimSet,
+        place: u32,
+        clip: ClipId,
+        mask: &Mask,
+        playback: Playback,
+    ) -> &mut Layer {
+        self.layers.play(set, Slot::Script(place), clip, mask, playback)
+    }
+
+    /// None once it has ended.
+    pub fn layer(&mut self, place: u32) -> Option<&mut Layer> {
+        self.layers.playing(Slot::Script(place))
+    }
+
+    /// Without a time it takes its own fade.
+    pub fn stop_layer(&mut self, place: u32, fade: Option<f32>) {
+        self.layer(place).into_iter().zip(fade).for_each(|(layer, fade)| layer.playback.fade_out = fade);
+        self.layers.stop(Slot::Script(place), f32::MAX);
+    }
+
     pub fn stop_action(&mut self) {
         self.layers.stop(Slot::Action, f32::MAX);
+    }
+
+    /// For an action that has just been played: it fades in from `elapsed` seconds on.
+    pub fn start_action_at(&mut self, elapsed: f32) {
+        self.layers.playing(Slot::Action).into_iter().for_each(|layer| layer.start_at(elapsed));
     }
 
     pub fn is_acting(&self) -> bool {

@@ -6,6 +6,7 @@ use glam::Vec2;
 use proptest::prelude::*;
 
 use super::*;
+use crate::animation::runtime::Ending;
 
 const FRAME: f32 = 1.0 / 60.0;
 const SWING: Playback = Playback::once(0.1, 0.2);
@@ -94,6 +95,18 @@ impl Actor {
             7 => self.state.stop_action(),
             8 => self.act(0, &SET.0.masks.upper_body, SWING),
             9 => self.act(0, &SET.0.masks.whole_body, SWING),
+            10 | 11 => {
+                let playback =
+                    Playback { ending: Ending::Repeat, is_additive: call == 11, is_steady: true, ..SWING };
+                self.state.play_layer(
+                    &SET.0,
+                    (call - 10).into(),
+                    SET.1[1],
+                    &SET.0.masks.lower_body,
+                    playback,
+                );
+            }
+            12 | 13 => self.state.stop_layer((call - 12).into(), None),
             _ => self.input.stance = 1 - self.input.stance,
         }
     }
@@ -241,7 +254,7 @@ proptest! {
     }
 
     #[test]
-    fn after_any_calls_no_weight_jumps_and_all_settles(calls in prop::collection::vec((0..10_u8, 0..20), 0..30)) {
+    fn after_any_calls_no_weight_jumps_and_all_settles(calls in prop::collection::vec((0..14_u8, 0..20), 0..30)) {
         let mut actor = Actor::default();
         let covered = |actor: &Actor| {
             let free = |covers_legs| actor.layers().iter().filter(|layer| layer.mask().unwrap().covers_legs == covers_legs).map(|layer| 1.0 - layer.weight).product();
@@ -259,6 +272,7 @@ proptest! {
             }
         }
         actor.state.revive();
+        [12, 13].into_iter().for_each(|call| actor.command(call));
         actor.state.enter(MotionState::Land);
         actor.input.velocity = Vec2::ZERO;
         actor.run(120);
@@ -267,7 +281,7 @@ proptest! {
     }
 
     #[test]
-    fn no_command_moves_the_pose_before_time_passes(calls in prop::collection::vec((0..11_u8, 1..12_usize), 1..30)) {
+    fn no_command_moves_the_pose_before_time_passes(calls in prop::collection::vec((0..15_u8, 1..12_usize), 1..30)) {
         let mut actor = Actor::moving(2.5);
         for (call, frames) in calls {
             let before = actor.pose();
@@ -280,7 +294,7 @@ proptest! {
     }
 
     #[test]
-    fn a_pose_is_the_same_however_many_were_skipped(calls in prop::collection::vec((0..11_u8, 1..12), 1..20)) {
+    fn a_pose_is_the_same_however_many_were_skipped(calls in prop::collection::vec((0..15_u8, 1..12), 1..20)) {
         let (mut seen, mut unseen) = (Actor::moving(2.5), Actor::moving(2.5));
         for (call, frames) in calls {
             seen.command(call);

@@ -110,7 +110,7 @@ proptest! {
         let (mut state, mut samples, mut pose) = (AnimState::default(), Vec::new(), skeleton.rest_pose());
         let input = AnimInput { velocity: glam::Vec2::X, turning: 1.0, stance: 1 };
         let look_limits = LookLimits { yaw: 1.0, pitch: 1.0 };
-        let around = Surroundings { look_target: Some(Vec3::ZERO), look_limits, ground: None };
+        let around = Surroundings { look_target: Some(Vec3::ZERO), look_limits, ..Surroundings::default() };
         state.advance(&set, input, &around, 0.1, &mut Vec::new());
         state.list_samples(&set, &mut samples);
         blend(&set, &samples, 0.0, &mut pose.locals);

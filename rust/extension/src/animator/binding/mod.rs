@@ -60,6 +60,13 @@ impl SkeletonBinding {
         self.nodes.model.instance_id_unchecked() == nodes.model.instance_id_unchecked()
     }
 
+    /// Lets the model's own player run, or silences it again.
+    pub fn share_with_player(&mut self, shares: bool) {
+        let player = self.nodes.player.as_ref().map(Gd::instance_id_unchecked);
+        let silenced = self.silenced.iter_mut().filter(|mixer| Some(mixer.instance_id_unchecked()) == player);
+        silenced.filter(|mixer| mixer.is_instance_valid()).for_each(|mixer| mixer.set_active(shares));
+    }
+
     /// For when the skeletons' children may have changed.
     pub fn look_again(&mut self) {
         self.wake_skeletons();

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glam::{Quat, Vec3};
 use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
-use rust_character_core::animation::rig::{Graft, Grafts, Trs};
+use rust_character_core::animation::rig::{Graft, Trs};
 
 use super::bones::Bones;
 use crate::animator::import::ModelAssets;
@@ -72,12 +72,7 @@ impl PoseWriter {
             self.assets.joints().grafts.0.iter().for_each(|graft| self.shown[graft.joint] = UNKNOWN);
         }
         let joints = self.assets.joints();
-        let mut in_file = Cow::Borrowed(locals);
-        for graft in &joints.grafts.0 {
-            in_file.to_mut()[graft.joint] =
-                Grafts::file_local(graft, &joints.skeleton, |joint| locals[joint]);
-        }
-        let locals = &*in_file;
+        let locals = &*joints.in_engine(locals);
         for (bones, range) in self.skeletons.iter().zip(&joints.skeletons) {
             let Some(bones) = bones.as_ref().and_then(Bones::access) else { continue };
             for joint in range.clone() {

@@ -1,5 +1,6 @@
 //! Reads a model's bones, nodes and animated blend shapes as the core's joints.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -47,6 +48,15 @@ impl Joints {
         let has_bones = first_in::<Skeleton3D>(&model.clone().upcast()).is_some();
         joints.add_children(model, root, &model.clone().upcast(), None, !has_bones);
         joints
+    }
+
+    /// A pose as the engine takes it, where grafted bones have other parents.
+    pub fn in_engine<'a>(&self, locals: &'a [Trs]) -> Cow<'a, [Trs]> {
+        let mut in_file = Cow::Borrowed(locals);
+        for graft in &self.grafts.0 {
+            in_file.to_mut()[graft.joint] = Grafts::file_local(graft, &self.skeleton, |joint| locals[joint]);
+        }
+        in_file
     }
 
     /// Adds the blend shape that a track names, if the model has it and it is new.

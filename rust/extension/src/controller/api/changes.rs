@@ -144,6 +144,12 @@ impl RustCharacterController {
         if now.origin.distance_to(last.origin) > TELEPORT_DISTANCE {
             self.relocations.shift += (now.origin - last.origin).to_core().as_dvec3();
             self.cut_to(now.origin.to_core());
+        } else {
+            // A parent that moves, such as a ship, carries it without a step.
+            let parent = self.base().get_parent_node_3d().map(|parent| parent.get_global_transform());
+            if std::mem::replace(&mut self.parent_placement, parent) == parent {
+                self.outside.add((now.origin - last.origin).to_core());
+            }
         }
     }
 }

@@ -2,10 +2,11 @@
 
 use godot::prelude::*;
 use rust_character_core::actions::{ActionId, DODGE, StateName};
-use rust_character_core::character::{Character, Press, Rules};
+use rust_character_core::character::{Character, Host, Press, Rules};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
 use rust_character_core::movement::Ground;
+use rust_character_core::settings::LARGEST;
 use rust_character_core::settings::movement::Settings;
 
 use super::RustCharacterController;
@@ -47,14 +48,25 @@ impl RustCharacterController {
         })
     }
 
-    /// Ends the action that is playing, with the reason `cancelled`.
+    /// Ends the action that is playing, with the reason `cancelled`. Its `exit_clip` plays first, unless `at_once`.
     #[func]
-    fn stop_action(&mut self) {
-        self.command(|this| this.change(|character, _, rules, events| character.stop_action(rules, events)));
+    fn stop_action(&mut self, #[opt(default = false)] at_once: bool) {
+        self.command(|this| {
+            this.change(|character, _, rules, events| character.stop_action(at_once, rules, events))
+        });
+    }
+
+    /// Holds the character and its animation still for a moment, as a hit-stop. Presses made meanwhile count afterwards.
+    #[func]
+    fn freeze(&mut self, seconds: f32) {
+        if !(0.0..=LARGEST).contains(&seconds) {
+            return self.report(format!("`freeze` did nothing. Give it from 0 to {LARGEST} seconds."));
+        }
+        self.command(|this| this.change(|character, _, _, _| character.freeze(seconds)));
     }
 
     /// Flinches, and interrupts any action. `from` points at the attacker, in world space. Returns false if the
-    /// hit misses: during a dodge's invulnerability, or when dead.
+    /// hit misses: while it is invulnerable, or dead. In an action's `armor_window` it lands with no flinch.
     #[func]
     pub fn take_hit(&mut self, #[opt(default = Vector3::ZERO)] from: Vector3) -> bool {
         let from = self.finite("take_hit", from).unwrap_or_default();
@@ -122,16 +134,24 @@ impl RustCharacterController {
     }
 
     /// One of `idle`, `move`, `air`, `attack`, `flinch`, `crouch_idle`, `crouch_move`, `crouch_attack`,
-    /// `crouch_flinch`, `dodge` and `dead`. Any action but a dodge counts as an attack.
+    /// `crouch_flinch`, `dodge` and `dead`. An action may have a `state` of its own, and otherwise counts as an attack.
     #[func]
     pub fn get_state_name(&self) -> StringName {
-        self.character.state().as_str().into()
+        self.library
+            .state_name(self.character.state(), self.character.action.map(|running| running.id))
+            .into()
     }
 
     /// The action that is playing, or an empty name.
     #[func]
     pub fn get_action_name(&self) -> StringName {
         self.character.action.map(|running| self.action_name(running.id)).unwrap_or_default()
+    }
+
+    /// For how many seconds the action's `clip` has played, laps included. 0 before and after that.
+    #[func]
+    fn get_action_time(&self) -> f32 {
+        self.character.action.and_then(|running| running.main_time()).unwrap_or_default()
     }
 
     /// Whether it is crouched. Under a ceiling it stays so after `crouch_held` is let go.
@@ -223,10 +243,11 @@ impl RustCharacterController {
 
     /// Changes the character between ticks.
     fn change<T>(&mut self, run: impl FnOnce(&mut Character, Intent, Rules, &mut Events) -> T) -> T {
+        let intent = self.intent.locked_on(self.toward_lock_target());
         let rules =
             Rules { settings: &self.settings, table: &self.input_table, actions: &self.library.actions };
         let before = self.character.motion.velocity;
-        let result = run(&mut self.character, self.intent, rules, &mut self.events.pending);
+        let result = run(&mut self.character, intent, rules, &mut self.events.pending);
         self.lod.forbid_repeat();
         let velocity = self.character.motion.velocity;
         if velocity != before {

@@ -26,6 +26,10 @@ impl RustCharacterController {
         match property {
             "input_rules" | "input_ray_pickable" | "input_capture_on_drag" | "dodge_distance" => true,
             "input_dodge" => self.player_controlled && settings.dodge_distance > 0.0,
+            "input_lock_on" | "input_lock_left" | "input_lock_right" => {
+                self.player_controlled && !self.lock_group.is_empty()
+            }
+            "lock_distance" => !self.lock_group.is_empty(),
             "movement_camera" => self.player_controlled,
             _ if property.starts_with("input_") => self.player_controlled,
             _ if property.starts_with("dodge_") => settings.dodge_distance > 0.0,

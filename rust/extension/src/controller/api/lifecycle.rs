@@ -28,6 +28,7 @@ impl ICharacterBody3D for RustCharacterController {
             }
             Node3DNotification::POST_ENTER_TREE if !Engine::singleton().is_editor_hint() => self.enter(),
             Node3DNotification::READY if self.has_entered && self.player_controlled => {
+                self.player.actions.can_lock = !self.lock_group.is_empty();
                 self.player.add_default_bindings()
             }
             Node3DNotification::EXIT_TREE => self.body.exit(),

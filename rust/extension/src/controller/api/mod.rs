@@ -10,6 +10,7 @@ mod player;
 mod replication;
 mod saving;
 mod signals;
+mod targeting;
 mod tick;
 mod tuning;
 

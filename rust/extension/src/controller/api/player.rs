@@ -3,7 +3,6 @@
 use glam::{Quat, Vec2, Vec3};
 use godot::classes::{Camera3D, Engine, InputEvent};
 use godot::prelude::*;
-use rust_character_core::actions::StateName;
 use rust_character_core::character::Host;
 use rust_character_core::orbit::stick_direction;
 use rust_character_core::settings::movement::MovementPlane;
@@ -22,27 +21,6 @@ impl RustCharacterController {
     #[func]
     fn add_default_actions() {
         input::add_all_defaults();
-    }
-
-    /// Calls `use()` on what is within `interact_distance`: in the middle of the picture, or ahead of the
-    /// character in an isometric or side view. Returns that node, or null.
-    #[func]
-    fn interact(&mut self) -> Option<Gd<Node>> {
-        let mut target =
-            self.get_interaction_target().filter(|_| self.character.state() != StateName::Dead)?;
-        let (name, let_go) = (target.get_name(), busy::let_go(self));
-        let is_refused = target.try_call("use", &[]).is_err();
-        drop(let_go);
-        if is_refused {
-            self.report(format!("it could not use \"{name}\". Let that node's `use()` take no arguments."));
-        }
-        target.is_instance_valid().then_some(target)
-    }
-
-    /// The body or area with a `use()` method that `interact` would use now, or null. Show a prompt with it.
-    #[func]
-    fn get_interaction_target(&self) -> Option<Gd<Node>> {
-        alive(&self.camera)?.bind().usable_within(self.interact_distance)
     }
 }
 
@@ -63,9 +41,16 @@ impl RustCharacterController {
         let stick = self.player.stick(self.settings.movement_plane == MovementPlane::Free);
         self.intent.move_direction = self.stick_to_world(stick);
         let aim = alive(&self.camera).and_then(|rig| rig.bind().aim_from(self.character.motion.position));
-        let interacts = self.player.read(&mut self.intent, aim);
+        let commands = self.player.read(&mut self.intent, aim);
         std::mem::take(&mut self.player.reader.problems).into_iter().for_each(|problem| self.report(problem));
-        if interacts {
+        if commands.lock_on && alive(&self.lock_target).is_some() {
+            self.lock_target = None;
+        } else if commands.lock_on {
+            self.lock_on();
+        } else if let Some(to_right) = commands.switch_to_right {
+            self.switch_lock(to_right);
+        }
+        if commands.interact {
             self.interact();
             self.take_in_changes();
         }
@@ -74,6 +59,7 @@ impl RustCharacterController {
     /// The engine shows a press both to a physics frame and to a drawn one, so only one kind is listened to.
     pub(super) fn poll_presses(&mut self) {
         let engine = Engine::singleton();
+        self.player.actions.can_lock = !self.lock_group.is_empty();
         self.player.reader.look_for_text_box(self.body.node());
         if engine.is_in_physics_frame() {
             self.player.poll_presses(engine.get_physics_frames());
@@ -86,13 +72,21 @@ impl RustCharacterController {
         let rotation =
             self.view().map_or(Quat::IDENTITY, |camera| camera.get_global_transform().to_core().rotation);
         if self.body.is_floating() {
-            rotation * Vec3::new(stick.x, 0.0, stick.y)
-        } else {
-            stick_direction(stick, rotation, self.character.motion.up)
+            return rotation * Vec3::new(stick.x, 0.0, stick.y);
+        }
+        let up = self.character.motion.up;
+        // The camera trails a lock target, and steering by it would spiral round the target.
+        let toward_target = self.toward_lock_target().filter(|_| {
+            self.movement_camera.is_none()
+                && alive(&self.camera).is_some_and(|rig| rig.bind().shown_settings().mode.looks_with_mouse())
+        });
+        match toward_target.map(|way| way.reject_from_normalized(up).normalize_or_zero()) {
+            Some(ahead) => ahead.cross(up) * stick.x - ahead * stick.y,
+            None => stick_direction(stick, rotation, up),
         }
     }
 
-    fn view(&self) -> Option<Gd<Camera3D>> {
+    pub(super) fn view(&self) -> Option<Gd<Camera3D>> {
         let rig = alive(&self.camera).and_then(|rig| rig.get_viewport());
         let chosen = alive(&self.movement_camera).filter(|camera| camera.is_inside_tree());
         chosen.or_else(|| rig.or_else(|| self.base().get_viewport())?.get_camera_3d())

@@ -7,7 +7,7 @@ use rust_character_core::character::Host;
 use rust_character_core::events::Events;
 use rust_character_core::intent::{Intent, TickInput};
 use rust_character_core::net::Cue;
-use rust_character_core::snapshot::Snapshot;
+use rust_character_core::snapshot::{Overlay, Snapshot};
 
 use super::RustCharacterController;
 
@@ -36,10 +36,11 @@ impl RustCharacterController {
         self.take_in_changes();
         self.read_player();
         let (own_aim, action) = (self.intent.aim_direction, self.asked_action.take());
-        let intent = Intent { aim_direction: self.toward_lock_target().unwrap_or(own_aim), ..self.intent };
+        let intent = self.intent.locked_on(self.toward_lock_target());
         let adjusted = adjust(intent);
         self.intent = adjusted;
         self.run_from_true_position(dt);
+        self.intent.is_locked_on = false;
         if self.intent.aim_direction == adjusted.aim_direction {
             self.intent.aim_direction = own_aim;
         }
@@ -52,6 +53,16 @@ impl RustCharacterController {
         self.intent = input.intent;
         input.action.iter().for_each(|name| _ = self.press(name));
         self.run_from_true_position(dt);
+        self.intent.is_locked_on = false;
+    }
+
+    pub fn overlay(&self) -> Option<Overlay> {
+        self.animation.overlay()
+    }
+
+    /// Another peer's. It is not reported if this model lacks a clip, as that peer chooses the names.
+    pub fn show_overlay(&self, overlay: &Overlay) {
+        self.animation.adopt_overlay(overlay, false);
     }
 
     pub fn clear_intent(&mut self) {
@@ -91,6 +102,7 @@ impl RustCharacterController {
             self.events.before_rollback.get_or_insert_with(|| Box::new(self.character));
         } else if let Some(shown) = self.events.before_rollback.take() {
             self.show_motion(0.0);
+            self.events.loaded_overlay = None;
             return self.character.differences_from(&shown, self.rules());
         }
         Events::new()

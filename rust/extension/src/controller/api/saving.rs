@@ -5,7 +5,7 @@ use godot::prelude::*;
 use rust_character_core::actions::ActionId;
 use rust_character_core::body::Physics;
 use rust_character_core::character::Character;
-use rust_character_core::snapshot::{Number, Saved, SavedAbility, Snapshot};
+use rust_character_core::snapshot::{Number, Overlay, Saved, SavedAbility, Snapshot};
 
 use super::RustCharacterController;
 use crate::busy;
@@ -17,13 +17,14 @@ const GAIT_PHASE_STEPS: f32 = 256.0;
 
 #[godot_api(secondary)]
 impl RustCharacterController {
-    /// Everything that decides what the character does next, abilities included, for `load_state`. Its settings
+    /// Everything that decides what the character does next, abilities, layers and stance included, for `load_state`. Its settings
     /// are not part of it. The bytes can be loaded in another run of the game, and by later versions.
     #[func]
     pub fn save_state(&mut self) -> PackedByteArray {
         let mut snapshot = self.snapshot();
         (snapshot.intent, snapshot.gait_phase) =
             (self.intent.into(), (self.animation.gait_phase() * GAIT_PHASE_STEPS) as u8);
+        snapshot.overlay = self.animation.overlay();
         self.encode(&snapshot).into()
     }
 
@@ -52,7 +53,7 @@ impl RustCharacterController {
 }
 
 impl RustCharacterController {
-    /// Without the intent and the gait's phase, which a server has no say in.
+    /// Without the intent, the gait's phase and the layers, which a server has no say in.
     pub fn snapshot_bytes(&mut self) -> Vec<u8> {
         let snapshot = self.snapshot();
         self.encode(&snapshot)
@@ -89,7 +90,11 @@ impl RustCharacterController {
         self.place_body();
         self.find_contacts();
         self.load_extras(snapshot);
-        if !self.events.is_resimulating() {
+        self.outside = Default::default();
+        if self.events.is_resimulating() {
+            self.events.loaded_overlay = snapshot.overlay.clone().map(Box::new);
+        } else {
+            snapshot.overlay.iter().for_each(|overlay| self.adopt_overlay(overlay, true));
             for event in self.character.differences_from(&before, self.rules()) {
                 self.events.note_cue(event, &self.library);
             }
@@ -102,6 +107,10 @@ impl RustCharacterController {
                 f32::from(snapshot.gait_phase) / GAIT_PHASE_STEPS,
             );
         }
+    }
+
+    pub(super) fn adopt_overlay(&mut self, overlay: &Overlay, cut: bool) {
+        self.animation.adopt_overlay(overlay, cut).into_iter().for_each(|problem| self.report(problem));
     }
 
     pub(super) fn character_in(&mut self, snapshot: &Snapshot) -> Character {

@@ -31,14 +31,14 @@ impl RustCharacterController {
 
     fn emit(&mut self, event: Event) {
         let _busy = Busy::new(self);
+        let states = self.events.name_states(event, &self.library).filter(|[from, to]| from != to);
+        if let Some([from, to]) = states.map(|names| names.map(StringName::from)) {
+            self.signals().state_changed().emit(&from, &to);
+        }
         match event {
-            Event::StateChanged { from, to } => {
-                let [from, to] = [from, to].map(|state| StringName::from(state.as_str()));
-                self.signals().state_changed().emit(&from, &to);
-            }
             Event::Jumped => self.signals().jumped().emit(),
             Event::Landed { impact_speed } => self.signals().landed().emit(impact_speed),
-            Event::ActionStarted { action, .. } => {
+            Event::ActionStarted { action } => {
                 let name = self.action_name(action);
                 self.signals().action_started().emit(&name);
             }
@@ -47,11 +47,13 @@ impl RustCharacterController {
                 self.signals().action_ended().emit(&name, &StringName::from(reason.as_str()));
             }
             Event::ActionEvent { action, index } => {
-                let Some(event) = self.library.actions[action.0].events.get(index) else { return };
+                let Some(event) = self.library.actions[action.0].windows.events.get(index) else { return };
                 let (name, event) = (self.action_name(action), StringName::from(&event.name));
                 self.signals().action_event().emit(&name, &event);
             }
-            Event::AirPhaseChanged(_)
+            Event::StateChanged { .. }
+            | Event::ActionShown { .. }
+            | Event::AirPhaseChanged(_)
             | Event::StanceChanged { .. }
             | Event::Flinched { .. }
             | Event::Died

@@ -51,6 +51,7 @@ impl RustCharacterController {
         let motion = self.character.motion;
         self.camera_feed.advance(&motion, 0.0);
         self.show_motion(0.0);
+        self.events.loaded_overlay.take().into_iter().for_each(|overlay| self.adopt_overlay(&overlay, false));
         self.events.pending = self.character.events_since(&shown, self.rules());
         self.announce();
         self.animation.seek_action(&self.character);
@@ -106,6 +107,7 @@ impl RustCharacterController {
         }
         self.announce();
         if !self.events.is_resimulating() {
+            self.review_targets();
             self.animation.follow_action(&self.character, dt);
         }
     }
@@ -116,6 +118,10 @@ impl RustCharacterController {
         }
         let old_facing = self.character.motion.facing;
         let Some(intent) = character::tick(self, dt) else { return };
+        if !self.outside.is_idle() {
+            self.outside.advance(dt);
+            self.character.follow_outside_motion(self.outside.velocity, intent, &self.settings, dt);
+        }
         let (motion, is_shown) = (self.character.motion, !self.events.is_resimulating());
         self.body.ticks = self.body.ticks.saturating_add(1);
         self.body.turn_to_facing(&motion, &self.settings);
@@ -123,7 +129,10 @@ impl RustCharacterController {
         if let Some(transform) = self.body.transform.filter(|_| self.lod.must_wake_body(&motion)) {
             tell_server(self.body.node().get_rid(), transform);
         }
-        let is_uneventful = is_shown && motion.facing == old_facing && self.events.pending.is_empty();
+        let is_uneventful = is_shown
+            && self.outside.is_idle()
+            && motion.facing == old_facing
+            && self.events.pending.is_empty();
         self.lod.end_tick(&self.character, is_uneventful.then(|| (intent, self.top_speeds(), dt)));
         if is_shown {
             let turn = turn::angle_about(motion.up, old_facing, motion.facing);
@@ -139,6 +148,7 @@ impl RustCharacterController {
         let is_same = self.lod.repeatable().is_some_and(|last| last == (self.intent, self.top_speeds(), dt))
             && self.finest_detail() == MovementDetail::LookAhead
             && self.lock_target.is_none()
+            && self.targets.is_idle()
             && self.are_children_found
             && self.body.is_undisturbed(&self.character.motion);
         let Some(position) = is_same.then(|| self.lod.repeat(&mut self.character.motion)).flatten() else {
@@ -183,7 +193,8 @@ impl RustCharacterController {
     pub(super) fn show_motion(&mut self, turn_rate: f32) {
         self.place_model();
         self.animation.show_motion(
-            &self.character.motion,
+            &self.character,
+            self.outside.velocity,
             turn_rate,
             self.player_controlled || !self.lod_enabled,
         );

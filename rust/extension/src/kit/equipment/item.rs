@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use rust_character_core::animation::post::Grip;
+use rust_character_core::animation::rig::Side;
 use rust_character_core::kit::equipment::{Ammo, ItemSettings};
 use rust_character_core::with_item_settings;
 
@@ -18,7 +19,7 @@ use crate::settings::class_with_settings;
 with_item_settings!(class_with_settings {
     /// Something to hold and use. Extend it, write `_use`, and add it under a `RustCharacterEquipment`.
     ///
-    /// Model it with its origin in the right fist, its barrel along -Z and +Y up. The clips are optional: on a model
+    /// Model it with its origin in the fist, its barrel along -Z and +Y up. The clips are optional: on a model
     /// that lacks them the item still sits in the hand, and is aimed by IK alone.
     pub struct RustCharacterItem(Node3D, ItemSettings) {
         /// What a HUD calls it.
@@ -29,6 +30,9 @@ with_item_settings!(class_with_settings {
         pub(super) cast_label: GString,
 
         #[export_group(name = "Animation")]
+        /// Puts it in the left hand, and makes the right one the off hand.
+        #[export]
+        left_handed: bool,
         /// The clip that loops on the upper body while it is held.
         #[export]
         hold_clip: StringName,
@@ -45,7 +49,7 @@ with_item_settings!(class_with_settings {
         #[export]
         #[var(get)]
         muzzle: Option<Gd<Node3D>>,
-        /// A child on which the left hand stays while `use_look_ik` is on.
+        /// A child on which the off hand stays while `use_look_ik` is on.
         #[export]
         #[var(get)]
         off_hand_grip: Option<Gd<Node3D>>,
@@ -160,8 +164,13 @@ impl RustCharacterItem {
             let part = alive(part).filter(|part| part.is_inside_tree() && node.is_inside_tree())?;
             Some(node.to_local(part.get_global_position()).to_core())
         });
-        let grip =
-            Grip { has_clip: false, aims: self.use_look_ik, muzzle: muzzle.unwrap_or_default(), off_hand };
+        let grip = Grip {
+            side: if self.left_handed { Side::Left } else { Side::Right },
+            has_clip: false,
+            aims: self.use_look_ik,
+            muzzle: muzzle.unwrap_or_default(),
+            off_hand,
+        };
         shows.then(|| HeldItem::new(node, self.hold_clip.to_string(), grip))
     }
 }

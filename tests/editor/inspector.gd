@@ -64,8 +64,9 @@ func test_a_finding_is_shown_corrected_and_saved_as_a_profile() -> void:
 
 
 func test_scrubbing_an_action_poses_the_model_and_saves_nothing() -> void:
-	var player := await make_character(add_model())
-	level.set_editable_instance(player.get_node("Model"), true)
+	var model := add_model()
+	var player := await make_character(model)
+	level.set_editable_instance(model, true)
 	player.actions = [load("res://addons/rust_character/actions/combo_1.tres")]
 	var skeleton: Skeleton3D = player.find_children("*", "Skeleton3D")[0]
 	var hand: BoneAttachment3D = skeleton.find_children("*", "BoneAttachment3D")[0]

@@ -21,6 +21,8 @@ const SAME_VOLUME: f32 = 0.003;
 /// Items are modelled for a character of this many metres.
 const USUAL_HEIGHT: f32 = 1.8;
 
+pub type BonePoses = Vec<(i32, Trs)>;
+
 pub struct ModelInstance {
     pub nodes: ModelNodes,
     pub assets: Rc<ModelAssets>,
@@ -165,7 +167,7 @@ impl ModelInstance {
     }
 
     /// Each skeleton with its bones' poses, `time` seconds into an action over the idle.
-    pub fn bones_in(&self, clip: &str, mask: &str, time: f32) -> Vec<(Gd<Skeleton3D>, Vec<(i32, Trs)>)> {
+    pub fn bones_in(&self, clip: &str, mask: &str, time: f32) -> Vec<(Gd<Skeleton3D>, BonePoses)> {
         let sample = |clip, time: f32, origin| Sample {
             clip,
             time: time.into(),

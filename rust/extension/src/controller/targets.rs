@@ -5,7 +5,6 @@ use std::cell::Cell;
 use glam::Vec3;
 use godot::classes::{
     CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D,
-    SphereShape3D,
 };
 use godot::prelude::*;
 use rust_character_core::body::Hull;
@@ -82,9 +81,9 @@ impl Search {
 
     /// The best body or area with a `use` method that is within `distance`.
     pub fn usable(&mut self, distance: f32) -> Option<Gd<Node>> {
-        let (mut sphere, mut query) = (SphereShape3D::new_gd(), PhysicsShapeQueryParameters3D::new_gd());
-        sphere.set_radius(Some(distance).filter(|distance| distance.is_normal() && *distance > 0.0)?);
-        query.set_shape(&sphere);
+        let radius = Some(distance).filter(|distance| distance.is_normal() && *distance > 0.0)?;
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        query.set_shape(&world::column_shape(radius, 2.0 * radius, true));
         query.set_transform(Transform3D::IDENTITY.translated(self.feet.midpoint(self.chest).to_engine()));
         query.set_collide_with_areas(true);
         query.set_exclude(&self.own_bodies);

@@ -1,14 +1,15 @@
 //! Poses a model in the editor. A modifier does it, as a skeleton keeps its own pose under one, and saves that.
 
 use godot::classes::node::InternalMode;
-use godot::classes::notify::{Node3DNotification, Skeleton3DNotification};
-use godot::classes::{ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{BoneAttachment3D, ISkeletonModifier3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use rust_character_core::actions::ActionSpec;
 use rust_character_core::animation::rig::Trs;
 
 use crate::animator::ModelInstance;
 use crate::convert::ToEngine;
+use crate::discovery::children_of_type;
 
 /// The pose goes when this is dropped.
 #[derive(Default)]
@@ -59,15 +60,10 @@ impl ISkeletonModifier3D for RustCharacterPreview {
 
     /// What hangs from the bones follows the pose, and its transform would be saved.
     fn on_notification(&mut self, what: Node3DNotification) {
-        if what == Node3DNotification::EDITOR_PRE_SAVE {
-            let (bones, skeleton) = (std::mem::take(&mut self.bones), self.base().get_skeleton());
-            let let_go = self.base_mut();
-            if let Some(mut skeleton) = skeleton {
-                skeleton.advance(0.0);
-                skeleton.notify(Skeleton3DNotification::UPDATE_SKELETON);
-            }
-            drop(let_go);
-            self.bones = bones;
+        let skeleton = (what == Node3DNotification::EDITOR_PRE_SAVE).then(|| self.base().get_skeleton());
+        if let Some(skeleton) = skeleton.flatten() {
+            children_of_type::<BoneAttachment3D>(&skeleton.upcast())
+                .for_each(|mut socket| socket.on_skeleton_update());
         }
     }
 }

@@ -3,6 +3,7 @@
 mod cameras;
 mod movers;
 mod own_bodies;
+mod query_shapes;
 mod scheduler;
 mod see_through;
 mod space;
@@ -14,6 +15,7 @@ use godot::prelude::*;
 pub use self::cameras::visibility_at;
 pub use self::movers::{Movers, watch_movers};
 pub use self::own_bodies::{own_bodies_revision, with_own_bodies};
+pub use self::query_shapes::column_shape;
 pub use self::scheduler::{Animated, FollowUp, add_animator, remove_animator, start};
 pub use self::see_through::{cast_through_players, note_layers, see_through, see_through_revision};
 pub use self::space::{can_query, is_physics_threaded, space_of};

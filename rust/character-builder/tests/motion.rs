@@ -109,7 +109,7 @@ fn built_in_clips_are_as_long_as_they_say() {
 #[test]
 fn loops_close() {
     let loops: Vec<_> = CLIPS.iter().filter(|clip| clip.loops).collect();
-    assert_eq!(loops.len(), 34);
+    assert_eq!(loops.len(), 38);
     for clip in loops {
         assert!(same_pose(&clip.frames[0], clip.frames.last().unwrap()), "{}", clip.role);
     }

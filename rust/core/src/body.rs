@@ -80,6 +80,11 @@ pub trait Body {
     /// Whether a body is part of the level that neither moves nor carries.
     fn is_fixed(&mut self, body: BodyId) -> bool;
 
+    fn is_character(&mut self, body: BodyId) -> bool;
+
+    /// Whether a collider as wide as its own, and this high, would overlap nothing with the body at `position`.
+    fn has_room(&mut self, position: Vec3, height: f32) -> bool;
+
     /// One that starts inside a body hits it at once, with no normal.
     fn ray(&mut self, from: Vec3, to: Vec3) -> Option<Contact>;
 
@@ -88,6 +93,9 @@ pub trait Body {
 
     /// Makes the engine count what is under the body as a floor, however steep the contact.
     fn mark_on_floor(&mut self);
+
+    /// Makes the engine count it as off the floor, with no move.
+    fn forget_floor(&mut self);
 
     /// None if the body is gone or may not carry the character.
     fn carrier(&mut self, body: BodyId, at: Vec3) -> Option<Carrier>;
@@ -113,6 +121,13 @@ pub struct Hull {
 impl Default for Hull {
     fn default() -> Self {
         Self { radius: 0.3, height: 1.8, standing_height: 1.8, rounding: 0.3, sole: Vec3::ZERO }
+    }
+}
+
+impl Hull {
+    /// Its size beside an adult's.
+    pub fn scale(&self) -> f32 {
+        self.standing_height / Self::default().standing_height
     }
 }
 

@@ -15,6 +15,15 @@ pub enum AirPhase {
     Land,
 }
 
+/// How far a character is in water.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Immersion {
+    #[default]
+    Dry,
+    Wet,
+    Submerged,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     /// Both are `Action` when one action with a state of its own follows another.
@@ -53,6 +62,10 @@ pub enum Event {
     /// `from` points at the attacker, or is zero.
     Flinched {
         from: Vec3,
+    },
+    ImmersionChanged {
+        from: Immersion,
+        to: Immersion,
     },
     Died,
     Revived,

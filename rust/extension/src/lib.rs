@@ -13,6 +13,7 @@ mod editor;
 mod hooks;
 mod input;
 mod kit;
+mod landmarks;
 mod network;
 mod overlay;
 mod problems;

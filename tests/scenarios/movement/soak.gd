@@ -1,5 +1,5 @@
-extends CharacterScenario
-## Random input in a cluttered room with moving parts. `-- --soak=TICKS` sets the length.
+extends "../traversal/traversal_scenario.gd"
+## Random input in a cluttered room with moving parts. `-- --soak=TICKS --seed=N` sets the run.
 
 const HALF := 9.0
 const TOP_SPEED := 7.0
@@ -7,24 +7,27 @@ const TOP_SPEED := 7.0
 const PATIENCE := 1200
 
 var _random := RandomNumberGenerator.new()
+var _ruins := []
+var _visits := {}
 
 
 func test_random_input():
-	var ticks = 3000
-	for argument in OS.get_cmdline_user_args():
-		if argument.begins_with("--soak="):
-			ticks = argument.get_slice("=", 1).to_int()
-	_random.seed = 7
+	_random.seed = _argument("seed", 7)
 	_build_room()
+	await _soak(_add_bodies())
+
+
+func test_random_input_with_every_traversal():
+	_random.seed = _argument("seed", 7)
+	_build_room()
+	_add_ruins()
 	var bodies = _add_bodies()
-	var anchors = bodies.map(func(body): return [body.position, 0, 0, 0])
-	for tick in ticks:
-		await frames(1)
-		for index in bodies.size():
-			_decide(bodies[index])
-			_inspect(bodies[index], anchors[index], tick)
-		if not failures.is_empty():
-			return
+	for body in bodies:
+		body.apply_preset(load("res://addons/rust_character/presets/adventure.ron"))
+		body.state_changed.connect(func(_from, to): _visits[to] = _visits.get(to, 0) + 1)
+	await _soak(bodies)
+	for state in [&"mantle", &"hang", &"climb", &"swim", &"slide", &"ragdoll", &"get_up"]:
+		check(state in _visits, "none was ever in %s: %s" % [state, _visits])
 
 
 func test_a_pinched_cylinder_gets_out():
@@ -39,6 +42,24 @@ func test_a_pinched_cylinder_gets_out():
 	body.move_direction = Vector3(-0.5, 0, 1)
 	await wait(1.5)
 	check(body.position.distance_to(nip) > 0.5, "it is at %s" % body.position)
+
+
+func _argument(title, usual):
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("--%s=" % title):
+			return argument.get_slice("=", 1).to_int()
+	return usual
+
+
+func _soak(bodies):
+	var anchors = bodies.map(func(body): return [body.position, 0, 0, 0])
+	for tick in _argument("soak", 3000):
+		await frames(1)
+		for index in bodies.size():
+			_decide(bodies[index])
+			_inspect(bodies[index], anchors[index], tick)
+		if not failures.is_empty():
+			return
 
 
 func _add_bodies():
@@ -70,6 +91,12 @@ func _decide(body):
 	if _random.randf() < 0.002:
 		body.take_hit()
 		body.apply_knockback(_anywhere().normalized() * 4.0)
+	if body.slide_enabled:
+		body.crouch_held = _random.randf() < (0.95 if body.crouch_held else 0.01)
+		if _random.randf() < 0.001:
+			body.start_ragdoll(_anywhere() / 2.0)
+		if _random.randf() < 0.02:
+			body.get_up()
 
 
 ## `seen` holds where and when it last got somewhere, and when it was last grounded and in control.
@@ -77,14 +104,41 @@ func _inspect(body, seen, tick):
 	if body.position.distance_to(seen[0]) > 1.0:
 		seen[0] = body.position
 		seen[1] = tick
-	seen[2] = tick if body.is_on_floor() else seen[2]
-	seen[3] = tick if body.get_state_name() in [&"idle", &"move"] else seen[3]
+	var state = body.get_state_name()
+	seen[2] = tick if body.is_on_floor() or state == &"swim" else seen[2]
+	seen[3] = tick if state in [&"idle", &"move", &"swim"] else seen[3]
+	if state in [&"climb", &"hang"] and tick == seen[1]:
+		seen[2] = tick
+		seen[3] = tick
 	var where = "%s at %s, %s m/s, on tick %d" % [body.name, body.position, body.velocity, tick]
 	check(body.position.is_finite() and body.velocity.length() < 30.0, "runaway: " + where)
 	check(body.position.y > -0.3, "through the floor: " + where)
 	check(absf(body.position.x) < HALF and absf(body.position.z) < HALF, "through a wall: " + where)
+	if body.slide_enabled:
+		where += " in " + state
+		check(not _is_in_the_level(body), "inside the level: " + where)
 	check(tick - seen[1] < PATIENCE, "stuck: " + where)
 	check(tick - mini(seen[2], seen[3]) < PATIENCE / 2.0, "stuck in the air or a state: " + where)
+
+
+## What moves can press a body into a wall, so this looks only at its middle.
+func _is_in_the_level(body):
+	var query = PhysicsPointQueryParameters3D.new()
+	query.position = body.get_child(0).global_position
+	query.collision_mask = 1
+	var hits = [] if is_physics_threaded() else body.get_world_3d().direct_space_state.intersect_point(query)
+	return hits.any(func(hit): return hit.collider in _ruins)
+
+
+func _add_ruins():
+	for ledge in 6:
+		var corner = Vector3(-HALF + 3 * ledge, 0, -HALF)
+		_ruins.append(add_box(corner, corner + Vector3(3, 1.0 + 0.5 * ledge, 1.2)))
+	_ruins.append(add_box(Vector3(-HALF, 0, -2), Vector3(-7, 2.8, 3)))
+	_ruins.append(add_box(Vector3(-2, 0, 5), Vector3(1, 1, 5.2)))
+	_ruins.append(add_box(Vector3(-2, 1.3, -6), Vector3(1, 1.6, -4)))
+	add_ladder(Vector3(0, 0, 7.5), 3.0).width = 3.0
+	add_water(Vector3(5, 0, -7), Vector3(HALF, 2.6, 1)).current = Vector3(-0.3, 0, 0.2)
 
 
 func _build_room():

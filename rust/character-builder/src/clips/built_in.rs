@@ -1,6 +1,6 @@
 //! The set that the addon lends to any humanoid: the sample's clips with empty hands, and some that it lacks.
 
-use super::{actions, dodges, everyday, gaits, items, roll, stances, unarmed};
+use super::{actions, dodges, everyday, gaits, items, roll, stances, traversal, unarmed};
 use crate::motion::{Clip, Gait};
 use crate::rig::Side::{Left, Right};
 
@@ -72,5 +72,14 @@ pub fn all() -> Vec<Entry> {
         once("torch_hold", 4.0, [0.9, 0.0], everyday::torch_hold),
         once("block", 4.0, FISTS, everyday::block),
         once("drink", 1.5, [0.6, 0.0], everyday::drink),
+        once("mantle", 1.2, OPEN, traversal::mantle),
+        once("vault", 0.6, OPEN, traversal::vault),
+        once("hang", 3.0, LOOSE_FISTS, traversal::hang),
+        once("climb", 1.0, LOOSE_FISTS, traversal::climb),
+        once("swim", 1.2, OPEN, traversal::swim),
+        once("swim_idle", 2.0, OPEN, traversal::swim_idle),
+        once("slide", 1.0, OPEN, traversal::slide),
+        once("get_up_back", 1.5, OPEN, traversal::get_up_back),
+        once("get_up_front", 1.5, OPEN, traversal::get_up_front),
     ]
 }

@@ -5,7 +5,7 @@ use super::unarmed::at_ease;
 use crate::motion::{Clip, Pose};
 use crate::rig::Side::{Left, Right};
 
-fn arms(pose: Pose, swing: f32, spread: f32, twist: f32, elbow: f32) -> Pose {
+pub(super) fn arms(pose: Pose, swing: f32, spread: f32, twist: f32, elbow: f32) -> Pose {
     pose.arm(Left, swing, spread, twist, elbow).arm(Right, swing, spread, twist, elbow)
 }
 

@@ -8,6 +8,7 @@ mod gaits;
 pub mod items;
 mod roll;
 mod stances;
+mod traversal;
 mod unarmed;
 
 pub use actions::TAKE_OFF_S;

@@ -3,7 +3,8 @@
 use crate::settings::choice;
 
 choice! {
-    StateName { Idle, Move, Air, Attack, Flinch, CrouchIdle, CrouchMove, CrouchAttack, CrouchFlinch, Dodge, Dead, Action }
+    StateName { Idle, Move, Air, Attack, Flinch, CrouchIdle, CrouchMove, CrouchAttack, CrouchFlinch, Dodge, Dead, Action,
+        Mantle, Hang, Climb, Swim, Slide, Ragdoll, GetUp }
 }
 
 impl StateName {
@@ -21,6 +22,13 @@ impl StateName {
             Self::Dodge => "dodge",
             Self::Dead => "dead",
             Self::Action => "action",
+            Self::Mantle => "mantle",
+            Self::Hang => "hang",
+            Self::Climb => "climb",
+            Self::Swim => "swim",
+            Self::Slide => "slide",
+            Self::Ragdoll => "ragdoll",
+            Self::GetUp => "get_up",
         }
     }
 

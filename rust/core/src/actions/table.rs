@@ -50,6 +50,13 @@ impl Default for InputTable {
             [D, D, D, D, D, D], // Dodge
             [D, D, D, D, D, D], // Dead
             [M, M, D, D, D, D], // Action
+            [M, M, D, D, D, D], // Mantle
+            [M, D, S, D, S, D], // Hang
+            [M, M, S, D, S, D], // Climb
+            [M, M, M, D, M, D], // Swim
+            [M, M, S, D, M, D], // Slide
+            [D, D, D, D, D, D], // Ragdoll
+            [D, D, D, D, D, D], // GetUp
         ])
     }
 }

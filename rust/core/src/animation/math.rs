@@ -66,3 +66,9 @@ pub fn sample_evenly(points: &[Vec3], share: f32) -> Vec3 {
     let place = share.clamp(0.0, 1.0) * last as f32;
     points[place as usize].lerp(points[(place as usize + 1).min(last)], place.fract())
 }
+
+/// As `ramp`, starting and ending gently.
+pub fn smoothstep(value: f32, low: f32, high: f32) -> f32 {
+    let share = ramp(value, low, high);
+    share * share * (3.0 - 2.0 * share)
+}

@@ -7,6 +7,7 @@ use crate::actions::{Action, ActionId, ActionKind, EndReason, Footwork, Part, Ru
 use crate::events::{Event, Events};
 use crate::intent::Intent;
 use crate::movement::AirState;
+use crate::movement::traversal::{Knockdown, Traversal};
 
 /// Faster than this, in m/s, an action starts on the move.
 const ON_THE_MOVE: f32 = 0.5;
@@ -21,7 +22,9 @@ pub struct OpenCombo {
 impl Character {
     /// Starts an action in any living state, in place of the one that is playing.
     pub fn play_action(&mut self, id: ActionId, intent: Intent, rules: Rules, events: &mut Events) -> bool {
-        let started = !self.dead && self.start_action(id, EndReason::Cancelled, intent, rules, events);
+        let started = !self.dead
+            && !self.is_ragdoll()
+            && self.start_action(id, EndReason::Cancelled, intent, rules, events);
         self.update_state(rules, events);
         started
     }
@@ -62,6 +65,9 @@ impl Character {
         if !self.dead {
             self.end_action(EndReason::Died, rules, events);
             (self.dead, self.flinch_left, self.waiting, self.combo) = (true, 0.0, Waiting::default(), None);
+            self.let_go();
+            self.traversal = (rules.settings.ragdoll_on_death || self.is_ragdoll())
+                .then_some(Traversal::Knockdown(Knockdown::Ragdoll));
             // A snapshot then knows how far the fall has got.
             (self.air.elapsed, self.air.impact) = (0.0, 0.0);
             events.push(Event::Died);
@@ -71,8 +77,9 @@ impl Character {
 
     pub fn revive(&mut self, rules: Rules, events: &mut Events) {
         if std::mem::take(&mut self.dead) {
-            self.air = AirState::default();
+            (self.air, self.frozen_left) = (AirState::default(), 0.0);
             events.push(Event::Revived);
+            self.get_up(rules, events);
             self.update_state(rules, events);
         }
     }
@@ -99,7 +106,7 @@ impl Character {
             Footwork::BySpeed => is_still && !self.airborne,
             footwork => footwork == Footwork::Planted,
         };
-        if planted {
+        if planted && self.traversal.is_none() {
             self.motion.set_flat_velocity(Vec3::ZERO);
         }
         let (part, heading) = self.set_off(action, intent);
@@ -112,7 +119,7 @@ impl Character {
     }
 
     /// The event that shows the action that is playing.
-    pub(super) fn show_action(&self, rules: Rules) -> Option<Event> {
+    pub fn show_action(&self, rules: Rules) -> Option<Event> {
         self.running(rules).map(|(running, action)| Event::ActionShown {
             action: running.id,
             part: running.part,

@@ -30,6 +30,8 @@ impl Character {
             (self.dead != shown.dead).then_some(if self.dead { Event::Died } else { Event::Revived }),
             (self.crouched != shown.crouched).then_some(Event::StanceChanged { crouched: self.crouched }),
             (self.air.phase != shown.air.phase).then_some(Event::AirPhaseChanged(self.air.phase)),
+            (self.immersion != shown.immersion)
+                .then_some(Event::ImmersionChanged { from: shown.immersion, to: self.immersion }),
             is_hit.then_some(Event::Flinched { from: Vec3::ZERO }),
             self.show_action(rules).filter(|_| old_clip != clip),
             started.map(|action| Event::ActionStarted { action }),

@@ -7,6 +7,7 @@ mod differences;
 mod lod;
 mod presses;
 mod tick;
+mod traversing;
 
 use glam::Vec3;
 
@@ -18,9 +19,10 @@ pub(crate) use self::presses::Waiting;
 pub use self::tick::{Host, tick};
 use crate::actions::{Action, ActionKind, Input, InputTable, Running, StateName};
 use crate::body::{Body, Physics};
-use crate::events::{Event, Events};
+use crate::events::{Event, Events, Immersion};
 use crate::intent::Intent;
-use crate::movement::{AirPhase, AirState, Jump, LEAST_LAUNCH_SPEED, Motion, MovementDetail};
+use crate::movement::traversal::{Landmarks, Traversal};
+use crate::movement::{AirPhase, AirState, Jump, LEAST_LAUNCH_SPEED, Motion, MovementDetail, Probe};
 use crate::settings::movement::Settings;
 
 /// A surface whose normal points down more than this is in the way of standing up.
@@ -80,6 +82,8 @@ pub struct Rules<'a> {
 pub struct Tick<'a> {
     pub rules: Rules<'a>,
     pub physics: &'a Physics,
+    /// None far from all of them.
+    pub landmarks: Option<&'a Landmarks>,
     pub speeds: Speeds,
     pub verdict: Verdict,
     pub detail: MovementDetail,
@@ -92,7 +96,10 @@ pub struct Character {
     pub jump: Jump,
     pub air: AirState,
     pub action: Option<Running>,
+    pub traversal: Option<Traversal>,
     pub crouched: bool,
+    pub immersion: Immersion,
+    pub(crate) regrab_left: f32,
     pub(crate) state: StateName,
     pub(crate) waiting: Waiting,
     pub(crate) combo: Option<OpenCombo>,
@@ -111,7 +118,10 @@ impl Default for Character {
             jump: Jump::default(),
             air: AirState::default(),
             action: None,
+            traversal: None,
             crouched: false,
+            immersion: Immersion::Dry,
+            regrab_left: 0.0,
             state: StateName::Idle,
             waiting: Waiting::default(),
             combo: None,
@@ -131,7 +141,7 @@ impl Character {
     }
 
     /// The first half of a tick: decides the velocity and the facing. Abilities may then adjust them.
-    pub fn plan(&mut self, intent: Intent, tick: Tick, body: &mut impl Body, events: &mut Events) {
+    pub fn plan(&mut self, mut intent: Intent, tick: Tick, body: &mut impl Body, events: &mut Events) {
         let Tick { rules, physics, dt, .. } = tick;
         let is_idle = self.current_state(rules) == self.in_stance(StateName::Idle);
         let may_set_off = !is_idle || rules.table.get(self.state, Input::Move).acts();
@@ -141,10 +151,12 @@ impl Character {
         self.count_down(rules, dt, events);
         run_out.into_iter().for_each(|velocity| self.motion.set_flat_velocity(velocity));
         self.jump.advance(&mut self.motion, intent.jump_held, rules.settings, dt);
+        intent.jump_pressed &= !self.traverse(intent, tick, body, events);
         self.take_presses(intent, tick, events);
         let allowed = self.allow_held(intent, rules, events);
-        self.change_stance(allowed.crouch_held, tick, body, events);
-        if !tick.verdict.takes_over && !self.steer_action(intent, tick) {
+        let wants_crouch = self.traversal.map_or(allowed.crouch_held, |traversal| traversal.is_low());
+        self.change_stance(wants_crouch, tick, body, events);
+        if !tick.verdict.takes_over && self.traversal.is_none() && !self.steer_action(intent, tick) {
             self.steer(allowed, tick);
         }
         self.advance_action(dt);
@@ -155,16 +167,24 @@ impl Character {
         let Tick { rules, dt, .. } = tick;
         let gravity = if tick.verdict.takes_over { Vec3::ZERO } else { tick.physics.gravity };
         let physics = Physics { gravity, ..*tick.physics };
-        let impact_speed = self.motion.travel(rules.settings, &physics, tick.detail, dt, body);
+        let is_carried = self.is_carried();
+        let impact_speed = if is_carried {
+            self.motion.take_in_carrying(rules.settings, dt, body);
+            None
+        } else {
+            self.motion.travel(rules.settings, &physics, tick.detail, dt, body)
+        };
         events.extend(impact_speed.map(|impact_speed| Event::Landed { impact_speed }));
-        self.airborne = self.motion.ground().is_none() && !physics.floating;
+        self.airborne = self.motion.ground().is_none() && !physics.floating && !is_carried;
         self.air.advance(self.airborne, impact_speed, self.wants_to_move, rules.settings, dt, events);
+        self.update_immersion(tick, events);
         self.update_state(rules, events);
     }
 
     /// Faces the way that a tween or a script moves it, unless it has another way to face.
     pub fn follow_outside_motion(&mut self, velocity: Vec3, intent: Intent, settings: &Settings, dt: f32) {
         let is_free = !self.dead
+            && self.traversal.is_none()
             && self.action.is_none()
             && !intent.wants_to_move()
             && intent.aim_direction == Vec3::ZERO;
@@ -173,9 +193,9 @@ impl Character {
         }
     }
 
-    /// Stops its motion, its action and its timers for a hit-stop. The longer of two holds.
+    /// Stops its motion, its action and its timers for a hit-stop. The longer of two holds, and 0 ends it.
     pub fn freeze(&mut self, seconds: f32) {
-        self.frozen_left = self.frozen_left.max(seconds);
+        self.frozen_left = if seconds > 0.0 { self.frozen_left.max(seconds) } else { 0.0 };
     }
 
     pub fn is_frozen(&self) -> bool {
@@ -185,6 +205,8 @@ impl Character {
     /// The whole tick of a frozen character. Its floor still carries it.
     fn hold_still(&mut self, tick: Tick, body: &mut impl Body) {
         self.motion.follow_world(tick.rules.settings, tick.physics, tick.dt, body);
+        let mut probe = Probe::new(body, tick.physics, tick.rules.settings);
+        self.traversal.iter_mut().for_each(|traversal| traversal.ride(&mut self.motion, &mut probe, tick.dt));
         self.motion.position = body.position();
         // The nearest whole number of ticks.
         self.frozen_left =
@@ -197,6 +219,8 @@ impl Character {
             self.flinch_left > 0.0 || self.dodge_cooldown > 0.0 || self.waiting != Waiting::default();
         self.action.is_none()
             && self.combo.is_none()
+            && self.traversal.is_none()
+            && self.regrab_left == 0.0
             && !self.is_frozen()
             && !is_waiting
             && self.air.phase == AirPhase::Move
@@ -205,6 +229,7 @@ impl Character {
 
     /// Takes a velocity from outside, such as a jump pad's.
     pub fn set_velocity(&mut self, velocity: Vec3) {
+        self.take_shove(velocity - self.motion.velocity);
         let rise = (velocity - self.motion.velocity).dot(self.motion.up);
         if rise > LEAST_LAUNCH_SPEED && velocity.dot(self.motion.up) > LEAST_LAUNCH_SPEED {
             self.jump.forget();
@@ -222,7 +247,9 @@ impl Character {
     }
 
     pub fn relocate(&mut self, position: Vec3) {
+        self.let_go();
         self.motion.relocate(position);
+        self.regrab_left = 0.0;
         self.jump.forget();
     }
 
@@ -250,7 +277,10 @@ impl Character {
 
     fn steer(&mut self, intent: Intent, tick: Tick) {
         let Tick { rules, physics, speeds, dt, .. } = tick;
-        let top_speed = speeds.for_gait(intent.sprint_held, self.crouched);
+        let water = tick.landmarks.and_then(|landmarks| landmarks.water);
+        let wading =
+            water.map_or(1.0, |water| water.wading_factor(self.motion.position + physics.hull.sole, physics));
+        let top_speed = speeds.for_gait(intent.sprint_held, self.crouched) * wading;
         let heading = intent.heading(physics);
         match intent.toward_target() {
             Some(to_centre) => {
@@ -266,6 +296,7 @@ impl Character {
     fn underlying_state(&self) -> StateName {
         self.in_stance(match self {
             Self { dead: true, .. } => StateName::Dead,
+            Self { traversal: Some(traversal), .. } => traversal.state(),
             _ if self.flinch_left > 0.0 => StateName::Flinch,
             Self { airborne: true, .. } => StateName::Air,
             Self { wants_to_move: true, .. } => StateName::Move,

@@ -108,7 +108,7 @@ impl Character {
         }
     }
 
-    fn meaning(&self, input: Input, rules: Rules) -> Meaning {
+    pub(super) fn meaning(&self, input: Input, rules: Rules) -> Meaning {
         if !self.is_ended_by(input, rules) {
             return rules.table.get(self.current_state(rules), input);
         }
@@ -133,6 +133,7 @@ impl Character {
                 self.flinch_left = 0.0;
             }
             (self.airborne, self.combo) = (true, None);
+            self.let_go();
             events.push(Event::Jumped);
             self.air.jumped(events);
         } else if meaning == Meaning::Buffer {

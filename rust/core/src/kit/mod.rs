@@ -8,6 +8,7 @@ pub mod brain;
 pub mod equipment;
 pub mod grid;
 pub mod health;
+pub mod link;
 pub mod melee;
 pub mod route;
 pub mod saves;

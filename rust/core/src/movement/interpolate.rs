@@ -2,6 +2,7 @@
 
 use glam::Quat;
 
+use super::traversal::{Knockdown, Mantle, Traversal};
 use super::{Motion, TELEPORT_DISTANCE};
 use crate::turn;
 
@@ -22,5 +23,18 @@ impl Motion {
         self.up = from.up.lerp(to.up, share).normalize_or(to.up);
         self.face(Quat::from_axis_angle(to.up, angle * (share - 1.0)) * to.facing);
         angle
+    }
+}
+
+impl Traversal {
+    /// As it was `seconds` earlier, as far as its timer says.
+    pub fn earlier_by(self, seconds: f32) -> Self {
+        match self {
+            Self::Mantle(mantle) => Self::Mantle(Mantle { elapsed: mantle.elapsed - seconds, ..mantle }),
+            Self::Knockdown(Knockdown::GettingUp(elapsed)) => {
+                Self::Knockdown(Knockdown::GettingUp((elapsed - seconds).max(0.0)))
+            }
+            other => other,
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Jumping, with coyote time and a short hop.
 
+use glam::Vec3;
+
 use super::Motion;
 use super::step_offset::slope_rise;
 use crate::body::Physics;
@@ -15,6 +17,18 @@ pub struct Jump {
     /// The rise is a jump's own, so letting go may cut it short.
     pub(crate) may_cut: bool,
     pub(crate) air_jumps_used: i32,
+}
+
+impl Motion {
+    /// The speed over the ground at which a full jump comes down `way` from where it left. Infinite if it is too high.
+    pub fn leap_speed(&self, way: Vec3, settings: &Settings, gravity: f32) -> f32 {
+        let (pull, drop) = (gravity * settings.gravity_scale, settings.jump_height - way.dot(self.up));
+        let seconds = (2.0 * settings.jump_height / pull).sqrt()
+            + (2.0 * drop / (pull * settings.fall_gravity_scale)).sqrt();
+        Some(way.reject_from_normalized(self.up).length() / seconds)
+            .filter(|speed| *speed > 0.0)
+            .unwrap_or(f32::INFINITY)
+    }
 }
 
 impl Jump {

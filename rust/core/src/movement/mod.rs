@@ -23,10 +23,10 @@ pub(crate) use self::fast_path::FastPath;
 pub use self::fast_path::MovementDetail;
 pub use self::ground::Ground;
 pub use self::jump::Jump;
-pub use self::modes::{Airborne, Grounded, Mode};
+pub use self::modes::{Airborne, Grounded, Mode, traversal};
 pub use self::outside_motion::OutsideMotion;
 pub(crate) use self::platform::Rider;
-use self::probe::Probe;
+pub(crate) use self::probe::Probe;
 pub use self::slide::slide_by_sweeps;
 use crate::body::{Body, Physics};
 pub use crate::events::AirPhase;
@@ -84,6 +84,10 @@ impl Motion {
     /// The velocity of the floor that carries it, or that it jumped from.
     pub fn frame_velocity(&self) -> Vec3 {
         if let Mode::Ground(grounded) = &self.mode { grounded.rider.velocity() } else { self.momentum() }
+    }
+
+    pub fn world_velocity(&self) -> Vec3 {
+        self.velocity + self.frame_velocity() - self.momentum()
     }
 
     /// The last move and its duration, if it was made on the fast path, without the engine.
@@ -166,8 +170,14 @@ impl Motion {
         impact_speed
     }
 
+    /// In place of `travel`, when a traversal has moved the body.
+    pub fn take_in_carrying(&mut self, settings: &Settings, dt: f32, body: &impl Body) {
+        (self.position, self.travel_velocity) = (body.position(), Vec3::ZERO);
+        self.step_offset = step_offset::catch_up(self.step_offset, self.velocity.length(), settings, dt);
+    }
+
     /// Takes to the air, with the velocity of any platform.
-    fn leave_ground(&mut self, physics: &Physics) {
+    pub(crate) fn leave_ground(&mut self, physics: &Physics) {
         let airborne = match self.mode {
             Mode::Air(_) => return,
             Mode::Ground(Grounded { rider, .. }) => {

@@ -137,6 +137,11 @@ impl Rider {
         Self { platform: platform_under(probe, TOUCHING), doubt: 0 }
     }
 
+    /// Moves with a body that the hands hold.
+    pub(super) fn holding(body: BodyId, probe: &mut Probe<impl Body>) -> Self {
+        Self { platform: platform_of(body, probe), doubt: 0 }
+    }
+
     /// Forgets a floor that has stopped, once the character walks on.
     pub(super) fn step_off(&mut self) {
         self.platform = None;
@@ -170,13 +175,12 @@ fn platform_under(probe: &mut Probe<impl Body>, reach: f32) -> Option<Platform> 
         probe.lower_by_ray(position, reach).unwrap_or_else(|| probe.sweep_vertically(position, -reach));
     let floor =
         contacts.iter().max_by(|a, b| physics.height(a.normal).total_cmp(&physics.height(b.normal)))?;
-    let carrier = steady_carrier(floor.body, position, probe)?;
-    Some(Platform {
-        body: floor.body,
-        placement: carrier.placement,
-        velocity: carrier.velocity,
-        spin: carrier.spin,
-    })
+    platform_of(floor.body, probe)
+}
+
+fn platform_of(body: BodyId, probe: &mut Probe<impl Body>) -> Option<Platform> {
+    let carrier = steady_carrier(body, probe.body.position(), probe)?;
+    Some(Platform { body, placement: carrier.placement, velocity: carrier.velocity, spin: carrier.spin })
 }
 
 /// Moves the body with `platform`, as far as the rest of the level lets it.

@@ -34,6 +34,22 @@ impl<'a, B: Body> Probe<'a, B> {
         self.physics.height(position + self.physics.hull.sole)
     }
 
+    /// The middle of the collider's bottom.
+    pub fn sole(&self) -> Vec3 {
+        self.body.position() + self.physics.hull.sole
+    }
+
+    /// Moves the sole toward a point, sliding along what it meets. Returns how far short it stays.
+    pub fn glide_to(&mut self, sole: Vec3) -> f32 {
+        let (start, motion) = (self.body.position(), (sole - self.sole()) * self.physics.free_axes);
+        if motion.length() > SLACK / 100.0 {
+            let end = self.sweep_sliding(start, motion, |normal| normal);
+            let is_through = self.crossed_by_core(start, end - start).is_some();
+            self.body.place(if is_through { start } else { end });
+        }
+        self.body.position().distance(start + motion)
+    }
+
     /// `point`, moved along `up` to `height`.
     pub fn at_height(&self, point: Vec3, height: f32) -> Vec3 {
         point + self.physics.up * (height - self.physics.height(point))

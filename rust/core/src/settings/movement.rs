@@ -84,6 +84,26 @@ macro_rules! with_movement_settings {
             /// of `step_height` at this speed, a wider one faster and a narrower one slower.
             step_catch_up: f32 = 1.5, 0.01 to 10.0 "m/s";
 
+            ["Traversal"]
+            /// Jumping at a ledge climbs it, and at a run vaults a thin wall.
+            mantle_enabled: bool = false;
+            /// The highest ledge that it climbs, as a share of its height above its feet. A jump adds to that.
+            mantle_reach: f32 = 0.85, 0.3 to 1.2 "";
+            /// Catches a ledge that is too high to climb, to move along it, climb up or drop.
+            hang_enabled: bool = false;
+            /// Crouching in a sprint slides.
+            slide_enabled: bool = false;
+            /// How quickly a slide slows down on level ground.
+            slide_friction: f32 = 4.5, 0.0 to 20.0 "m/s²";
+            /// How fast it climbs a `RustCharacterLadder`. Sprinting adds half. At 0 it does not take hold.
+            climb_speed: f32 = 1.5, 0.0 to 5.0 "m/s";
+            /// How fast it swims in a `RustCharacterWater`. Sprinting adds half. At 0 it walks on the bottom.
+            swim_speed: f32 = 2.0, 0.0 to 10.0 "m/s";
+            /// It falls as a ragdoll when it dies, and gets up when it is revived.
+            ragdoll_on_death: bool = false;
+            /// How long it takes to get up after a ragdoll.
+            get_up_time: f32 = 1.5, 0.1 to 5.0 "s";
+
             ["Combat"]
             /// Whether an attack plants the feet: one of the `FOOTWORK_` constants.
             attack_footwork: Footwork = Footwork::BySpeed;

@@ -8,6 +8,7 @@ mod envelope;
 mod format_1;
 mod overlay;
 mod parts;
+mod traversal;
 mod values;
 mod view;
 
@@ -18,15 +19,18 @@ pub use self::envelope::{MAX_BYTES, Refusal, Saved};
 pub use self::overlay::{Overlay, SavedLayer};
 use self::parts::{SavedFastPath, SavedIntent, SavedJump, SavedMotion, code_in};
 pub(crate) use self::parts::{buttons_of, pressing};
+use self::traversal::SavedTraversal;
 pub use self::values::{Flags, Number, Vector};
 pub use self::view::SavedView;
 use crate::actions::ActionId;
 use crate::actions::StateName::{self, *};
 use crate::character::{Character, OpenCombo, Press, Waiting};
-use crate::movement::Motion;
+use crate::events::Immersion;
+use crate::movement::traversal::Traversal;
+use crate::movement::{Mode, Motion};
 use crate::settings::LARGEST;
 
-const STATES: [StateName; 12] = [
+const STATES: [StateName; 19] = [
     Idle,
     Move,
     Air,
@@ -39,6 +43,13 @@ const STATES: [StateName; 12] = [
     Dodge,
     Dead,
     Action,
+    Mantle,
+    Hang,
+    Climb,
+    Swim,
+    Slide,
+    Ragdoll,
+    GetUp,
 ];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,12 +59,14 @@ pub struct Snapshot {
     state: u8,
     action: Option<SavedAction>,
     combo: Option<(String, Number)>,
+    traversal: Option<SavedTraversal>,
+    regrab_left: Number,
     frozen_left: Number,
     waiting_jump: Option<Number>,
     waiting_action: Option<(String, Number)>,
     flinch_left: Number,
     dodge_cooldown: Number,
-    flags: Flags<5>,
+    flags: Flags<7>,
     pub intent: SavedIntent,
     /// In 256ths of a cycle.
     pub gait_phase: u8,
@@ -80,7 +93,10 @@ impl Snapshot {
             jump,
             air,
             action,
+            traversal,
             crouched,
+            immersion,
+            regrab_left,
             state,
             waiting,
             combo,
@@ -97,6 +113,8 @@ impl Snapshot {
             state: code_in(&STATES, state),
             action: action.map(|running| SavedAction::of(running, name_of(running.id))),
             combo: combo.map(|combo| (name_of(combo.next), Number(combo.seconds_left))),
+            traversal: traversal.map(SavedTraversal::of),
+            regrab_left: Number(regrab_left),
             frozen_left: Number(frozen_left),
             waiting_jump: waiting.jump.map(Number),
             waiting_action: waiting
@@ -104,7 +122,15 @@ impl Snapshot {
                 .map(|(Press::Attack(id) | Press::Dodge(id), waited)| (name_of(id), Number(waited))),
             flinch_left: Number(flinch_left),
             dodge_cooldown: Number(dodge_cooldown),
-            flags: Flags::pack([crouched, dead, wants_to_move, airborne, waiting.has_attack()]),
+            flags: Flags::pack([
+                crouched,
+                dead,
+                wants_to_move,
+                airborne,
+                waiting.has_attack(),
+                immersion != Immersion::Dry,
+                immersion == Immersion::Submerged,
+            ]),
             intent: SavedIntent::default(),
             gait_phase: 0,
             speed_modifiers: Vec::new(),
@@ -116,7 +142,8 @@ impl Snapshot {
 
     /// An action that `id_of` does not know is left out.
     pub fn character(&self, mut id_of: impl FnMut(&str) -> Option<ActionId>) -> Character {
-        let [crouched, dead, wants_to_move, airborne, awaits_attack] = self.flags.unpack();
+        let [crouched, dead, wants_to_move, airborne, awaits_attack, is_wet, is_submerged] =
+            self.flags.unpack();
         let (jump, air) = self.jump.restore();
         let press = if awaits_attack { Press::Attack } else { Press::Dodge };
         let waiting = self.waiting_action.as_ref();
@@ -129,6 +156,13 @@ impl Snapshot {
                 .combo
                 .as_ref()
                 .and_then(|(name, left)| Some(OpenCombo { next: id_of(name)?, seconds_left: left.0 })),
+            traversal: self.traversal(),
+            immersion: match (is_wet, is_submerged) {
+                (_, true) => Immersion::Submerged,
+                (true, _) => Immersion::Wet,
+                _ => Immersion::Dry,
+            },
+            regrab_left: self.regrab_left.0,
             frozen_left: self.frozen_left.0,
             crouched,
             state: STATES[usize::from(self.state)],
@@ -147,7 +181,14 @@ impl Snapshot {
     pub fn motion(&self) -> Motion {
         let mut motion = self.motion.restore();
         self.fast_path.restore(&mut motion);
+        if self.traversal().is_some_and(|traversal| traversal.carries_body()) {
+            motion.mode = Mode::Floating;
+        }
         motion
+    }
+
+    pub fn traversal(&self) -> Option<Traversal> {
+        self.traversal?.restore()
     }
 }
 
@@ -159,6 +200,7 @@ impl Saved for Snapshot {
     fn is_possible(&self) -> bool {
         self.motion.is_possible()
             && self.jump.is_possible()
+            && self.traversal.is_some() == self.traversal().is_some()
             && usize::from(self.state) < STATES.len()
             && self.action.as_ref().is_none_or(SavedAction::is_possible)
             && self.overlay.as_ref().is_none_or(Overlay::is_possible)

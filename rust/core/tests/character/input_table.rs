@@ -18,6 +18,11 @@ enum Effect {
     Never,
 }
 
+/// Those of the traversals, which follow them, need a level.
+fn ordinary_states() -> &'static [StateName] {
+    &StateName::ALL[..StateName::Mantle as usize]
+}
+
 /// A character in `state`, and the intent that keeps it there.
 fn in_state(state: StateName, table: InputTable) -> (Game, Intent) {
     use StateName::*;
@@ -37,7 +42,7 @@ fn in_state(state: StateName, table: InputTable) -> (Game, Intent) {
         Dodge => assert!(press(&mut game, Press::Dodge(DODGE))),
         Action => assert!(press(&mut game, Press::Attack(POTION))),
         Dead => game.change(|character, rules, events| character.die(rules, events)),
-        Idle | Move | CrouchIdle | CrouchMove => {}
+        _ => {}
     }
     assert_eq!(game.character.state(), state);
     game.events.clear();
@@ -93,7 +98,7 @@ fn every_cell_of_the_default_table() {
         (StateName::Dead, [Never; 6]),
         (StateName::Action, [Now, Now, Never, Never, Never, Never]),
     ];
-    assert_eq!(expected.len(), StateName::ALL.len());
+    assert_eq!(expected.len(), ordinary_states().len());
     for (state, row) in expected {
         for (&input, wanted) in Input::ALL.iter().zip(row) {
             assert_eq!(effect(state, input, InputTable::default()), wanted, "{state:?} {input:?}");
@@ -103,7 +108,7 @@ fn every_cell_of_the_default_table() {
 
 #[test]
 fn any_cell_can_discard() {
-    for &state in StateName::ALL {
+    for &state in ordinary_states() {
         for &input in Input::ALL {
             let mut table = InputTable::default();
             table.set(state, input, Meaning::Discard).unwrap();

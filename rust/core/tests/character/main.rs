@@ -9,4 +9,5 @@ mod recordings;
 mod rules;
 mod snapshots;
 mod tick;
+mod traversal;
 mod world;

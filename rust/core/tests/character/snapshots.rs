@@ -66,7 +66,7 @@ fn a_migrated_snapshot_is_saved_in_the_present_format() {
 
 #[test]
 fn every_state_has_a_code() {
-    assert_eq!(StateName::ALL.len(), 12, "add the new state to the end of the snapshot's list");
+    assert_eq!(StateName::ALL.len(), 19, "add the new state to the end of the snapshot's list");
 }
 
 #[test]

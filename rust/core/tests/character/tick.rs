@@ -124,6 +124,7 @@ impl Host for Scene {
             speeds: Speeds::default(),
             verdict,
             detail: *detail,
+            landmarks: None,
             dt,
         };
         run(character, tick, world, events);

@@ -7,6 +7,7 @@ use rust_character_core::character::{Character, Rules, Speeds, Tick};
 use rust_character_core::events::Events;
 use rust_character_core::intent::Intent;
 use rust_character_core::movement::MovementDetail;
+use rust_character_core::movement::traversal::Landmarks;
 use rust_character_core::settings::movement::Settings;
 
 const RADIUS: f32 = 0.3;
@@ -129,6 +130,17 @@ impl Body for World {
         None
     }
 
+    fn forget_floor(&mut self) {}
+
+    fn is_character(&mut self, _: BodyId) -> bool {
+        false
+    }
+
+    /// It has no ceilings.
+    fn has_room(&mut self, position: Vec3, _: f32) -> bool {
+        self.sweep(position, Vec3::ZERO, None).travel == Vec3::ZERO
+    }
+
     fn pushable(&mut self, _: BodyId) -> Option<Pushable> {
         None
     }
@@ -144,6 +156,7 @@ pub struct Game {
     pub table: InputTable,
     pub actions: Vec<Action>,
     pub events: Events,
+    pub landmarks: Landmarks,
     pub detail: MovementDetail,
     pub dt: f32,
 }
@@ -163,6 +176,7 @@ impl Game {
             table,
             actions,
             events,
+            landmarks: Landmarks::default(),
             detail: MovementDetail::Exact,
             dt: 1.0 / 60.0,
         };
@@ -185,6 +199,7 @@ impl Game {
         let tick = Tick {
             rules,
             physics: &Physics::default(),
+            landmarks: Some(&self.landmarks),
             speeds,
             verdict: Default::default(),
             detail: self.detail,

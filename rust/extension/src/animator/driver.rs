@@ -24,6 +24,7 @@ use super::layers::ScriptLayers;
 use super::loader::ModelLoader;
 use super::lod::PoseLod;
 use super::tracks::TrackPlayer;
+use super::traversal::TraversalViews;
 use crate::problems::Problems;
 use crate::world;
 
@@ -69,6 +70,7 @@ pub struct Animator {
     stance_index: usize,
     pub(super) layers: ScriptLayers,
     pub(super) hands: HandTargets,
+    pub(super) traversal: TraversalViews,
     pub(super) handover: Option<Box<Handover>>,
     pub(super) loader: ModelLoader,
     pub(super) binding: Option<SkeletonBinding>,
@@ -100,6 +102,7 @@ impl Animator {
             stance_index,
             layers,
             hands,
+            traversal: None,
             handover,
             loader,
             binding,
@@ -266,13 +269,14 @@ impl Animator {
     /// Shows the present state at once, whoever sees it.
     pub fn pose_now(&mut self) {
         if let Some(model) = self.model() {
+            self.advance_traversal(&model);
             self.state.advance(&model.set, self.input(&model), &Default::default(), 0.0, &mut self.events);
             self.pose(&model);
         }
     }
 
     /// Brings a pose that level of detail has left behind up to date, sockets included.
-    pub(super) fn catch_up(&mut self) {
+    pub fn catch_up(&mut self) {
         if let Some(model) =
             self.loader.model.clone().filter(|model| self.lod.is_behind && model.nodes.is_alive())
         {

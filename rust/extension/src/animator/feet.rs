@@ -13,6 +13,9 @@ use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 use crate::world;
 
+/// Physics interpolation draws a model a tick behind where scripts and colliders find it. Feet and hands are held this
+/// share of a tick ahead of the drawn model, so that they slip little for either.
+pub const TICK_LEAD: f32 = 0.5;
 /// Hits within this many metres of one plane, with normals that differ by no more, are on the same surface.
 const SAME_SURFACE: f32 = 0.001;
 /// A probe that stays within these metres on one surface looks again only once in this many ticks.
@@ -42,9 +45,7 @@ pub struct GroundProbe {
     drawn: Option<Transform3D>,
     /// Where the last physics tick put it, likewise.
     ticked: Option<Transform3D>,
-    /// Half of that tick's move, in model space, and what that was when the model was last drawn. Physics interpolation
-    /// draws a model a tick behind where scripts and colliders find it. Feet are locked half way between, so that a
-    /// change of speed slips them little for either.
+    /// `TICK_LEAD` of that tick's move, in model space, and what that was when the model was last drawn.
     leads: [Transform3D; 2],
 }
 
@@ -106,7 +107,7 @@ impl GroundProbe {
         let ticked = is_interpolated.then(|| to_ground * model.nodes.model.get_global_transform());
         let before = std::mem::replace(&mut self.ticked, ticked).filter(|before| Some(*before) != ticked);
         self.leads[0] =
-            before.zip(ticked).map_or(Transform3D::IDENTITY, |(before, now)| half_of(before, now));
+            before.zip(ticked).map_or(Transform3D::IDENTITY, |(before, now)| lead_of(before, now));
         let on_ground = |surface: Surface| Surface {
             position: to_ground * surface.position,
             normal: to_ground.basis * surface.normal,
@@ -117,15 +118,15 @@ impl GroundProbe {
     }
 }
 
-/// Half of the level move and the turn from one placement to the next.
-fn half_of(before: Transform3D, now: Transform3D) -> Transform3D {
+/// `TICK_LEAD` of the level move and the turn from one placement to the next.
+fn lead_of(before: Transform3D, now: Transform3D) -> Transform3D {
     let whole = Some(before)
         .filter(|before| before.basis.determinant().is_normal())
         .map_or(Transform3D::IDENTITY, |before| before.affine_inverse() * now);
     let turn = whole.basis.col_c().x.atan2(whole.basis.col_c().z);
     Transform3D::new(
-        Basis::from_axis_angle(Vector3::UP, turn / 2.0),
-        Vector3 { y: 0.0, ..whole.origin / 2.0 },
+        Basis::from_axis_angle(Vector3::UP, turn * TICK_LEAD),
+        Vector3 { y: 0.0, ..whole.origin * TICK_LEAD },
     )
 }
 

@@ -195,6 +195,7 @@ impl Animator {
     /// Returns whether a foot came down that a script listens for.
     fn advance(&mut self, model: &ModelInstance, dt: f32) -> bool {
         self.aim_held_item(model);
+        self.advance_traversal(model);
         self.handover.take_if(|handover| !handover.advance(dt));
         let is_near = self.lod.detail() == Detail::Near;
         let around = Surroundings {

@@ -193,6 +193,15 @@ impl ModelInstance {
         joints.skeletons.iter().filter_map(posed).collect()
     }
 
+    /// The one that has the hips.
+    pub fn skeleton(&self) -> Option<Gd<Skeleton3D>> {
+        let address = &self.assets.joints().addresses[self.set.rig.hips?];
+        address
+            .bone
+            .and_then(|_| self.nodes.model.try_get_node_as(&address.node))
+            .filter(|skeleton: &Gd<Skeleton3D>| skeleton.is_inside_tree())
+    }
+
     /// What the model came with in its hands, such as a sword.
     pub fn hand_props(&self) -> Vec<Gd<BoneAttachment3D>> {
         let (skeleton, hands) = (&self.set.skeleton, &self.set.rig.hands);

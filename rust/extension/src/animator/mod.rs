@@ -20,6 +20,7 @@ mod posing_api;
 mod report;
 mod stance;
 mod tracks;
+mod traversal;
 
 use std::cell::RefCell;
 use std::rc::Rc;

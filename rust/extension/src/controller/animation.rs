@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glam::{Vec3, Vec3Swizzles};
 use godot::prelude::*;
 use rust_character_core::actions::{ActionLibrary, ClipTiming};
-use rust_character_core::animation::runtime::MotionState;
+use rust_character_core::animation::runtime::{MotionState, TraversalView};
 use rust_character_core::character::{Character, Rules, Speeds};
 use rust_character_core::events::Event;
 use rust_character_core::movement::AirPhase;
@@ -103,6 +103,7 @@ impl AnimationLink {
             Event::Revived => animator.state.revive(),
             Event::StateChanged { .. }
             | Event::ActionStarted { .. }
+            | Event::ImmersionChanged { .. }
             | Event::ActionEvent { .. }
             | Event::Jumped
             | Event::Landed { .. } => {}
@@ -129,6 +130,29 @@ impl AnimationLink {
         if let Some((running, animator)) = character.action.zip(self.animator.as_ref()) {
             animator.borrow_mut().state.seek_action(running.elapsed);
         }
+    }
+
+    /// Shows the action again on a model that has been rebuilt.
+    pub fn resume_action(&self, character: &Character, rules: Rules, library: &ActionLibrary) {
+        if self.animator().is_some_and(|animator| !animator.state.is_acting()) {
+            character.show_action(rules).into_iter().for_each(|event| self.show(event, library));
+        }
+    }
+
+    pub fn show_traversal(&self, view: Option<TraversalView>) {
+        self.animator.iter().for_each(|animator| animator.borrow_mut().show_traversal(view));
+    }
+
+    /// Brings the pose up to date, and gives the model.
+    pub fn posed_model(&self) -> Option<Rc<ModelInstance>> {
+        let mut animator = self.animator()?;
+        animator.catch_up();
+        animator.model()
+    }
+
+    /// Blends on from a ragdoll. Its parts are given by their joints, in world space.
+    pub fn rise_from(&self, parts: &[(usize, Transform3D)]) {
+        self.animator().into_iter().for_each(|mut animator| animator.rise_from(parts));
     }
 
     /// Shows the character as it is, with no transition from what was shown.

@@ -8,6 +8,7 @@ mod body;
 mod events;
 mod input;
 mod model;
+mod ragdoll;
 mod targets;
 
 use std::rc::Rc;
@@ -18,6 +19,7 @@ use rust_character_core::actions::{ActionLibrary, Footwork, InputTable};
 use rust_character_core::character::{Character, MovementLod};
 use rust_character_core::intent::Intent;
 use rust_character_core::movement::OutsideMotion;
+use rust_character_core::movement::traversal::Landmarks;
 use rust_character_core::settings::device::Device;
 use rust_character_core::settings::movement::{MovementPlane, Settings};
 use rust_character_core::with_movement_settings;
@@ -31,6 +33,7 @@ pub use self::body::Trace;
 use self::events::EventQueue;
 use self::input::PlayerInput;
 use self::model::ModelPlacer;
+use self::ragdoll::Ragdoll;
 use self::targets::Targets;
 use crate::action::RustCharacterAction;
 use crate::animator::RustCharacterAnimator;
@@ -38,6 +41,7 @@ use crate::camera::{CameraFeed, RustCharacterCamera};
 use crate::containers::{List, Map};
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
+use crate::landmarks::SharedRegistry;
 use crate::problems::Problems;
 use crate::settings::{Exported, checked, choice_labels, class_with_settings};
 
@@ -234,6 +238,10 @@ with_movement_settings!(class_with_settings {
         camera: Option<Gd<RustCharacterCamera>>,
         camera_feed: CameraFeed,
         targets: Targets,
+        registry: SharedRegistry,
+        /// Those that are near in this tick.
+        landmarks: Option<Box<Landmarks>>,
+        ragdoll: Option<Box<Ragdoll>>,
         outside: OutsideMotion,
         /// Where its parent was when something else last moved it.
         parent_placement: Option<Transform3D>,
@@ -285,6 +293,18 @@ with_movement_settings!(class_with_settings {
         /// Emitted exactly once for each action. `reason` is `finished`, `cancelled`, `combo`, `hit` or `died`.
         #[signal]
         fn action_ended(name: StringName, reason: StringName);
+        /// Emitted when it first touches a `RustCharacterWater`.
+        #[signal]
+        fn entered_water();
+        /// Emitted when it is wholly out of the water again.
+        #[signal]
+        fn exited_water();
+        /// Emitted when its head goes under water.
+        #[signal]
+        fn submerged();
+        /// Emitted when its head comes out.
+        #[signal]
+        fn surfaced();
         /// Emitted on the tick after `lock_target` changes. `target` is null when the lock ends.
         #[signal]
         fn lock_target_changed(target: Option<Gd<Node3D>>);
@@ -397,7 +417,7 @@ with_movement_settings!(class_with_settings {
         }
 
         #[func]
-        fn set_jump_held(&mut self, held: bool) {
+        pub fn set_jump_held(&mut self, held: bool) {
             self.intent.jump_pressed |= !std::mem::replace(&mut self.intent.jump_held, held) && held;
         }
 

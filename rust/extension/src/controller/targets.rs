@@ -90,7 +90,11 @@ impl Search {
         let hits = self.space.intersect_shape_ex(&query).max_results(MOST_SHAPES).done();
         let candidate = |hit: VarDictionary| {
             let object: Gd<CollisionObject3D> = hit.get("collider")?.try_to().ok()?;
-            let shape = hit.get("shape")?.try_to().ok().filter(|_| object.has_method("use"))?;
+            let shape = hit
+                .get("shape")?
+                .try_to()
+                .ok()
+                .filter(|_| object.has_method("use") && object.is_visible_in_tree())?;
             let offset = object.shape_owner_get_transform(object.shape_find_owner(shape)).origin;
             let middle = (object.get_global_transform() * offset).to_core();
             Some((

@@ -10,7 +10,8 @@ use crate::camera::RustCharacterCamera;
 use crate::controller::RustCharacterController;
 use crate::discovery::{children_of_type, first_in, model_of};
 
-pub const GENRES: [&str; 5] = ["third_person", "first_person", "platformer", "side_view", "isometric"];
+pub const GENRES: [&str; 6] =
+    ["adventure", "third_person", "first_person", "platformer", "side_view", "isometric"];
 const SCENES: &str = "res://addons/rust_character/scenes";
 /// The camera's settings that grow with the character.
 const FRAMING: [&str; 5] = ["camera_height", "distance", "min_distance", "max_distance", "aim_height"];

@@ -5,6 +5,7 @@ mod drop_downs;
 mod figure;
 mod findings;
 mod inspector;
+mod ladder_gizmo;
 mod make_character;
 mod preview;
 mod timeline;
@@ -17,6 +18,7 @@ use godot::prelude::*;
 
 use self::clip_files::Selection;
 use self::inspector::RustCharacterInspector;
+use self::ladder_gizmo::RustCharacterLadderGizmo;
 use self::make_character::GENRES;
 use crate::controller::RustCharacterController;
 
@@ -27,6 +29,7 @@ const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_M
 struct RustCharacterPlugin {
     menu: Option<Gd<MenuButton>>,
     inspector: Option<Gd<RustCharacterInspector>>,
+    gizmo: Option<Gd<RustCharacterLadderGizmo>>,
     /// The inspected node, and a digest of what its inspector was built from.
     inspected: Option<(InstanceId, u32)>,
     base: Base<EditorPlugin>,
@@ -39,6 +42,8 @@ impl IEditorPlugin for RustCharacterPlugin {
         self.base_mut().add_control_to_container(TOOLBAR, &menu);
         self.base_mut().add_inspector_plugin(&inspector);
         (self.menu, self.inspector) = (Some(menu), Some(inspector));
+        let gizmo = self.gizmo.insert(RustCharacterLadderGizmo::new_gd()).clone();
+        self.base_mut().add_node_3d_gizmo_plugin(&gizmo);
 
         let editor = EditorInterface::singleton();
         let (undo, refresh) = (editor.get_editor_undo_redo(), self.base().callable("refresh"));
@@ -57,6 +62,7 @@ impl IEditorPlugin for RustCharacterPlugin {
     }
 
     fn exit_tree(&mut self) {
+        self.gizmo.take().into_iter().for_each(|gizmo| self.base_mut().remove_node_3d_gizmo_plugin(&gizmo));
         if let Some((menu, inspector)) = self.menu.take().zip(self.inspector.take()) {
             self.base_mut().remove_control_from_container(TOOLBAR, &menu);
             self.base_mut().remove_inspector_plugin(&inspector);

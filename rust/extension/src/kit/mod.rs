@@ -6,6 +6,7 @@ mod brain;
 mod equipment;
 mod footsteps;
 mod health;
+mod link;
 mod melee;
 mod navigation;
 mod navigator;

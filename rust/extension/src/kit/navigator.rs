@@ -10,6 +10,7 @@ use rust_character_core::kit::avoidance::Agent;
 use rust_character_core::kit::grid::Grid;
 use rust_character_core::kit::route::{Progress, Route};
 
+use super::link::LinkCrosser;
 use super::navigation::Map;
 use super::{NO_CHARACTER, character_of};
 use crate::busy::Busy;
@@ -60,7 +61,7 @@ enum Trip {
 /// Walks a scripted character to a point, along the level's navigation mesh and round other navigators.
 ///
 /// Put it under a `RustCharacterController` whose `player_controlled` is off. It sets `move_direction` only while it
-/// is on its way. Set `sprint_held` to run.
+/// is on its way. Set `sprint_held` to run. On a NavigationLink3D it jumps, drops, mantles or climbs, as far as the character can.
 #[derive(GodotClass)]
 #[class(base = Node, init)]
 pub struct RustCharacterNavigator {
@@ -86,6 +87,7 @@ pub struct RustCharacterNavigator {
     /// Its entry in the crowd.
     member: Option<[InstanceId; 2]>,
     agent: Option<Agent>,
+    crosser: LinkCrosser,
     problems: Problems,
     base: Base<Node>,
 }
@@ -117,6 +119,7 @@ impl RustCharacterNavigator {
     pub fn stop(&mut self) {
         if let Some(mut character) = self.trip.take().and(alive(&self.character)) {
             character.bind_mut().set_move_direction(Vector3::ZERO);
+            self.crosser.leave(&mut character);
         }
     }
 
@@ -173,7 +176,10 @@ impl Periodic for RustCharacterNavigator {
         }
         let Some(Trip::Walking(route)) = &mut self.trip else { return };
         let progress = route.follow(feet, self.arrival_distance, dt);
-        let is_held_up = route.is_held_up();
+        let (is_held_up, link) = (route.is_held_up(), route.link());
+        if link.is_none() || !matches!(progress, Progress::Toward(_)) {
+            self.crosser.leave(&mut character);
+        }
         let (is_lost, limit) = (route.is_left(feet), route.speed_limit(feet, braking, STEER_INTERVAL));
         // One that the mesh does not reach would be lost again at once.
         let has_moved = feet.distance(self.planned_at) > REPLAN_DISTANCE;
@@ -185,6 +191,9 @@ impl Periodic for RustCharacterNavigator {
             Progress::Toward(_) | Progress::Stuck if may_retry && self.tries_left > 0 => {
                 self.tries_left -= u8::from(!(is_lost && has_moved));
                 self.trip = Some(self.plan(&character, 0.0));
+            }
+            Progress::Toward(_) if let Some(ends) = link => {
+                self.crosser.steer(&mut character, ends, is_held_up, STEER_INTERVAL)
             }
             Progress::Toward(straight) => {
                 let top_speed = top_speed.max(f32::EPSILON);

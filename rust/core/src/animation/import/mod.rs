@@ -18,6 +18,7 @@ mod roles;
 mod segment;
 mod stances;
 mod stride;
+mod traversal_names;
 
 use std::collections::BTreeMap;
 

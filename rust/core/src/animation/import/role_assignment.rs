@@ -81,6 +81,9 @@ impl RoleAssigner<'_> {
             standing
                 .or_else(|| [Jump, Walk, Run].iter().find_map(|&moving| strike(&[Attack, Slash], &[moving])))
         });
+        for (role, clip) in super::traversal_names::find(clips.source.clips()) {
+            self.offer(role, |_| Some(clip).filter(|clip| !clips.barred.borrow().contains(clip)));
+        }
         self.offer("death", Self::death);
         self.offer("land", |_| {
             best(clips.fitting(&[End], &[Jump]).into_iter().filter(|fit| clips.names[fit.0].has(Jump)))

@@ -74,6 +74,8 @@ pub fn gait_role(stance: &str, pace: Pace, heading: Heading) -> String {
 pub const ACTION_ROLES: [&str; 6] = ["attack", "slash", "punch", "kick", "dodge", "hit"];
 /// The dodges of a character that does not turn.
 pub const DODGE_ROLES: [&str; 3] = ["dodge_back", "dodge_left", "dodge_right"];
+pub const TRAVERSAL_ROLES: [&str; 9] =
+    ["mantle", "vault", "hang", "climb", "swim", "swim_idle", "slide", "get_up_back", "get_up_front"];
 const STATE_ROLES: [&str; 4] = ["jump", "fall", "land", "death"];
 
 fn is_stance_part(name: &str) -> bool {
@@ -124,9 +126,10 @@ checked_name!(
         is_stance_part(name.strip_prefix(&prefix(CROUCHED)).unwrap_or(name))
             || ACTION_ROLES.contains(&name)
             || DODGE_ROLES.contains(&name)
+            || TRAVERSAL_ROLES.contains(&name)
             || STATE_ROLES.contains(&name)
     },
-    format!("{}, {}, {STANCE_CHOICES}, or those after crouch_", STATE_ROLES.join(", "), [&ACTION_ROLES[..], &DODGE_ROLES].concat().join(", "))
+    format!("{}, {}, {STANCE_CHOICES}, or those after crouch_", STATE_ROLES.join(", "), [&ACTION_ROLES[..], &DODGE_ROLES, &TRAVERSAL_ROLES].concat().join(", "))
 );
 
 impl ClipRole {

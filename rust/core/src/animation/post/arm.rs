@@ -81,7 +81,8 @@ impl Arm {
         aim(pose, self.elbow, pose.place(self.elbow).rotation * in_forearm, goal - new_elbow);
     }
 
-    fn palm(&self, grip: Quat) -> Vec3 {
+    /// From the wrist to the fist.
+    pub fn palm(&self, grip: Quat) -> Vec3 {
         grip * Vec3::NEG_Z * PALM * self.length
     }
 }

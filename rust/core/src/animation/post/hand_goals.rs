@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::arm::Arm;
 use super::two_bone::bend_spine;
-use crate::animation::math::{move_toward, ramp};
+use crate::animation::math::{move_toward, ramp, smoothstep};
 use crate::animation::rig::{Pose, Rig, Trs};
 use crate::animation::spring::Spring;
 
@@ -15,6 +15,8 @@ const SHARPNESS: f32 = 18.0;
 const EASY_REACH: f32 = 0.9;
 /// For a goal that is this share of its span beyond that, the spine bends by this many radians.
 const STRETCH: (f32, f32) = (0.6, 0.6);
+/// It stoops for a goal up to the first of these spans away over the ground, and not at all from the second.
+const STOOP_RANGE: [f32; 2] = [1.5, 2.5];
 /// The elbow points this much outwards and backwards, for each unit downwards.
 const ELBOW: (f32, f32) = (0.6, 0.4);
 
@@ -84,8 +86,10 @@ impl HandGoals {
         let Some(Hands { arms, reaching }) = self.0.as_deref() else { return 0.0 };
         let needs = arms.iter().zip(reaching).filter_map(|(arm, hand)| {
             let hand = hand.filter(|hand| !hand.goal.follows_other_hand)?;
-            let below = pose.position(arm.shoulder).y - hand.position().y;
-            Some((below - EASY_REACH * arm.span()).min(2.0 * arm.span()) * hand.weight())
+            let way = hand.position() - pose.position(arm.shoulder);
+            let (below, nearness) =
+                (-way.y, 1.0 - ramp(way.with_y(0.0).length() / arm.span(), STOOP_RANGE[0], STOOP_RANGE[1]));
+            Some((below - EASY_REACH * arm.span()).min(2.0 * arm.span()) * hand.weight() * nearness)
         });
         needs.fold(0.0, f32::max)
     }
@@ -122,7 +126,7 @@ impl Reaching {
     }
 
     fn weight(&self) -> f32 {
-        self.weight * self.weight * (3.0 - 2.0 * self.weight) * self.goal.weight
+        smoothstep(self.weight, 0.0, 1.0) * self.goal.weight
     }
 }
 

@@ -10,6 +10,7 @@ mod footwork;
 mod ground;
 mod hand_goals;
 mod hands;
+mod holds;
 mod look;
 mod placement;
 mod two_bone;
@@ -25,6 +26,8 @@ pub use self::ground::{Ground, GroundHit, GroundHits};
 pub use self::hand_goals::HandGoal;
 use self::hand_goals::HandGoals;
 pub use self::hands::{Grip, HandIk};
+use self::holds::Holds;
+pub use self::holds::Surface;
 use self::look::Look;
 pub use self::look::LookLimits;
 pub(super) use self::two_bone::LegIk;
@@ -77,6 +80,9 @@ pub(super) struct PostInput {
     pub turning: f32,
     /// None while no gait moves the feet.
     pub stride: Option<Stride>,
+    /// What a traversal holds, and its weight on each hand.
+    pub surface: Option<Surface>,
+    pub holding: [f32; 2],
 }
 
 /// Where the feet are in a gait, by the contacts that were found when its clips were baked.
@@ -105,10 +111,13 @@ pub struct PostProcess {
     twist: f32,
     lean: f32,
     squat: f32,
+    /// 1 while the legs are free to stoop.
+    may_stoop: f32,
     carriage: Carriage,
     feet: FootIk,
     look: Look,
     hand_goals: HandGoals,
+    holds: Option<Box<Holds>>,
     /// The way the top of the spine is pushed, with the angle as its length.
     flinch: Spring,
 }
@@ -127,7 +136,7 @@ impl PostProcess {
 
     /// Forgets where the feet were, as after a teleport or a load.
     pub fn let_go(&mut self) {
-        (self.feet, self.carriage) = Default::default();
+        (self.feet, self.carriage, self.holds) = Default::default();
     }
 
     pub(super) fn leading_foot(&self, rig: &Rig, velocity: Vec3) -> Option<Side> {
@@ -151,6 +160,7 @@ impl PostProcess {
             && self.look.is_idle()
             && self.hands.is_idle()
             && self.hand_goals.is_idle()
+            && self.holds.is_none()
     }
 
     pub(super) fn advance(
@@ -167,6 +177,8 @@ impl PostProcess {
         let is_upright = self.lean.abs().max(lean.abs()) < LEAST_LEAN;
         self.lean = if is_upright { 0.0 } else { ease(self.lean, lean, LEAN_SHARPNESS, dt) };
         self.squat = move_toward(self.squat, (input.squats && input.is_on_ground).into(), dt / SQUAT_SECONDS);
+        self.may_stoop =
+            move_toward(self.may_stoop, input.is_on_ground.into(), dt / SQUAT_SECONDS).min(input.free_legs);
         let ground = around.ground.and_then(|ground| ground.checked(rig, input.velocity, dt));
         if around.ground.is_some() && ground.is_none() {
             self.let_go();
@@ -177,6 +189,11 @@ impl PostProcess {
         self.hands.advance(rig, input.is_alive, input.free_arms, input.hands_are_busy, dt);
         let arms = || Some([Arm::of(rig, skeleton, Side::Left)?, Arm::of(rig, skeleton, Side::Right)?]);
         self.hand_goals.advance(if input.is_alive { around.hand_goals } else { [None; 2] }, arms, dt);
+        self.holds = input.surface.and_then(|surface| {
+            let mut holds = self.holds.take().or_else(|| Some(Holds::new(arms()?, surface).into()))?;
+            holds.advance(surface, input.holding, dt);
+            Some(holds)
+        });
         self.flinch.follow(Vec3::ZERO, FLINCH_SHARPNESS, dt);
     }
 
@@ -196,7 +213,8 @@ impl PostProcess {
             bend_spine(&rig.spine, pose, Vec3::NEG_Y * (self.twist + leads[0]));
             bend_spine(rig.head.as_slice(), pose, Vec3::NEG_Y * leads[1]);
         }
-        let stoop = (self.hand_goals.stoop(pose) / (STOOP_PER_SQUAT * rig.leg_length)).min(DEEPEST_STOOP);
+        let stoop = (self.hand_goals.stoop(pose) / (STOOP_PER_SQUAT * rig.leg_length)).min(DEEPEST_STOOP)
+            * self.may_stoop;
         let drop = SQUAT_DEPTH * rig.leg_length * (self.squat + stoop) + self.carriage.give();
         let bends_legs = !self.feet.is_idle() || !self.carriage.is_idle() || drop != 0.0;
         let placements = bends_legs.then(|| self.feet.plan(rig, pose, &self.carriage)).flatten();
@@ -214,6 +232,7 @@ impl PostProcess {
             pose,
             Vec3::Y.cross(self.flinch.value),
         );
+        self.holds.iter_mut().for_each(|holds| holds.apply(rig, pose));
         self.hand_goals.apply(rig, pose);
         self.hands.place_item(rig, pose);
     }

@@ -6,6 +6,7 @@ mod detection;
 mod grafts;
 mod mask;
 mod names;
+mod ragdoll;
 mod skeleton;
 
 use std::collections::BTreeMap;
@@ -20,6 +21,7 @@ pub use self::detection::Leg;
 pub use self::grafts::{Graft, Grafts};
 pub use self::mask::{Mask, Masks};
 pub use self::names::{BoneName, words};
+pub use self::ragdoll::{Limits, RagdollPart};
 pub use self::skeleton::{Joint, Pose, Skeleton, Trs};
 
 /// A leg's share of the figure's height, for a model whose legs were not found.

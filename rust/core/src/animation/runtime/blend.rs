@@ -12,6 +12,7 @@ pub enum Slot {
     Gesture,
     /// A script's, by its place among them.
     Script(u32),
+    Traversal,
     Action,
     Hit,
 }

@@ -2,7 +2,7 @@
 
 use super::inertializer::mix;
 use super::set::AnimSet;
-use crate::animation::math::move_toward;
+use crate::animation::math::{move_toward, smoothstep};
 use crate::animation::rig::Trs;
 
 #[derive(Debug, Clone, Default)]
@@ -59,7 +59,7 @@ impl Handover {
     /// at rest, so one that moves a leg has the whole body.
     pub fn blend(&self, set: &AnimSet, locals: &mut [Trs]) {
         let has_body = set.rig.legs.iter().any(|leg| self.theirs.get(leg.thigh).is_some_and(Option::is_some));
-        let share = self.weight * self.weight * (3.0 - 2.0 * self.weight);
+        let share = smoothstep(self.weight, 0.0, 1.0);
         for ((local, theirs), joint) in locals.iter_mut().zip(&self.theirs).zip(&set.skeleton.joints) {
             if let Some(theirs) = theirs.or((has_body && joint.is_body).then_some(joint.rest)) {
                 *local = mix(theirs, *local, 1.0 - share);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::blend::{Origin, Sample, Slot};
 use super::clip::ClipId;
+use super::layer_effects::Pin;
 use super::set::AnimSet;
 use crate::animation::math::move_toward;
 use crate::animation::rig::Mask;
@@ -73,6 +74,7 @@ pub struct Layer {
     /// A script's factors on its weight and its speed. They may change at any time, and be 0.
     pub strength: f32,
     pub rate: f32,
+    pub(super) pin: Option<Pin>,
     slot: Slot,
     mask: Mask,
     length: f32,
@@ -108,6 +110,13 @@ impl Layer {
     /// For a new layer: it fades in from this moment of its play.
     pub fn start_at(&mut self, elapsed: f32) {
         (self.elapsed, self.keyed) = (elapsed, Some(elapsed));
+    }
+
+    /// From now on its time is set from outside. Keys that it passes on the way forward fire.
+    pub(super) fn drive_to(&mut self, elapsed: f32) {
+        let is_driven = std::mem::replace(&mut self.rate, 0.0) == 0.0;
+        self.keyed = self.keyed.map(|keyed| if is_driven { keyed.min(elapsed) } else { elapsed });
+        self.elapsed = elapsed;
     }
 
     /// Ends its fade-in at once.
@@ -222,6 +231,7 @@ impl Layers {
                 tick,
                 strength: 1.0,
                 rate: 1.0,
+                pin: None,
                 slot,
                 mask,
                 length,
@@ -268,8 +278,19 @@ impl Layers {
 
     /// The weight that actions and scripts' layers leave to an item on a joint.
     pub fn left_to_item(&self, joint: usize) -> f32 {
-        let takes_arms = |layer: &&Layer| matches!(layer.slot, Slot::Script(_) | Slot::Action);
+        let takes_arms =
+            |layer: &&Layer| matches!(layer.slot, Slot::Script(_) | Slot::Traversal | Slot::Action);
         self.0.iter().filter(takes_arms).map(|layer| 1.0 - layer.cover(joint)).product()
+    }
+
+    /// How much of a joint the layers of a slot show, under all that is above them.
+    pub(super) fn share_of(&self, slot: Slot, joint: usize) -> f32 {
+        let uncovered = |is_above: bool| -> f32 {
+            let layers =
+                self.0.iter().filter(|layer| if is_above { layer.slot > slot } else { layer.slot == slot });
+            layers.map(|layer| 1.0 - layer.cover(joint)).product()
+        };
+        (1.0 - uncovered(false)) * uncovered(true)
     }
 
     pub(super) fn all(&self) -> &[Layer] {

@@ -11,6 +11,7 @@ mod locomotion;
 mod set;
 mod stance;
 mod state;
+mod traversal;
 
 pub use self::blend::{Origin, Sample, Slot, blend};
 pub use self::clip::{BakedClip, Channels, ClipId, Looping};
@@ -20,3 +21,4 @@ pub use self::locomotion::MotionState;
 pub use self::set::AnimSet;
 pub use self::stance::{BLEND_SAMPLES, BLENDS_PER_PACE, Column, Gait, PACES, Stance};
 pub use self::state::{AnimEvent, AnimInput, AnimState};
+pub use self::traversal::{TraversalMove, TraversalView};

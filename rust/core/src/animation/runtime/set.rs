@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use super::clip::{BakedClip, ClipId};
+use super::layer_effects::pose_of;
 use super::stance::Stance;
-use crate::animation::rig::{Masks, Rig, Skeleton, Trs};
+use crate::animation::rig::{Masks, Pose, Rig, Skeleton, Trs};
 
 /// A clone shares the clips, so one with other speeds in its `stances` costs little.
 #[derive(Debug, Clone)]
@@ -51,6 +52,19 @@ impl AnimSet {
 
     pub fn clip(&self, id: ClipId) -> &BakedClip {
         self.clips[id.0].get().expect("a clip is added before it is played")
+    }
+
+    pub fn standing_pose(&self) -> Pose<'_> {
+        pose_of(self, self.stances[0].idle, 0.0)
+    }
+
+    /// Whether a pose has its belly nearer to the ground than its back.
+    pub fn is_face_down(&self, locals: &[Trs]) -> bool {
+        let Some(hips) = self.rig.hips else { return false };
+        let standing = self.standing_pose().place(hips).rotation;
+        (self.skeleton.place(hips, |joint| locals[joint]).rotation * standing.inverse() * self.rig.forward())
+            .y
+            < 0.0
     }
 
     pub fn is_moved(&self, joint: usize) -> bool {

@@ -4,14 +4,15 @@ use glam::{Vec2, Vec3};
 
 use super::blend::{Sample, Slot};
 use super::clip::{ClipId, Looping};
-use super::inertializer::Inertializer;
+use super::inertializer::{Inertializer, mix};
 use super::layer::{Ending, Layer, Layers, Playback, Played};
 use super::layer_effects;
 use super::locomotion::{Locomotion, MotionState};
 use super::set::AnimSet;
-use crate::animation::math::move_toward;
-use crate::animation::post::{Grip, PostInput, PostProcess, Surroundings};
-use crate::animation::rig::{Mask, Pose, Side};
+use super::traversal::{TraversalMove, TraversalPlayer, TraversalView};
+use crate::animation::math::{move_toward, smoothstep};
+use crate::animation::post::{Grip, PostInput, PostProcess, Surface, Surroundings};
+use crate::animation::rig::{Mask, Pose, Side, Trs};
 
 /// Seconds in which an action gives way to a jump, a hit or death.
 const INTERRUPT_FADE: f32 = 0.1;
@@ -25,6 +26,8 @@ const FRONTAL: f32 = 0.5;
 const SMALL_CORRECTION: f32 = 0.05;
 /// Seconds in which the gaits reach their blend.
 const SETTLING_TIME: f32 = 1.0;
+/// Seconds in which a ragdoll's last pose gives way to the clips.
+const RISING_FADE: f32 = 0.35;
 
 /// How the body moves.
 #[derive(Debug, Clone, Copy, Default)]
@@ -54,6 +57,11 @@ pub struct AnimState {
     inertializer: Inertializer,
     /// What played before a change that the inertialiser has yet to hear of, and whether a layer was cut.
     before_cut: Option<Box<(Locomotion, Layers, bool)>>,
+    traversal: Option<Box<TraversalPlayer>>,
+    /// What the limbs hold in it.
+    surface: Option<Surface>,
+    /// The pose that a ragdoll was left in, and for how many seconds it has been fading.
+    fallen: Option<Box<(Vec<Trs>, f32)>>,
     /// 0 in the move state, fading to 1 in the others.
     out_of_stride: f32,
     gesture_frees_hands: bool,
@@ -87,6 +95,10 @@ impl AnimState {
         self.finish_cut(set);
         self.has_advanced = true;
         self.inertializer.advance(dt);
+        self.fallen.take_if(|fallen| {
+            fallen.1 += dt;
+            fallen.1 > RISING_FADE
+        });
 
         let state = self.state();
         self.layers.advance(state == MotionState::Death, dt, |Played { layer, span, is_interrupted }| {
@@ -123,7 +135,7 @@ impl AnimState {
             (&self.locomotion.gait, &set.stances[input.stance], around.ground.is_some());
         let post = PostInput {
             is_alive: state != MotionState::Death,
-            is_on_ground: matches!(state, MotionState::Move | MotionState::Land),
+            is_on_ground: matches!(state, MotionState::Move | MotionState::Land) && self.traversal.is_none(),
             is_landing: state == MotionState::Land,
             squats: stance.squats[usize::from(gait.rate > 0.0)],
             striding: (1.0 - self.out_of_stride) * free_legs,
@@ -139,7 +151,14 @@ impl AnimState {
                 .map_or(0.0, |top| velocity.length() / top),
             stride: (places_feet && state == MotionState::Move).then(|| gait.stride(stance)).flatten(),
             turning: input.turning,
+            surface: self.surface,
+            holding: self.surface.map_or([0.0; 2], |_| {
+                [0, 1].map(|side| {
+                    set.rig.hands.get(side).map_or(0.0, |&hand| self.layers.share_of(Slot::Traversal, hand))
+                })
+            }),
         };
+        self.surface.take_if(|_| self.traversal.is_none() && post.holding == [0.0; 2]);
         self.post.advance(&set.rig, &set.skeleton, &post, around, dt);
     }
 
@@ -160,11 +179,19 @@ impl AnimState {
         }
         layer_effects::apply(set, self.layers.all(), pose);
         self.post.apply(&set.rig, pose);
+        if let Some((fallen, age)) = self.fallen.as_deref() {
+            let share = smoothstep(*age, 0.0, RISING_FADE);
+            pose.locals
+                .iter_mut()
+                .zip(fallen)
+                .for_each(|(local, fallen)| *local = mix(*fallen, *local, share));
+        }
     }
 
     /// Whether `finish_pose` would leave a pose as it is.
     pub fn is_pose_final(&self) -> bool {
         self.before_cut.is_none()
+            && self.fallen.is_none()
             && self.inertializer.is_idle()
             && self.post.is_idle()
             && !self.layers.all().iter().any(layer_effects::has_effect)
@@ -205,6 +232,37 @@ impl AnimState {
             }
             _ => {}
         }
+    }
+
+    /// Shows a traversal, in model space, before `advance`. `clip_of` finds a role's clip.
+    pub fn traverse(
+        &mut self,
+        set: &AnimSet,
+        view: Option<TraversalView>,
+        clip_of: impl FnOnce(&str) -> Option<ClipId>,
+    ) {
+        if self.traversal.as_ref().map(|player| player.kind()) != view.map(|view| view.kind) {
+            self.layers.stop(Slot::Traversal, f32::MAX);
+            let fallen = self.fallen.as_ref().map(|fallen| fallen.0.as_slice());
+            self.traversal = view.and_then(|view| {
+                let is_face_down = view.kind == TraversalMove::GetUp
+                    && fallen.is_some_and(|fallen| set.is_face_down(fallen));
+                let clip = clip_of(if is_face_down { "get_up_front" } else { view.kind.role() })?;
+                Some(TraversalPlayer::start(set, &mut self.layers, view, clip, fallen).into())
+            });
+            if !self.has_advanced {
+                self.layers.playing(Slot::Traversal).into_iter().for_each(Layer::show_fully);
+            }
+        }
+        if let Some((player, view)) = self.traversal.as_ref().zip(view) {
+            self.surface = player.follow(set, &mut self.layers, view);
+        }
+    }
+
+    /// Fades from the pose that a ragdoll was left in.
+    pub fn rise_from(&mut self, locals: Vec<Trs>) {
+        self.fallen = Some(Box::new((locals, 0.0)));
+        self.post.let_go();
     }
 
     pub fn revive(&mut self) {
@@ -364,7 +422,8 @@ impl AnimState {
         locomotion.gait.resume_at(&set.stances[input.stance], gait_phase);
         (locomotion.state, locomotion.time) = (state, seconds.into());
         (locomotion.state, locomotion.time) = locomotion.successor(set).unwrap_or((state, locomotion.time));
-        self.layers.clear(&[Slot::Action, Slot::Hit]);
+        self.layers.clear(&[Slot::Traversal, Slot::Action, Slot::Hit]);
+        (self.traversal, self.surface, self.fallen) = (None, None, None);
         self.post.let_go();
         (self.locomotion, self.out_of_stride) = (locomotion, (locomotion.state != MotionState::Move).into());
         (self.inertializer, self.before_cut, self.has_advanced) = Default::default();

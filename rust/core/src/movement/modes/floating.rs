@@ -1,4 +1,4 @@
-//! Flying or swimming: no gravity and no floor.
+//! Flying: no gravity and no floor.
 
 use crate::body::{Body, Physics};
 use crate::movement::Motion;

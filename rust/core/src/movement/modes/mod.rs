@@ -3,6 +3,14 @@
 mod air;
 mod floating;
 mod ground;
+mod hang;
+mod ladder;
+mod ledge;
+mod mantle;
+mod ragdoll;
+mod slide;
+mod swim;
+pub mod traversal;
 
 pub use self::air::Airborne;
 pub use self::ground::Grounded;
@@ -15,6 +23,7 @@ use crate::body::Body;
 pub enum Mode {
     Ground(Grounded),
     Air(Airborne),
+    /// With no gravity and no floor: flying, or held by a `Traversal`.
     Floating,
 }
 

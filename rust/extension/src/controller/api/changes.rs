@@ -71,6 +71,9 @@ impl RustCharacterController {
             .animation
             .connect(self.find_animator())
             .map(|model| (model.nodes.model.clone(), model.set.rig.forward()));
+        if !self.events.is_resimulating() && self.events.pending.is_empty() {
+            self.animation.resume_action(&self.character, self.rules(), &self.library);
+        }
 
         let node = alive(&self.model_node)
             .or(animated.as_ref().map(|(node, _)| node.clone()))
@@ -145,6 +148,7 @@ impl RustCharacterController {
             self.relocations.shift += (now.origin - last.origin).to_core().as_dvec3();
             self.cut_to(now.origin.to_core());
         } else {
+            self.character.shift_grip((now.origin - last.origin).to_core());
             // A parent that moves, such as a ship, carries it without a step.
             let parent = self.base().get_parent_node_3d().map(|parent| parent.get_global_transform());
             if std::mem::replace(&mut self.parent_placement, parent) == parent {

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use rust_character_core::actions::{ActionId, DODGE, StateName};
 use rust_character_core::character::{Character, Host, Press, Rules};
-use rust_character_core::events::Events;
+use rust_character_core::events::{Events, Immersion};
 use rust_character_core::intent::Intent;
 use rust_character_core::movement::Ground;
 use rust_character_core::settings::LARGEST;
@@ -49,14 +49,19 @@ impl RustCharacterController {
     }
 
     /// Ends the action that is playing, with the reason `cancelled`. Its `exit_clip` plays first, unless `at_once`.
+    /// With a `name`, it leaves any other action alone.
     #[func]
-    fn stop_action(&mut self, #[opt(default = false)] at_once: bool) {
+    fn stop_action(&mut self, #[opt(default = "")] name: StringName, #[opt(default = false)] at_once: bool) {
+        if !name.is_empty() && name != self.get_action_name() {
+            return;
+        }
         self.command(|this| {
             this.change(|character, _, rules, events| character.stop_action(at_once, rules, events))
         });
     }
 
     /// Holds the character and its animation still for a moment, as a hit-stop. Presses made meanwhile count afterwards.
+    /// At 0 it ends one.
     #[func]
     fn freeze(&mut self, seconds: f32) {
         if !(0.0..=LARGEST).contains(&seconds) {
@@ -85,6 +90,34 @@ impl RustCharacterController {
     #[func]
     pub fn revive(&mut self) {
         self.command(|this| this.change(|character, _, rules, events| character.revive(rules, events)));
+    }
+
+    /// Goes limp, with `velocity` added to its own. It uses the model's physical bones, or builds some until `get_up`.
+    #[func]
+    fn start_ragdoll(&mut self, #[opt(default = Vector3::ZERO)] velocity: Vector3) {
+        let velocity = self.finite("start_ragdoll", velocity).unwrap_or_default();
+        self.command(|this| {
+            this.change(|character, _, rules, events| character.start_ragdoll(velocity, rules, events))
+        });
+    }
+
+    /// Ends a ragdoll: it gets up from its front or its back, or into a crouch where there is no room to stand.
+    /// Returns false if it is no ragdoll, or dead.
+    #[func]
+    fn get_up(&mut self) -> bool {
+        self.command(|this| this.change(|character, _, rules, events| character.get_up(rules, events)))
+    }
+
+    /// Whether any of it is in a `RustCharacterWater`.
+    #[func]
+    fn is_in_water(&self) -> bool {
+        self.character.immersion != Immersion::Dry
+    }
+
+    /// Whether its head is under water.
+    #[func]
+    fn is_submerged(&self) -> bool {
+        self.character.immersion == Immersion::Submerged
     }
 
     /// Puts the character at a global position, at rest. The camera cuts there, and no platform follows. With a
@@ -134,7 +167,8 @@ impl RustCharacterController {
     }
 
     /// One of `idle`, `move`, `air`, `attack`, `flinch`, `crouch_idle`, `crouch_move`, `crouch_attack`,
-    /// `crouch_flinch`, `dodge` and `dead`. An action may have a `state` of its own, and otherwise counts as an attack.
+    /// `crouch_flinch`, `dodge`, `dead`, `mantle`, `hang`, `climb`, `swim`, `slide`, `ragdoll` and `get_up`.
+    /// An action may have a `state` of its own, and otherwise counts as an attack.
     #[func]
     pub fn get_state_name(&self) -> StringName {
         self.library
@@ -194,6 +228,22 @@ impl RustCharacterController {
         self.character.motion.travel_velocity
     }
 
+    /// The speed over the ground at which a jump lands `way` from here, or its top speed if it falls short.
+    pub fn leap_speed(&self, way: glam::Vec3) -> f32 {
+        self.character
+            .motion
+            .leap_speed(way, &self.settings, self.body.node().get_gravity().length())
+            .min(self.top_speeds().run)
+    }
+
+    pub fn intent_now(&self) -> Intent {
+        self.intent
+    }
+
+    pub fn is_by_ladder(&self) -> bool {
+        self.landmarks.as_ref().is_some_and(|landmarks| landmarks.ladder.is_some())
+    }
+
     pub fn radius(&self) -> f32 {
         self.body.hull().radius
     }
@@ -237,12 +287,16 @@ impl RustCharacterController {
         let _turn = Turn::take();
         self.take_in_changes();
         let result = run(self);
+        self.match_ragdoll();
         self.announce();
         result
     }
 
     /// Changes the character between ticks.
-    fn change<T>(&mut self, run: impl FnOnce(&mut Character, Intent, Rules, &mut Events) -> T) -> T {
+    pub(super) fn change<T>(
+        &mut self,
+        run: impl FnOnce(&mut Character, Intent, Rules, &mut Events) -> T,
+    ) -> T {
         let intent = self.intent.locked_on(self.toward_lock_target());
         let rules =
             Rules { settings: &self.settings, table: &self.input_table, actions: &self.library.actions };

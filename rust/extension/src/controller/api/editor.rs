@@ -29,6 +29,8 @@ impl RustCharacterController {
             "input_lock_on" | "input_lock_left" | "input_lock_right" => {
                 self.player_controlled && !self.lock_group.is_empty()
             }
+            "mantle_reach" => settings.mantle_enabled,
+            "slide_friction" => settings.slide_enabled,
             "lock_distance" => !self.lock_group.is_empty(),
             "movement_camera" => self.player_controlled,
             _ if property.starts_with("input_") => self.player_controlled,

@@ -57,6 +57,7 @@ impl Host for RustCharacterController {
     }
 
     fn read_physics(&mut self, dt: f32) -> Option<Physics> {
+        self.read_landmarks();
         if !self.body.has_space {
             return None;
         }
@@ -94,7 +95,16 @@ impl Host for RustCharacterController {
         // The engine may notify this node while it moves, so the core works on copies.
         let (settings, table, actions) = (self.settings, self.input_table, self.library.actions.clone());
         let rules = Rules { settings: &settings, table: &table, actions: &actions };
-        let tick = Tick { rules, physics, speeds: self.top_speeds(), verdict, detail: self.lod.detail, dt };
+        let landmarks = self.landmarks.as_deref().copied();
+        let tick = Tick {
+            rules,
+            physics,
+            landmarks: landmarks.as_ref(),
+            speeds: self.top_speeds(),
+            verdict,
+            detail: self.lod.detail,
+            dt,
+        };
         let (mut character, mut events) = (self.character, std::mem::take(&mut self.events.pending));
         self.lend_body(physics, |body| {
             run(&mut character, tick, body, &mut events);

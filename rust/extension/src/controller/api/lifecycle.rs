@@ -74,8 +74,9 @@ impl RustCharacterController {
             }
         }
         self.body.enter();
+        self.registry = world::shared();
         self.are_children_found = false;
         self.take_in_changes();
-        self.character.motion.relocate(self.character.motion.position);
+        self.character.relocate(self.character.motion.position);
     }
 }

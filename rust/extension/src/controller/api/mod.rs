@@ -12,6 +12,7 @@ mod saving;
 mod signals;
 mod targeting;
 mod tick;
+mod traversal;
 mod tuning;
 
 pub use self::changes::Relocations;

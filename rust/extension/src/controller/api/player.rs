@@ -4,6 +4,7 @@ use glam::{Quat, Vec2, Vec3};
 use godot::classes::{Camera3D, Engine, InputEvent};
 use godot::prelude::*;
 use rust_character_core::character::Host;
+use rust_character_core::events::Immersion;
 use rust_character_core::orbit::stick_direction;
 use rust_character_core::settings::movement::MovementPlane;
 
@@ -71,7 +72,7 @@ impl RustCharacterController {
     fn stick_to_world(&self, stick: Vec2) -> Vec3 {
         let rotation =
             self.view().map_or(Quat::IDENTITY, |camera| camera.get_global_transform().to_core().rotation);
-        if self.body.is_floating() {
+        if self.body.is_floating() || self.character.immersion == Immersion::Submerged {
             return rotation * Vec3::new(stick.x, 0.0, stick.y);
         }
         let up = self.character.motion.up;

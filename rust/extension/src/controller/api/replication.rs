@@ -130,12 +130,15 @@ impl RustCharacterController {
         let has_teleported = to.has_teleported_from(&from, seconds);
         let turn_rate =
             self.character.motion.pass_between(&from, &to, if has_teleported { 1.0 } else { share });
+        self.character.traversal =
+            states[1].traversal().map(|traversal| traversal.earlier_by((1.0 - share) * seconds));
         self.place_body();
         if has_teleported {
             self.cut();
         }
         self.camera_feed.advance(&self.character.motion, self.character.motion.floor_turn);
         self.show_motion(turn_rate / seconds);
+        self.follow_with_ragdoll(self.base().get_physics_process_delta_time() as f32);
         for Cue { mut event, action } in cues {
             let own_id = action.and_then(|name| self.action_named(&name));
             if event.action_mut().is_none_or(|id| own_id.map(|own_id| *id = own_id).is_some()) {

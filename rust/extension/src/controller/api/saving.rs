@@ -100,12 +100,14 @@ impl RustCharacterController {
             }
             self.show_motion(0.0);
             self.cut();
+            self.drop_ragdoll();
             self.animation.cut_to(
                 &self.character,
                 self.rules(),
                 &self.library,
                 f32::from(snapshot.gait_phase) / GAIT_PHASE_STEPS,
             );
+            self.match_ragdoll();
         }
     }
 

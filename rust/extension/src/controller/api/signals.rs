@@ -1,7 +1,7 @@
 //! Passes the core's events on to the animator and to scripts.
 
 use godot::prelude::*;
-use rust_character_core::events::Event;
+use rust_character_core::events::{Event, Immersion};
 
 use super::RustCharacterController;
 use crate::busy::Busy;
@@ -36,6 +36,17 @@ impl RustCharacterController {
             self.signals().state_changed().emit(&from, &to);
         }
         match event {
+            Event::ImmersionChanged { from, to } => {
+                let passed = [
+                    (from == Immersion::Dry, "entered_water"),
+                    (to == Immersion::Submerged, "submerged"),
+                    (from == Immersion::Submerged, "surfaced"),
+                    (to == Immersion::Dry, "exited_water"),
+                ];
+                for (_, signal) in passed.into_iter().filter(|(has_passed, _)| *has_passed) {
+                    self.base_mut().emit_signal(signal, &[]);
+                }
+            }
             Event::Jumped => self.signals().jumped().emit(),
             Event::Landed { impact_speed } => self.signals().landed().emit(impact_speed),
             Event::ActionStarted { action } => {

@@ -9,7 +9,7 @@ use super::RustCharacterController;
 use crate::busy::{self, Busy};
 use crate::controller::targets::Search;
 use crate::convert::ToCore;
-use crate::discovery::alive;
+use crate::discovery::{alive, children_of_type};
 use crate::world;
 
 /// A target is lost at this many times `lock_distance`.
@@ -21,8 +21,7 @@ impl RustCharacterController {
     /// ahead of the character, or at its feet. Returns that node, or null.
     #[func]
     pub(super) fn interact(&mut self) -> Option<Gd<Node>> {
-        let mut target =
-            self.get_interaction_target().filter(|_| self.character.state() != StateName::Dead)?;
+        let mut target = self.get_interaction_target()?;
         let (name, let_go) = (target.get_name(), busy::let_go(self));
         let is_refused = target.try_call("use", &[]).is_err();
         drop(let_go);
@@ -35,6 +34,9 @@ impl RustCharacterController {
     /// The body or area with a `use()` method that `interact` would use now, or null. Show a prompt with it.
     #[func]
     fn get_interaction_target(&self) -> Option<Gd<Node>> {
+        if self.state() == StateName::Dead {
+            return None;
+        }
         let rig = alive(&self.camera);
         let in_view = rig.as_ref().and_then(|rig| rig.bind().usable_within(self.interact_distance));
         // A first-person player means what is under the crosshair.
@@ -134,6 +136,9 @@ impl RustCharacterController {
             && target.is_visible_in_tree()
             && target.get_global_position().to_core().distance(self.character.motion.position) <= distance
             && !is_dead()
+            && !children_of_type::<Node>(&target.clone().upcast()).any(|mut part| {
+                part.is_class("RustCharacterHealth") && part.call("is_dead", &[]).booleanize()
+            })
     }
 
     /// None while the physics world cannot be asked.

@@ -52,6 +52,7 @@ impl RustCharacterController {
         self.camera_feed.advance(&motion, 0.0);
         self.show_motion(0.0);
         self.events.loaded_overlay.take().into_iter().for_each(|overlay| self.adopt_overlay(&overlay, false));
+        self.follow_with_ragdoll(0.0);
         self.events.pending = self.character.events_since(&shown, self.rules());
         self.announce();
         self.animation.seek_action(&self.character);
@@ -61,6 +62,9 @@ impl RustCharacterController {
     /// As in CharacterBody3D: the velocity that it really moved at in the last tick.
     #[func]
     fn get_real_velocity(&self) -> Vector3 {
+        if self.character.is_carried() {
+            return self.character.motion.velocity.to_engine();
+        }
         let fast = self.character.motion.fast_step();
         fast.map_or_else(
             || self.base().get_real_velocity() + self.character.motion.momentum().to_engine(),
@@ -104,6 +108,9 @@ impl RustCharacterController {
             let was_held = std::mem::replace(&mut self.events.is_held, true);
             self.advance(dt);
             self.events.is_held = was_held;
+        }
+        if !self.events.is_resimulating() {
+            self.follow_with_ragdoll(dt);
         }
         self.announce();
         if !self.events.is_resimulating() {
@@ -169,6 +176,7 @@ impl RustCharacterController {
         }
         let may_look_ahead = self.lod_enabled
             && self.abilities.is_empty()
+            && self.landmarks.is_none()
             && self.body.is_left_alone(self.character.motion.position);
         if may_look_ahead { MovementDetail::LookAhead } else { MovementDetail::EachTick }
     }
@@ -192,6 +200,7 @@ impl RustCharacterController {
     /// Places the model, and tells the animator how it moves.
     pub(super) fn show_motion(&mut self, turn_rate: f32) {
         self.place_model();
+        self.show_traversal();
         self.animation.show_motion(
             &self.character,
             self.outside.velocity,

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
 use godot::classes::{
-    CharacterBody3D, CollisionObject3D, Engine, PhysicsDirectBodyState3D, PhysicsServer3D, RigidBody3D,
+    CharacterBody3D, CollisionObject3D, Engine, PhysicalBone3D, PhysicsDirectBodyState3D, PhysicsServer3D,
+    RigidBody3D,
 };
 use godot::prelude::*;
 use rust_character_core::body::{
@@ -13,6 +14,7 @@ use rust_character_core::movement::{Motion, slide_by_sweeps};
 
 use super::queries::{Queries, Trace, object};
 use crate::convert::{ToCore, ToEngine};
+use crate::world;
 
 /// In metres.
 const GRAZE_MARGIN: f32 = 0.02;
@@ -66,15 +68,6 @@ impl EngineBody<'_> {
         self.place(motion.position);
         if motion.ground().is_some() {
             self.mark_on_floor();
-        }
-    }
-
-    /// A move that takes no time still clears the contacts, and one upward does not snap back.
-    fn forget_floor(&mut self) {
-        if self.node.is_on_floor() {
-            self.node.set_velocity(self.physics.up.to_engine());
-            self.node.move_and_slide();
-            self.place(self.position());
         }
     }
 
@@ -222,6 +215,31 @@ impl Body for EngineBody<'_> {
         node.set_floor_max_angle(angle);
         node.set_floor_snap_length(length);
         node.set_global_transform(self.transform);
+    }
+
+    /// A move upward clears the contacts and does not snap back, even if it takes no time.
+    fn forget_floor(&mut self) {
+        if self.node.is_on_floor() {
+            self.node.set_velocity(self.physics.up.to_engine());
+            self.node.move_and_slide();
+            self.place(self.position());
+        }
+    }
+
+    fn is_character(&mut self, body: BodyId) -> bool {
+        object::<CharacterBody3D>(body).is_some() || object::<PhysicalBone3D>(body).is_some()
+    }
+
+    fn has_room(&mut self, position: Vec3, height: f32) -> bool {
+        let (hull, rotation) = (self.physics.hull, self.transform.to_core().rotation);
+        let middle = position + hull.sole + self.physics.up * height / 2.0;
+        let placement =
+            Transform3D::new(Basis::from_quaternion(rotation.normalize().to_engine()), middle.to_engine());
+        hull.radius > 0.0
+            && height > 0.0
+            && !self
+                .queries
+                .overlaps(&world::column_shape(hull.radius, height, hull.rounding > 0.0), placement)
     }
 
     fn carrier(&mut self, body: BodyId, at: Vec3) -> Option<Carrier> {

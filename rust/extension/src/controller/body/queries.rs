@@ -6,7 +6,8 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::classes::{
     CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D,
-    PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, StaticBody3D,
+    PhysicsShapeQueryParameters3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, Shape3D,
+    StaticBody3D,
 };
 use godot::prelude::*;
 use rust_character_core::body::{BodyId, Contact, MOST_CONTACTS, Sweep};
@@ -177,6 +178,17 @@ impl Queries {
         }
         let body = BodyId(hit.get_or_nil(&*collider).try_to::<i64>().ok()? as u64);
         Some(Contact { point: vector(point)?, normal: vector(normal)?, body })
+    }
+
+    pub fn overlaps(&mut self, shape: &Gd<Shape3D>, placement: Transform3D) -> bool {
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        query.set_shape(shape);
+        query.set_transform(placement);
+        query.set_collision_mask(self.ray_filter.mask);
+        query.set_exclude(&self.excluded.0);
+        self.space
+            .as_mut()
+            .is_none_or(|space| !space.intersect_shape_ex(&query).max_results(1).done().is_empty())
     }
 
     pub fn is_fixed(&mut self, body: BodyId) -> bool {

@@ -1,6 +1,9 @@
 extends Node
 ## Renders the manual's pictures into the first folder that `cargo xtask screenshots` names, and the
-## frames of its animation into the second.
+## frames of its animations into the second.
+
+const Film := preload("film.gd")
+const RuinsFilm := preload("ruins_film.gd")
 
 const RUN_FROM := Vector3(-3.2, 0.0, -1.5)
 const RUN_DIRECTION := Vector3(0.5, 0.0, 0.85)
@@ -10,13 +13,10 @@ const CAMERA_OFFSET := Vector3(-1.15, 1.05, 2.7)
 const LOOK_OFFSET := Vector3(0.45, 1.12, 0.0)
 
 const STAIRS_FROM := Vector3(-4.5, 0.0, -0.6)
-const ANIMATION_EYE := Vector3(-3.3, 0.5, 1.0)
+const ANIMATION_EYE := Vector3(-3.9, 0.6, 1.0)
 const STAIRS_EYE := Vector3(-8.8, 2.1, -0.9)
 const STAIRS_LOOK := Vector3(-4.5, 1.35, -3.5)
 const OVERLAY_FRAMES := 140
-## xtask reads the frames at this size, and plays them at a third of the game's rate.
-const ANIMATION_SIZE := Vector2i(640, 360)
-const ANIMATION_STRIDE := 3
 
 const SHOOTER := preload("res://samples/shooter/shooter.tscn")
 const FIGHT_FROM := Vector3(6.4, 0.0, 4.6)
@@ -31,7 +31,7 @@ const BODIES_EYE := Vector3(0.0, 1.2, 3.6)
 const BODIES_FRAMES := 21
 
 var _folders := OS.get_cmdline_user_args()
-var _frames_saved := 0
+var _stairs := Film.new(_folders[1].path_join("stairs"))
 
 @onready var _player: RustCharacterController = $Playground/Player
 @onready var _hud: CanvasLayer = $Playground/Hud
@@ -52,6 +52,9 @@ func _ready() -> void:
 	await _bodies()
 	$Playground.free()
 	await _shooter()
+	var ruins := RuinsFilm.new()
+	add_child(ruins)
+	await ruins.shoot(Film.new(_folders[1].path_join("ruins")))
 	get_tree().quit()
 
 
@@ -131,6 +134,7 @@ func _shooter() -> void:
 	await _skip(FIGHT_FRAMES)
 	await equipment.item_used
 	(await _picture(1)).save_png(_folders[0].path_join("shooter.png"))
+	game.free()
 
 
 func _go(from: Vector3, direction: Vector3, sprints: bool, frames: int) -> void:
@@ -140,16 +144,15 @@ func _go(from: Vector3, direction: Vector3, sprints: bool, frames: int) -> void:
 	await _skip(frames)
 
 
+## The camera stands still for each take, which keeps the GIF small.
 func _film(seconds: float) -> void:
-	for frame in roundi(seconds * Engine.physics_ticks_per_second / ANIMATION_STRIDE):
-		await _skip(ANIMATION_STRIDE - 1)
-		var focus := _player.global_position + Vector3.UP
+	var speed := _player.run_speed if _player.sprint_held else _player.walk_speed
+	var focus := _player.global_position + Vector3.UP + _player.move_direction * speed * seconds / 3.0
+	if _player.move_direction or _player.aim_direction:
 		_camera.look_at_from_position(focus + ANIMATION_EYE, focus)
-		var picture := await _picture(1)
-		picture.resize(ANIMATION_SIZE.x, ANIMATION_SIZE.y, Image.INTERPOLATE_LANCZOS)
-		var file := _folders[1].path_join("%04d.rgb" % _frames_saved)
-		FileAccess.open(file, FileAccess.WRITE).store_buffer(picture.get_data())
-		_frames_saved += 1
+	for frame in roundi(seconds * Engine.physics_ticks_per_second / Film.STRIDE):
+		await _skip(Film.STRIDE - 1)
+		_stairs.add(await _picture(1))
 
 
 ## Software rendering is slow, so frames that are not wanted are not drawn.

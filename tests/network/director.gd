@@ -9,6 +9,7 @@ const CLIENTS: Array[int] = [FIRST, SECOND]
 const ROUNDS := 4
 const ROUND_TICKS := 150
 const ATTACK_TICK := 75
+const COURSE_TICKS := 780
 const FLOOD_TICKS := 120
 ## The ticks that a server lets a client make up for.
 const CREDIT_TICKS := 20
@@ -24,7 +25,7 @@ var _failed := 0
 func _ready() -> void:
 	_cast.order(SERVER, &"host")
 	_cast.run()
-	var acts: Array[Callable] = [_join_late, _play, _rest, _overrule, _share_layers, _flood, _leave]
+	var acts: Array[Callable] = [_join_late, _play, _rest, _overrule, _share_layers, _traverse, _flood, _leave]
 	for act in acts:
 		if _failed == 0:
 			act.call()
@@ -143,6 +144,28 @@ func _share_layers() -> void:
 		var shows := func(peer: int) -> bool: return _seen(peer, FIRST).layer == change[1]
 		var is_shown := _cast.run_until(func() -> bool: return _ids.keys().all(shows))
 		_report(order[0], is_shown, "called on peer %d, it showed on all three" % change[0])
+
+
+func _traverse() -> void:
+	for peer: int in [SERVER, FIRST]:
+		_cast.order(peer, &"start_course", _ids[FIRST])
+	_cast.run(90)
+	var known: int = _cast.reports[FIRST].corrections.size()
+	var shown := {}
+	_cast.order(FIRST, &"hold", &"move_forward", true)
+	for tick in COURSE_TICKS:
+		if tick in [20, 50]:
+			_cast.order(FIRST, &"hold", &"jump", tick == 20)
+		_cast.run()
+		shown[_seen(SECOND, FIRST).state] = true
+	_cast.order(FIRST, &"hold", &"move_forward", false)
+	_cast.run(60)
+	var end: Vector3 = _seen(SERVER, FIRST).position
+	var worst: float = (_cast.reports[FIRST].corrections.slice(known) + [0.0]).max()
+	var is_through := shown.has_all([&"mantle", &"climb", &"swim"]) and end.y > 3.9
+	var text := "the other client saw %s, and the largest correction was %.1f mm"
+	_report("traversal", is_through and worst < 0.05, text % [shown.keys(), worst * 1000.0])
+	_report_agreement("on the bank")
 
 
 func _flood() -> void:

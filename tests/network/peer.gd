@@ -1,9 +1,11 @@
-extends LevelScenario
+extends "../scenarios/traversal/traversal_scenario.gd"
 ## A server or a client. After each tick it tells the director what it sees, and waits for orders.
 
 const Line := preload("line.gd")
 const LOOPBACK := "127.0.0.1"
 const PLAYER := preload("res://addons/rust_character/scenes/third_person.tscn")
+## A ledge, a ladder and a pool lie along +Z from here.
+const COURSE := Vector3(-30, 0, -36)
 const FLOOD_PACKETS := 10
 
 var _line: Line
@@ -27,6 +29,10 @@ func _ready() -> void:
 	for stair in 4:
 		add_box(Vector3(-20, 0, 1.5 + 0.3 * stair), Vector3(20, 0.15 * (stair + 1), 4))
 	add_prism([Vector2(4, 0), Vector2(4, 0.6), Vector2(6, 0)], Vector3.ZERO, 40.0)
+	add_box(COURSE + Vector3(-2, 0, 2), COURSE + Vector3(2, 1.3, 5.1))
+	add_ladder(COURSE + Vector3(0, 1.3, 5), 2.7)
+	add_water(COURSE + Vector3(-2, 0, 9), COURSE + Vector3(2, 3.6, 14)).current = Vector3(0.1, 0, 0)
+	add_box(COURSE + Vector3(-2, 0, 14), COURSE + Vector3(2, 4, 30))
 
 
 func _process(_delta: float) -> void:
@@ -72,6 +78,12 @@ func turn_view(radians: float) -> void:
 	_player(multiplayer.get_unique_id()).get_node("Camera").yaw += radians
 
 
+func start_course(id: int) -> void:
+	if multiplayer.is_server():
+		_player(id).teleport(COURSE)
+	_player(id).get_node("Camera").yaw = PI
+
+
 func tell(id: int, method: StringName, arguments := []) -> void:
 	_player(id).callv(method, arguments)
 
@@ -112,41 +124,42 @@ func _on_peer_connected(id: int) -> void:
 
 
 func _make_player(id: int) -> Node:
-	var player: RustCharacterController = PLAYER.instantiate()
+	var character: RustCharacterController = PLAYER.instantiate()
 	# As in the sample, the players pass through each other.
-	player.collision_layer = 2
+	character.collision_layer = 2
+	character.mantle_enabled = true
 	var network := RustCharacterNetwork.new()
 	network.name = "Network"
 	network.corrected.connect(func(distance: float) -> void: _corrections.append(distance))
-	player.name = str(id)
-	player.add_child(network)
+	character.name = str(id)
+	character.add_child(network)
 	if multiplayer.is_server():
-		player.position.x = 2.0 * _seen.size() + 1.0
+		character.position.x = 2.0 * _seen.size() + 1.0
 	var seen := {jumps = 0, attacks = 0, shown_jumps = 0, shown_attacks = 0, steps = 0}
 	seen.merge({shows_jump = false, shows_attack = false})
-	player.jumped.connect(func() -> void: seen.jumps += 1)
-	player.action_started.connect(func(_name: StringName) -> void: seen.attacks += 1)
-	player.get_node("Animator").footstep.connect(func(..._details: Array) -> void: seen.steps += 1)
+	character.jumped.connect(func() -> void: seen.jumps += 1)
+	character.action_started.connect(func(_name: StringName) -> void: seen.attacks += 1)
+	character.get_node("Animator").footstep.connect(func(..._details: Array) -> void: seen.steps += 1)
 	_seen[id] = seen
-	return player
+	return character
 
 
 func _look_at(id: int) -> Dictionary:
-	var player := _player(id)
-	var animator: RustCharacterAnimator = player.get_node("Animator")
+	var character := _player(id)
+	var animator: RustCharacterAnimator = character.get_node("Animator")
 	var seen := _seen[id]
 	var shows_jump := animator.current_state() == &"jump"
 	seen.shown_jumps += int(shows_jump and not seen.shows_jump)
 	seen.shown_attacks += int(animator.is_attacking() and not seen.shows_attack)
 	seen.shows_jump = shows_jump
 	seen.shows_attack = animator.is_attacking()
-	seen.position = player.global_position
-	seen.is_on_floor = player.is_on_floor()
-	seen.state = player.get_state_name()
+	seen.position = character.global_position
+	seen.is_on_floor = character.is_on_floor()
+	seen.state = character.get_state_name()
 	seen.shown_state = animator.current_state()
-	seen.has_view = get_viewport().get_camera_3d() == player.get_node("Camera").get_camera()
+	seen.has_view = get_viewport().get_camera_3d() == character.get_node("Camera").get_camera()
 	seen.layer = animator.get_layer_clip(&"torch")
-	seen.run_speed = player.run_speed
+	seen.run_speed = character.run_speed
 	return seen
 
 

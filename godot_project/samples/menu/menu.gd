@@ -4,17 +4,14 @@ extends Node3D
 const WAY_BACK := preload("way_back.tscn")
 ## Each is a title, a scene under res://samples, and what it shows.
 const SAMPLES: Array[Array] = [
+	["Adventure", "adventure/adventure", "Ledges, a ladder, a pool, a slide and a sword fight"],
 	[
 		"Third person",
 		"playground/playground",
 		"Stairs, slopes, platforms, gravity, and a target to lock on to"
 	],
 	["First person", "genres/first_person", "Mouse look, crouching, and things to use"],
-	[
-		"Platformer",
-		"genres/platformer",
-		"Air jumps, with stamina, a wall jump and a ladder in GDScript"
-	],
+	["Platformer", "genres/platformer", "Air jumps, with stamina and a wall jump in GDScript"],
 	["Side view", "genres/side_view", "A hero who plants its feet to attack, and its state"],
 	["Isometric", "genres/isometric", "Twin-stick aiming, a combo, and a camera to drag"],
 	["Split screen", "genres/split_screen", "One player on the keyboard and one on a gamepad"],

@@ -1,4 +1,4 @@
-//! `cargo xtask screenshots`: the manual's pictures and its animation.
+//! `cargo xtask screenshots`: the manual's pictures and its animations.
 
 use std::fs::{self, File};
 use std::path::Path;
@@ -33,7 +33,9 @@ pub fn run(workspace: &Workspace) -> Result<()> {
     game.args(RENDERER).args(["--fixed-fps", "60", "--resolution", PICTURE_SIZE, SCENE, "--"]);
     game.arg(&images).arg(frames.path());
     render(game)?;
-    write_gif(frames.path(), &images.join("stairs.gif"))?;
+    for name in ["stairs", "ruins"] {
+        write_gif(&frames.path().join(name), &images.join(name).with_extension("gif"))?;
+    }
 
     let home = tempfile::tempdir()?;
     let project = home.path().join("project");

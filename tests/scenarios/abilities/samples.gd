@@ -51,31 +51,6 @@ func test_wall_jump_lets_go_with_the_stick() -> void:
 	check(player.velocity.y < -8.0, "it falls")
 
 
-func test_ladder_up_over_the_top() -> void:
-	await _spawn_at_ladder()
-	await hold_key(KEY_W, 1.0)
-	await frames(2)
-	check_between(player.position.y, 1.8, 2.5, "height after a second")
-	check_near((await measure_velocity(player)).length(), 0.0, 0.001, "speed while it hangs")
-	await hold_key(KEY_W, 1.5)
-	await wait(0.5)
-	check_near(player.position.y, 4.0, 0.01, "height at the end")
-	check(player.is_on_floor() and player.position.z > 1.3, "it stands on top")
-
-
-func test_ladder_down_and_off() -> void:
-	var ladder := await _spawn_at_ladder()
-	await hold_key(KEY_W, 1.0)
-	await hold_key(KEY_S, 1.5)
-	check(not ladder.active and player.position.z < 0.0, "it climbed down and walked away")
-	player.teleport(Vector3.ZERO)
-	send_key(KEY_W, true)
-	await wait(1.0)
-	await tap_key(KEY_SPACE)
-	send_key(KEY_W, false)
-	check(not ladder.active and player.velocity.z < -1.0, "it leaps off backwards")
-
-
 func test_stamina_is_saved() -> void:
 	await spawn("platformer", Vector3(0, 0, -35))
 	var stamina := _add_ability("stamina")
@@ -102,35 +77,6 @@ func test_a_wall_jump_is_saved_in_flight() -> void:
 	player.load_state(saved)
 	await wait(0.3)
 	check_near(player.position.distance_to(end), 0.0, 0.001, "metres from the first flight's end")
-
-
-func test_a_climb_is_saved_and_goes_on_in_another_character() -> void:
-	await _spawn_at_ladder()
-	await hold_key(KEY_W, 1.0)
-	await frames(2)
-	var saved := player.save_state()
-	var height := player.position.y
-	player.free()
-	await spawn("platformer", Vector3(0, 0, -9))
-	_add_ability("wall_jump")
-	var ladder := _add_ability("ladder")
-	player.load_state(saved)
-	await wait(0.5)
-	check(ladder.active, "it holds on")
-	check_near(player.position.y, height, 0.001, "its height")
-
-
-func _spawn_at_ladder() -> RustCharacterAbility:
-	add_box(Vector3(-9, 0, 1), Vector3(9, 4, 19))
-	var area := Area3D.new()
-	area.add_child(box_collider(Vector3(1, 4, 0.4)))
-	area.transform = Transform3D(Basis(Vector3.UP, PI), Vector3(0, 2, 0.8))
-	area.collision_mask = 2
-	area.add_to_group(&"ladders")
-	add_child(area)
-	await spawn("platformer")
-	_add_ability("wall_jump")
-	return _add_ability("ladder")
 
 
 func _add_ability(file: String) -> RustCharacterAbility:

@@ -25,6 +25,8 @@ func test_random_input_with_every_traversal():
 	for body in bodies:
 		body.apply_preset(load("res://addons/rust_character/presets/adventure.ron"))
 		body.state_changed.connect(func(_from, to): _visits[to] = _visits.get(to, 0) + 1)
+	bodies[1].position = Vector3(0, 1.5, 7)
+	bodies[1].move_direction = AHEAD
 	await _soak(bodies)
 	for state in [&"mantle", &"hang", &"climb", &"swim", &"slide", &"ragdoll", &"get_up"]:
 		check(state in _visits, "none was ever in %s: %s" % [state, _visits])

@@ -12,7 +12,7 @@ use crate::discovery::children_of_type;
 use crate::hooks;
 use crate::problems::Problems;
 
-/// A move of your own, such as a wall jump or a ladder. Extend it, and add it under the controller.
+/// A move of your own, such as a wall jump or a grappling hook. Extend it, and add it under the controller.
 ///
 /// On each physics tick the controller asks each idle ability `_can_start`, from the highest `priority`
 /// down. An active one gets `_tick` until that returns false. Read and write `character.velocity`,

@@ -21,8 +21,6 @@ const ADULT: (f32, f32) = (70.0, 0.9);
 const FRICTION: f32 = 0.7;
 /// Slack muscles still slow a limb.
 const ANGULAR_DAMP: f32 = 2.5;
-/// The feet are given this share less of the body's speed than the chest, and the head more, so that it topples.
-const TOPPLE: f32 = 0.3;
 
 #[derive(Default)]
 pub struct Ragdoll {
@@ -67,10 +65,8 @@ impl Ragdoll {
         let leg = model.set.rig.leg_length * model.scale;
         let hips = bones.first().map_or(Vector3::ZERO, |(_, bone)| bone.get_global_position());
         for (_, bone) in &mut bones {
-            let height = (bone.get_global_position() - hips).to_core().dot(up) / leg;
-            bone.set_linear_velocity(
-                (velocity + velocity.reject_from_normalized(up) * TOPPLE * height).to_engine(),
-            );
+            let from_hips = (bone.get_global_position() - hips).to_core();
+            bone.set_linear_velocity((velocity + Knockdown::topple(velocity, from_hips, up, leg)).to_engine());
             bone.set_angular_velocity(Vector3::ZERO);
             bone.reset_physics_interpolation();
         }
@@ -83,12 +79,12 @@ impl Ragdoll {
             return false;
         }
         let Some((_, hips)) = self.bones.first() else { return true };
-        let (offset, slip) =
-            (hips.get_global_position().to_core() - sole, hips.get_linear_velocity().to_core() - velocity);
+        let (hips, slip) = (hips.get_global_position().to_core(), hips.get_linear_velocity().to_core() - velocity);
         let kick = velocity - std::mem::replace(&mut self.velocity, velocity);
-        let Some(pull) = Knockdown::tether(offset, slip, kick, up, self.leg, dt) else { return false };
+        let Some(pull) = Knockdown::tether(hips - sole, slip, kick, up, self.leg, dt) else { return false };
         for (_, bone) in self.bones.iter_mut().filter(|_| pull != Vec3::ZERO) {
-            let impulse = pull * bone.get_mass();
+            let from_hips = bone.get_global_position().to_core() - hips;
+ let impulse = (pull + Knockdown::topple(kick, from_hips, up, self.leg)) * bone.get_mass();
             bone.apply_central_impulse(impulse.to_engine());
         }
         true

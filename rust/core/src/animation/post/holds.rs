@@ -13,7 +13,7 @@ use crate::animation::rig::{Pose, Rig, Trs};
 const HAND_SPREAD: f32 = 0.4;
 const RUNG_SPREAD: f32 = 0.3;
 /// An edge or a rung is this share of the way from the fist to the wrist, and this far under the bones of the hand.
-const ON_EDGE: (f32, f32) = (0.58, 0.025);
+const ON_EDGE: (f32, f32) = (0.66, 0.02);
 /// A hand lets go of an edge below its shoulder between these shares of the arm's span away.
 const LETTING_GO: [f32; 2] = [0.97, 1.25];
 /// Along a ledge the hands step this far.

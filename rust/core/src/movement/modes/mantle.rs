@@ -20,6 +20,7 @@ const STAGES: [f32; 3] = [0.25, 0.7, 0.6];
 const BLOCKED: f32 = 0.45;
 /// In m/s.
 const EXIT_SPEED: f32 = 1.5;
+const CATCHING_UP: f32 = 4.0;
 /// From this many m/s it vaults a wall that is at most this high and this thick, rising for these seconds.
 const VAULT_SPEED: f32 = 3.0;
 const VAULT_SIZE: (f32, f32) = (1.3, 0.7);
@@ -158,10 +159,13 @@ impl Mantle {
     ) -> Outcome {
         let (inward, wall_depth, scale) =
             (self.grip.inward, self.wall_depth(probe), probe.physics.hull.scale());
+        let before = self.path(wall_depth);
         self.elapsed += controls.dt;
         motion.turn_toward(inward, SQUARING_UP * controls.dt);
-        let lag = probe.glide_to(self.place(self.path(wall_depth), motion.up));
-        if lag > BLOCKED * scale {
+        let goal = self.place(self.path(wall_depth), motion.up);
+        let stride = before.distance(self.path(wall_depth)) + CATCHING_UP * controls.dt;
+        probe.glide_to(probe.sole().move_towards(goal, stride));
+        if ((goal - probe.sole()) * probe.physics.free_axes).length() > BLOCKED * scale {
             return Outcome::Drop(Vec3::ZERO);
         }
         match self.kind {

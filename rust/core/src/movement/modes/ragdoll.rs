@@ -29,6 +29,12 @@ pub enum Knockdown {
 }
 
 impl Knockdown {
+    /// What a limb gets beyond the body's own change of speed. The head gets more and the feet less, so that it falls over.
+    pub fn topple(change: Vec3, from_hips: Vec3, up: Vec3, leg: f32) -> Vec3 {
+        const SHARE: f32 = 0.55;
+        change.reject_from_normalized(up) * SHARE * from_hips.dot(up) / leg
+    }
+
     pub(super) fn tick(
         self,
         motion: &mut Motion,

@@ -1,5 +1,7 @@
 //! Wading, swimming and diving.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::Vec3;
 
 use super::traversal::{Climb, Controls, Mantle, Outcome, Traversal};
@@ -34,6 +36,16 @@ const STEPPING_UP: f32 = 0.75;
 /// Diving straight down, the head is lower in the collider by this share.
 const DIVING_HEAD: f32 = 0.7;
 const TURN_SHARE: f32 = 0.5;
+/// A chase camera looks down by up to these radians when its player means straight ahead.
+const LEVEL_VIEW: f32 = 0.4;
+
+/// The way that a diver takes for a stick that points along `direction` in the camera's view.
+pub fn dive_direction(direction: Vec3, up: Vec3) -> Vec3 {
+    let across = direction.reject_from_normalized(up);
+    let pitch = direction.dot(up).atan2(across.length());
+    let pitch = pitch.signum() * FRAC_PI_2 * ramp(pitch.abs(), LEVEL_VIEW, FRAC_PI_2 - LEVEL_VIEW);
+    (across.normalize_or_zero() * pitch.cos() + up * pitch.sin()) * direction.length()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Water {
@@ -110,7 +122,7 @@ impl Swim {
         let stroke =
             (controls.heading + physics.up * if is_up { rise.min(0.0) } else { rise }).clamp_length_max(1.0);
         let to_surface = (depth - FLOATING) * hull.standing_height * BUOYANCY;
-        let own_rise = if rise == 0.0 || is_up && rise > 0.0 {
+        let own_rise = if rise.abs() < SLACK || is_up && rise > 0.0 {
             DRIFTING_UP + f32::from(is_up)
         } else {
             physics.height(stroke)

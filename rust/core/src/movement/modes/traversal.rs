@@ -8,7 +8,7 @@ pub use super::ledge::Grip;
 pub use super::mantle::{Mantle, MantleKind};
 pub use super::ragdoll::Knockdown;
 pub use super::slide::Sliding;
-pub use super::swim::{Swim, Water};
+pub use super::swim::{Swim, Water, dive_direction};
 use super::{Airborne, Grounded, Mode};
 use crate::actions::StateName;
 use crate::animation::runtime::TraversalView;

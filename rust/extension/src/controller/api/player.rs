@@ -4,6 +4,7 @@ use glam::{Quat, Vec2, Vec3};
 use godot::classes::{Camera3D, Engine, InputEvent};
 use godot::prelude::*;
 use rust_character_core::character::Host;
+use rust_character_core::movement::traversal::dive_direction;
 use rust_character_core::events::Immersion;
 use rust_character_core::orbit::stick_direction;
 use rust_character_core::settings::movement::MovementPlane;
@@ -72,10 +73,13 @@ impl RustCharacterController {
     fn stick_to_world(&self, stick: Vec2) -> Vec3 {
         let rotation =
             self.view().map_or(Quat::IDENTITY, |camera| camera.get_global_transform().to_core().rotation);
-        if self.body.is_floating() || self.character.immersion == Immersion::Submerged {
-            return rotation * Vec3::new(stick.x, 0.0, stick.y);
+        let (in_view, up) = (rotation * Vec3::new(stick.x, 0.0, stick.y), self.character.motion.up);
+        if self.body.is_floating() {
+            return in_view;
         }
-        let up = self.character.motion.up;
+        if self.character.immersion == Immersion::Submerged {
+            return dive_direction(in_view, up);
+        }
         // The camera trails a lock target, and steering by it would spiral round the target.
         let toward_target = self.toward_lock_target().filter(|_| {
             self.movement_camera.is_none()

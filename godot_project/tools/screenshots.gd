@@ -147,7 +147,9 @@ func _go(from: Vector3, direction: Vector3, sprints: bool, frames: int) -> void:
 ## The camera stands still for each take, which keeps the GIF small.
 func _film(seconds: float) -> void:
 	var speed := _player.run_speed if _player.sprint_held else _player.walk_speed
-	var focus := _player.global_position + Vector3.UP + _player.move_direction * speed * seconds / 3.0
+	var focus := (
+		_player.global_position + Vector3.UP + _player.move_direction * speed * seconds / 3.0
+	)
 	if _player.move_direction or _player.aim_direction:
 		_camera.look_at_from_position(focus + ANIMATION_EYE, focus)
 	for frame in roundi(seconds * Engine.physics_ticks_per_second / Film.STRIDE):

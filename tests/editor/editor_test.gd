@@ -3,7 +3,9 @@ extends RefCounted
 ## The base of the editor's tests, which work its real menus and docks. Each starts in a new level.
 
 const SAMPLE := "res://addons/rust_character/character/character.glb"
-const GENRES := ["Adventure", "Third Person", "First Person", "Platformer", "Side View", "Isometric"]
+const GENRES := [
+	"Adventure", "Third Person", "First Person", "Platformer", "Side View", "Isometric"
+]
 
 var failures: Array[String] = []
 var checks := 0

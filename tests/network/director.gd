@@ -25,7 +25,9 @@ var _failed := 0
 func _ready() -> void:
 	_cast.order(SERVER, &"host")
 	_cast.run()
-	var acts: Array[Callable] = [_join_late, _play, _rest, _overrule, _share_layers, _traverse, _flood, _leave]
+	var acts: Array[Callable] = [
+		_join_late, _play, _rest, _overrule, _share_layers, _traverse, _flood, _leave
+	]
 	for act in acts:
 		if _failed == 0:
 			act.call()

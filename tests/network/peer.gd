@@ -139,7 +139,9 @@ func _make_player(id: int) -> Node:
 	seen.merge({shows_jump = false, shows_attack = false})
 	character.jumped.connect(func() -> void: seen.jumps += 1)
 	character.action_started.connect(func(_name: StringName) -> void: seen.attacks += 1)
-	character.get_node("Animator").footstep.connect(func(..._details: Array) -> void: seen.steps += 1)
+	character.get_node("Animator").footstep.connect(
+		func(..._details: Array) -> void: seen.steps += 1
+	)
 	_seen[id] = seen
 	return character
 

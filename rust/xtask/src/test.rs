@@ -16,7 +16,11 @@ const SUITE_LIMIT: Duration = Duration::from_secs(15 * 60);
 /// The feature tags by which tests/project.godot picks its physics engine, or gives Jolt a thread of its own.
 const PHYSICS_ENGINES: [&str; 3] = ["jolt", "godot_physics", "threaded"];
 /// The scenes in which a script plays a sample.
-const SAMPLES: [(&str, &str); 3] = [("tour", demo::TOUR_SCENE), ("shooter", demo::PLAYTEST_SCENE), ("ruins", "res://samples/adventure/playtest/playtest.tscn")];
+const SAMPLES: [(&str, &str); 3] = [
+    ("tour", demo::TOUR_SCENE),
+    ("shooter", demo::PLAYTEST_SCENE),
+    ("ruins", "res://samples/adventure/playtest/playtest.tscn"),
+];
 const NETWORK: &str = "network";
 const NETWORK_SCENE: &str = "res://network/director.tscn";
 const NETWORK_LIMIT: Duration = Duration::from_secs(5 * 60);

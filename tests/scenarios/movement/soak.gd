@@ -5,6 +5,8 @@ const HALF := 9.0
 const TOP_SPEED := 7.0
 ## A character that stays within a metre for this many ticks of random input is stuck.
 const PATIENCE := 1200
+## The states that last for as long as the input says.
+const AT_WILL := [&"idle", &"move", &"crouch_idle", &"crouch_move", &"swim", &"ragdoll"]
 
 var _random := RandomNumberGenerator.new()
 var _ruins := []
@@ -33,15 +35,22 @@ func test_random_input_with_every_traversal():
 
 
 func test_a_pinched_cylinder_gets_out():
-	_random.seed = 7
+	await _leave_nip(7, Vector3(3.21164, 0.196052, -8.654459), Vector3(-0.5, 0, 1))
+
+
+func test_a_cylinder_backs_out_of_a_narrow_wedge():
+	await _leave_nip(8, Vector3(8.65199, 0.090392, 2.159921), Vector3(-0.05, 0, 1))
+
+
+func _leave_nip(room, nip, way):
+	_random.seed = room
 	_build_room()
 	var cylinder = CylinderShape3D.new()
 	cylinder.radius = 0.35
-	var nip = Vector3(3.21164, 0.196052, -8.654459)
 	var body = add_body(nip, cylinder)
 	await frames(5)
 	body.position = nip
-	body.move_direction = Vector3(-0.5, 0, 1)
+	body.move_direction = way
 	await wait(1.5)
 	check(body.position.distance_to(nip) > 0.5, "it is at %s" % body.position)
 
@@ -108,7 +117,7 @@ func _inspect(body, seen, tick):
 		seen[1] = tick
 	var state = body.get_state_name()
 	seen[2] = tick if body.is_on_floor() or state == &"swim" else seen[2]
-	seen[3] = tick if state in [&"idle", &"move", &"swim"] else seen[3]
+	seen[3] = tick if state in AT_WILL else seen[3]
 	if state in [&"climb", &"hang"] and tick == seen[1]:
 		seen[2] = tick
 		seen[3] = tick
@@ -128,7 +137,11 @@ func _is_in_the_level(body):
 	var query = PhysicsPointQueryParameters3D.new()
 	query.position = body.get_child(0).global_position
 	query.collision_mask = 1
-	var hits = [] if is_physics_threaded() else body.get_world_3d().direct_space_state.intersect_point(query)
+	var hits = (
+		[]
+		if is_physics_threaded()
+		else body.get_world_3d().direct_space_state.intersect_point(query)
+	)
 	return hits.any(func(hit): return hit.collider in _ruins)
 
 

@@ -43,7 +43,9 @@ func test_it_refuses_what_it_cannot_stand_on() -> void:
 	add_ground()
 	add_box(Vector3(-1, 0, 1), Vector3(1, 1.2, 3))
 	add_box(Vector3(-1, 2, 1), Vector3(1, 6, 3))
-	add_prism([Vector2(1, 0), Vector2(1, 1.2), Vector2(3, 6), Vector2(3, 0)], Vector3(10, 0, 0), 2.0)
+	add_prism(
+		[Vector2(1, 0), Vector2(1, 1.2), Vector2(3, 6), Vector2(3, 0)], Vector3(10, 0, 0), 2.0
+	)
 	add_body(Vector3(20, 0, 1), capsule(0.5, 1.3)).collision_layer = 1
 	for step in 12:
 		add_box(Vector3(29, 0, 0.6 + 0.28 * step), Vector3(31, 0.2 * (step + 1), 6))
@@ -128,7 +130,9 @@ func test_it_goes_round_corners_and_drops() -> void:
 		var side := player.facing.snapped(Vector3.ONE)
 		if side.length() == 1.0 and (facings.is_empty() or facings[-1] != side):
 			facings.append(side)
-	check_equal(facings.slice(0, 3), [AHEAD, Vector3.LEFT, AHEAD], "an outer corner and an inner one")
+	check_equal(
+		facings.slice(0, 3), [AHEAD, Vector3.LEFT, AHEAD], "an outer corner and an inner one"
+	)
 	check_equal(states[-1], &"hang", "all the way")
 	player.crouch_held = true
 	await until_state(&"crouch_move")

@@ -54,7 +54,9 @@ func test_it_wades_swims_dives_and_climbs_out() -> void:
 	_add_pool()
 	await spawn_hero()
 	var heard := []
-	for event: Signal in [player.entered_water, player.submerged, player.surfaced, player.exited_water]:
+	for event: Signal in [
+		player.entered_water, player.submerged, player.surfaced, player.exited_water
+	]:
 		event.connect(func() -> void: heard.append(event.get_name()))
 	player.move_direction = AHEAD
 	await wait_until(func() -> bool: return player.position.y < -1.1, 5.0)
@@ -138,7 +140,10 @@ func test_a_ragdoll_flies_lies_down_and_gets_up_on_any_rig() -> void:
 			check(player.position.z * way > 2.0, "the body flew to %s" % player.position)
 			for role: String in shown:
 				var off: Vector3 = shown[role] - player.position
-				check(off.y > -0.05 and off.y < 0.5 and off.length() < 1.7, "%s %s: %s" % [file, role, off])
+				check(
+					off.y > -0.05 and off.y < 0.5 and off.length() < 1.7,
+					"%s %s: %s" % [file, role, off]
+				)
 			check(player.get_up(), "it gets up")
 			var longest_step := 0.0
 			for frame in 110:
@@ -188,7 +193,9 @@ func test_a_save_in_each_mode_resumes_within_a_centimetre() -> void:
 	add_box(Vector3(28, 0, 2), Vector3(32, 1.4, 9))
 	add_box(Vector3(38, 0, 2), Vector3(42, 2.9, 9))
 	add_ladder(Vector3(50, 0, 2), 3.0)
-	var lanes := {&"swim": 0, &"mantle": 30, &"hang": 40, &"climb": 50, &"slide": 60, &"ragdoll": 70}
+	var lanes := {
+		&"swim": 0, &"mantle": 30, &"hang": 40, &"climb": 50, &"slide": 60, &"ragdoll": 70
+	}
 	for state: StringName in lanes:
 		await spawn_hero(Vector3(lanes[state], 0, 0))
 		player.move_direction = Vector3(0.1, 0, 1)
@@ -248,7 +255,11 @@ func test_a_navigator_jumps_mantles_climbs_and_drops_along_links() -> void:
 
 ## A beach from z = 2 down to 4 m deep, and a bank at z = 20. The surface is at -0.2.
 func _add_pool() -> RustCharacterWater:
-	add_prism([Vector2(-9, -5), Vector2(-9, 0), Vector2(2, 0), Vector2(12, -4), Vector2(12, -5)], Vector3.ZERO, 16.0)
+	add_prism(
+		[Vector2(-9, -5), Vector2(-9, 0), Vector2(2, 0), Vector2(12, -4), Vector2(12, -5)],
+		Vector3.ZERO,
+		16.0
+	)
 	add_box(Vector3(-8, -5, 12), Vector3(8, -4, 20))
 	add_box(Vector3(-8, -5, 20), Vector3(8, 0.2, 30))
 	return add_water(Vector3(-8, -4, 2), Vector3(8, -0.2, 20))

@@ -65,7 +65,9 @@ func _expect(bot: Bot, stretch: Callable, states: Array[String], height: float) 
 		states.all(func(state: String) -> bool: return state in bot.states)
 		and absf(bot.player.position.y - height) < 0.1
 	)
-	_report(is_good, "%s ends at %s after %s" % [stretch.get_method(), bot.player.position, bot.states])
+	_report(
+		is_good, "%s ends at %s after %s" % [stretch.get_method(), bot.player.position, bot.states]
+	)
 
 
 func _report(is_good: bool, what: String) -> void:

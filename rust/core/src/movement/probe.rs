@@ -12,6 +12,8 @@ const MOST_SLIDES: usize = 3;
 
 /// A move shorter than this share of the collider's radius cannot take its middle through anything.
 const SAFE_SHARE: f32 = 0.75;
+/// A body is moved out of an overlap by at most this share of the collider's radius.
+const MOST_PUSH: f32 = 0.3;
 /// Its multiples spread evenly round a circle, in radians.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
@@ -43,7 +45,9 @@ impl<'a, B: Body> Probe<'a, B> {
     pub fn glide_to(&mut self, sole: Vec3) -> f32 {
         let (start, motion) = (self.body.position(), (sole - self.sole()) * self.physics.free_axes);
         if motion.length() > SLACK / 100.0 {
-            let end = self.sweep_sliding(start, motion, |normal| normal);
+            // Godot Physics now and then throws a cylinder out of an overlap that is not there.
+            let most = motion.length() + MOST_PUSH * self.physics.hull.radius;
+            let end = start.move_towards(self.sweep_sliding(start, motion, |normal| normal), most);
             let is_through = self.crossed_by_core(start, end - start).is_some();
             self.body.place(if is_through { start } else { end });
         }
@@ -60,6 +64,9 @@ impl<'a, B: Body> Probe<'a, B> {
     pub fn slide(&mut self, velocity: Vec3, dt: f32) -> Slide {
         let start = self.body.position();
         let mut slide = self.body.slide(velocity, dt, self.keeps_speed);
+        if self.back_out(start, velocity * dt, &slide) {
+            return Slide { velocity, ..slide };
+        }
         if self.body.position().distance(start) < SLACK / 10.0 && self.pry_loose(&slide, dt) {
             slide = self.body.slide(velocity, dt, self.keeps_speed);
         }
@@ -125,6 +132,26 @@ impl<'a, B: Body> Probe<'a, B> {
             self.body.place(position + away);
         }
         is_stuck
+    }
+
+    /// Godot Physics pushes a body that is pinched between two walls from one into the other, and reports only one.
+    /// Returns whether it got nowhere although it moved away from those, and has been set down where it is free.
+    fn back_out(&mut self, start: Vec3, intended: Vec3, slide: &Slide) -> bool {
+        let (way, length) = self.physics.flat(intended).normalize_and_length();
+        let is_pinched = length > SLACK
+            && !slide.walls.is_empty()
+            && slide.walls.iter().all(|wall| wall.normal.dot(way) > 0.0)
+            && (self.body.position() - start).dot(way) < length / 4.0;
+        if !is_pinched {
+            return false;
+        }
+        let step = way * MOST_PUSH * self.physics.hull.radius;
+        let is_free = self.crossed_by_core(start, step * 2.0).is_none()
+            && self.body.sweep(start + step, step / 2.0, None).travel.dot(way) > step.length() / 3.0;
+        if is_free {
+            self.body.place(start + step);
+        }
+        is_free
     }
 
     /// Where a sweep straight up or down ends, and on what. The engine's sideways push out of a

@@ -12,7 +12,8 @@ use crate::world::Game;
 /// Before a wall at z = 1.
 fn at_wall(height: f32) -> Game {
     let mut game = Game::on([Vec2::new(0.0, height)]);
-    (game.settings.mantle_enabled, game.settings.hang_enabled, game.settings.slide_enabled) = (true, true, true);
+    (game.settings.mantle_enabled, game.settings.hang_enabled, game.settings.slide_enabled) =
+        (true, true, true);
     game
 }
 

@@ -66,7 +66,9 @@ impl Ragdoll {
         let hips = bones.first().map_or(Vector3::ZERO, |(_, bone)| bone.get_global_position());
         for (_, bone) in &mut bones {
             let from_hips = (bone.get_global_position() - hips).to_core();
-            bone.set_linear_velocity((velocity + Knockdown::topple(velocity, from_hips, up, leg)).to_engine());
+            bone.set_linear_velocity(
+                (velocity + Knockdown::topple(velocity, from_hips, up, leg)).to_engine(),
+            );
             bone.set_angular_velocity(Vector3::ZERO);
             bone.reset_physics_interpolation();
         }
@@ -79,12 +81,13 @@ impl Ragdoll {
             return false;
         }
         let Some((_, hips)) = self.bones.first() else { return true };
-        let (hips, slip) = (hips.get_global_position().to_core(), hips.get_linear_velocity().to_core() - velocity);
+        let (hips, slip) =
+            (hips.get_global_position().to_core(), hips.get_linear_velocity().to_core() - velocity);
         let kick = velocity - std::mem::replace(&mut self.velocity, velocity);
         let Some(pull) = Knockdown::tether(hips - sole, slip, kick, up, self.leg, dt) else { return false };
         for (_, bone) in self.bones.iter_mut().filter(|_| pull != Vec3::ZERO) {
             let from_hips = bone.get_global_position().to_core() - hips;
- let impulse = (pull + Knockdown::topple(kick, from_hips, up, self.leg)) * bone.get_mass();
+            let impulse = (pull + Knockdown::topple(kick, from_hips, up, self.leg)) * bone.get_mass();
             bone.apply_central_impulse(impulse.to_engine());
         }
         true

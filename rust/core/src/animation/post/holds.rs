@@ -16,6 +16,8 @@ const RUNG_SPREAD: f32 = 0.3;
 const ON_EDGE: (f32, f32) = (0.66, 0.02);
 /// A hand lets go of an edge below its shoulder between these shares of the arm's span away.
 const LETTING_GO: [f32; 2] = [0.97, 1.25];
+/// A knee or a toe ends this far before its joint.
+const FLESH: f32 = 0.07;
 /// Along a ledge the hands step this far.
 const SHIMMY_STEP: f32 = 0.6;
 /// On a ladder the hands are this far above the shoulders, and the feet this far below the hips and to the side.
@@ -89,14 +91,16 @@ pub(super) struct Holds {
     fists: Option<[Vec3; 2]>,
     lags: [Vec3; 2],
     is_new: bool,
+    /// How far the body is held back, to keep its legs out of the wall.
+    stand_off: f32,
     /// The seconds that the next pose has to make up.
     elapsed: f32,
 }
 
 impl Holds {
     pub fn new(arms: [Arm; 2], surface: Surface) -> Self {
-        let (weights, steppers, along, fists, lags, is_new, elapsed) = Default::default();
-        Self { arms, surface, weights, steppers, along, fists, lags, is_new, elapsed }
+        let (weights, steppers, along, fists, lags, is_new, stand_off, elapsed) = Default::default();
+        Self { arms, surface, weights, steppers, along, fists, lags, is_new, stand_off, elapsed }
     }
 
     pub fn advance(&mut self, surface: Surface, weights: [f32; 2], dt: f32) {
@@ -108,6 +112,7 @@ impl Holds {
 
     pub fn apply(&mut self, rig: &Rig, pose: &mut Pose) {
         let dt = std::mem::take(&mut self.elapsed);
+        self.keep_off_wall(rig, pose, dt);
         let (fists, feet) = self.places(rig, pose, dt);
         if let Some(before) = self.fists.filter(|_| std::mem::take(&mut self.is_new)) {
             self.lags = [0, 1].map(|side| before[side] - fists[side]);
@@ -137,15 +142,26 @@ impl Holds {
         }
     }
 
+    fn keep_off_wall(&mut self, rig: &Rig, pose: &mut Pose, dt: f32) {
+        let mut wanted = 0.0_f32;
+        if let Surface::Ledge { point, .. } = self.surface {
+            for joint in rig.legs.iter().flat_map(|leg| [leg.knee, leg.toe]).flatten() {
+                wanted =
+                    wanted.max((pose.position(joint) - point).dot(rig.forward()) + FLESH * rig.leg_length);
+            }
+        }
+        self.stand_off = ease(self.stand_off, wanted, 2.0 / STEP_SECONDS, dt);
+        let back = -rig.forward() * self.stand_off * self.weights[0].max(self.weights[1]);
+        rig.body_roots(pose.skeleton).for_each(|root| pose.shift(root, back));
+    }
+
     /// The fists, and the ankles if they have rungs.
     fn places(&mut self, rig: &Rig, pose: &Pose, dt: f32) -> ([Vec3; 2], Option<[Vec3; 2]>) {
         let (arm, leg, left, ahead) = (self.arms[0].length, rig.leg_length, rig.left(), rig.forward());
         let shoulders = self.arms.map(|arm| pose.position(arm.shoulder));
         let spread = (HAND_SPREAD * arm).max(shoulders[0].distance(shoulders[1]) / 2.0);
         match self.surface {
-            Surface::Edge { point, .. } => {
-                ([0, 1].map(|side| point + left * sign_of(side) * spread), None)
-            }
+            Surface::Edge { point, .. } => ([0, 1].map(|side| point + left * sign_of(side) * spread), None),
             Surface::Ledge { point, travelled } => {
                 let (stride, lead) = (SHIMMY_STEP * arm, self.lead(travelled, dt));
                 let fist = |side: usize| {
@@ -172,12 +188,14 @@ impl Holds {
                     let (place, lift) = Stepper::follow(&mut self.steppers[limb], wanted, dt);
                     foot + axis * place - ahead * lift
                 };
-                let fists = [0, 1].map(|side| {
-                    rung(side, hands) + left * sign_of(side) * RUNG_SPREAD * arm
-                });
+                let fists = [0, 1].map(|side| rung(side, hands) + left * sign_of(side) * RUNG_SPREAD * arm);
                 let ankle = |side: usize| {
-                    let to_ankle = rig.legs.get(side).and_then(|leg| Some(pose.position(leg.foot) - pose.position(leg.toe?)));
-                    to_ankle.unwrap_or(Vec3::Y * rig.ankle_height - ahead * BALL.1 * leg) + (left * sign_of(side) * FEET_SPREAD + Vec3::Y * BALL.0) * leg
+                    let to_ankle = rig
+                        .legs
+                        .get(side)
+                        .and_then(|leg| Some(pose.position(leg.foot) - pose.position(leg.toe?)));
+                    to_ankle.unwrap_or(Vec3::Y * rig.ankle_height - ahead * BALL.1 * leg)
+                        + (left * sign_of(side) * FEET_SPREAD + Vec3::Y * BALL.0) * leg
                 };
                 (fists, Some([0, 1].map(|side| rung(2 + side, hips - FEET_DOWN * leg) + ankle(side))))
             }
@@ -207,7 +225,8 @@ impl Holds {
             Surface::Edge { hands, .. } => hands[side].into(),
             _ => 1.0,
         };
-        let position = position + arm.palm(rotation) * ON_EDGE.0 + knuckles.cross(rig.left()) * ON_EDGE.1 * arm.length;
+        let position =
+            position + arm.palm(rotation) * ON_EDGE.0 + knuckles.cross(rig.left()) * ON_EDGE.1 * arm.length;
         (Trs { position, rotation, scale: Vec3::ONE }, weight * self.weights[side])
     }
 }

@@ -4,8 +4,8 @@ use glam::{Quat, Vec2, Vec3};
 use godot::classes::{Camera3D, Engine, InputEvent};
 use godot::prelude::*;
 use rust_character_core::character::Host;
-use rust_character_core::movement::traversal::dive_direction;
 use rust_character_core::events::Immersion;
+use rust_character_core::movement::traversal::dive_direction;
 use rust_character_core::orbit::stick_direction;
 use rust_character_core::settings::movement::MovementPlane;
 

@@ -1,7 +1,8 @@
 extends "traversal_scenario.gd"
 ## Ladders, water, slides and ragdolls, and saves in each mode.
 
-const WAVES := "extends RustCharacterWater\nfunc _get_wave_height(_at: Vector3) -> float: return 0.4"
+const WAVES := """extends RustCharacterWater
+func _get_wave_height(_at: Vector3) -> float: return 0.4"""
 
 
 func test_a_ladder_is_climbed_from_the_foot_and_from_the_top() -> void:

@@ -1,5 +1,5 @@
 extends Node
-## Plays the ruins to the end for `cargo xtask test`: as they are, and with a hero that has no clips.
+## Plays the ruins to the end for `cargo xtask test`, and again with a hero that has no clips.
 
 const Bot := preload("bot.gd")
 const SCENE := preload("../adventure.tscn")

@@ -103,9 +103,9 @@ macro_rules! class_with_settings {
         #[class(base = $base, init, tool)]
         pub struct $class {
             $($fields)*
-            #[init(val = Self::initial_settings(base.to_init_gd()))]
+            #[init(val = Self::initial_settings(base_param.to_init_gd()))]
             settings: $settings,
-            $(#[init(val = $part_type::new(base.to_init_gd()))] $part: $part_type,)?
+            $(#[init(val = $part_type::new(base_param.to_init_gd()))] $part: $part_type,)?
             /// Each is reported once, as a script may give it another bad value in every frame.
             refused_settings: std::collections::BTreeSet<&'static str>,
             base: Base<$base>,

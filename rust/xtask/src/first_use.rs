@@ -54,7 +54,7 @@ pub fn test(workspace: &Workspace, engine: &Engine) -> Result<Tally> {
 pub fn install(workspace: &Workspace, engine: &Engine, project: &Path) -> Result<()> {
     let mut archive = ZipArchive::new(File::open(package::run(workspace)?)?)?;
     ensure!(
-        archive.file_names().all(|name| name.starts_with(ADDON)),
+        archive.file_names().all(|name| name.is_ok_and(|name| name.starts_with(ADDON))),
         "the archive holds more than the addon"
     );
     archive.extract(project)?;

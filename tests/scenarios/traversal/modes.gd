@@ -224,33 +224,13 @@ func test_a_save_in_each_mode_resumes_within_a_centimetre() -> void:
 
 
 func test_a_navigator_jumps_mantles_climbs_and_drops_along_links() -> void:
-	var floors := [[0, 4, 0.0], [7, 11, 0.0], [11, 15, 2.0], [15, 19, 6.0], [19, 23, 3.0]]
-	var mesh := NavigationMesh.new()
-	for index in floors.size():
-		var near := Vector3(0, floors[index][2], floors[index][0] + 0.5)
-		var far := Vector3(0, floors[index][2], floors[index][1] - 0.5)
-		add_box(Vector3(-2, -3, near.z - 0.5), far + Vector3(2, 0, 0.5))
-		var side := Vector3.RIGHT * 1.5
-		mesh.vertices += PackedVector3Array([near - side, near + side, far + side, far - side])
-		mesh.add_polygon(range(4 * index, 4 * index + 4))
-		if index > 0:
-			var link := NavigationLink3D.new()
-			link.start_position = Vector3(0, floors[index - 1][2], floors[index - 1][1] - 0.6)
-			link.end_position = near + AHEAD * 0.1
-			add_child(link)
+	var floors := []
+	for slab: Array in [[0, 4, 0.0], [7, 11, 0.0], [11, 15, 2.0], [15, 19, 6.0], [19, 23, 3.0]]:
+		add_box(Vector3(-2, -3, slab[0]), Vector3(2, slab[2], slab[1]))
+		floors.append([Vector3(0, slab[2], slab[0] + 0.5), Vector3(0, slab[2], slab[1] - 0.5)])
 	add_ladder(Vector3(0, 2, 14.95), 4.0)
-	var region := NavigationRegion3D.new()
-	region.navigation_mesh = mesh
-	add_child(region)
 	await spawn_hero(Vector3(1, 0, 1))
-	var navigator := RustCharacterNavigator.new()
-	player.add_child(navigator)
-	var arrivals := record(navigator.arrived)
-	OS.delay_msec(100)
-	await wait(0.3)
-	navigator.move_to(Vector3(-1, 3, 22))
-	await wait_until(func() -> bool: return not navigator.is_moving(), 20.0)
-	check_equal(arrivals.size(), 1, "arrivals, after %s at %s" % [states, player.position])
+	await navigate(floors, Vector3(-1, 3, 22))
 	check(not player.sprint_held and not player.jump_held, "it lets go of the buttons")
 
 

@@ -33,6 +33,10 @@ func add_climber(at: Vector3, shape: Shape3D = capsule()) -> RustCharacterContro
 ## It is climbed from -Z, and leans on a block.
 func add_ladder(at: Vector3, height: float) -> RustCharacterLadder:
 	add_box(at + Vector3(-2, 0, 0.05), at + Vector3(2, height, 4))
+	return add_rungs(at, height)
+
+
+func add_rungs(at: Vector3, height: float) -> RustCharacterLadder:
 	var ladder := RustCharacterLadder.new()
 	ladder.height = height
 	ladder.position = at
@@ -50,6 +54,33 @@ func add_water(from: Vector3, to: Vector3) -> RustCharacterWater:
 	water.add_child(volume)
 	add_child(water)
 	return water
+
+
+## Sends the player over floors that are linked in a row along Z. Each is its near and its far end.
+func navigate(floors: Array, goal: Vector3) -> void:
+	var mesh := NavigationMesh.new()
+	for index in floors.size():
+		var near: Vector3 = floors[index][0]
+		var far: Vector3 = floors[index][1]
+		var side := Vector3.RIGHT * 1.5
+		mesh.vertices += PackedVector3Array([near - side, near + side, far + side, far - side])
+		mesh.add_polygon(range(4 * index, 4 * index + 4))
+		if index > 0:
+			var link := NavigationLink3D.new()
+			link.start_position = floors[index - 1][1] - AHEAD * 0.1
+			link.end_position = near + AHEAD * 0.1
+			add_child(link)
+	var region := NavigationRegion3D.new()
+	region.navigation_mesh = mesh
+	add_child(region)
+	var navigator := RustCharacterNavigator.new()
+	player.add_child(navigator)
+	var arrivals := record(navigator.arrived)
+	OS.delay_msec(100)
+	await wait(0.3)
+	navigator.move_to(goal)
+	await wait_until(func() -> bool: return not navigator.is_moving(), 20.0)
+	check_equal(arrivals.size(), 1, "arrivals, after %s at %s" % [states, player.position])
 
 
 func until_state(state: StringName, timeout := 3.0) -> bool:

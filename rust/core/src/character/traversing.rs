@@ -163,8 +163,8 @@ impl Character {
 
     pub(super) fn update_immersion(&mut self, tick: Tick, events: &mut Events) {
         let (water, from) = (tick.landmarks.and_then(|landmarks| landmarks.water), self.immersion);
-        let sole = self.motion.position + tick.physics.hull.sole;
-        self.immersion = water.map_or(Immersion::Dry, |water| water.immersion(sole, tick.physics, from));
+        self.immersion =
+            water.map_or(Immersion::Dry, |water| water.immersion(&self.motion, tick.physics, from));
         events
             .extend((self.immersion != from).then_some(Event::ImmersionChanged { from, to: self.immersion }));
     }

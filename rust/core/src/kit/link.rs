@@ -30,7 +30,7 @@ pub struct Crossing {
 }
 
 pub struct Order {
-    /// A unit vector, and the speed along it. None is its usual one.
+    /// A unit vector or zero, and the speed along it. None is its usual one.
     pub direction: Vec3,
     pub speed: Option<f32>,
     pub jump: bool,
@@ -47,6 +47,10 @@ impl Crossing {
         let is_walked = is_drop || (self.is_by_ladder && (to.y - from.y).abs() > LEDGE.0);
         match self.state {
             StateName::Air if !is_drop && way.dot(along) > 0.0 => None,
+            // Turning back to an end that it has passed, it would catch the ledge that it has left.
+            StateName::Air if is_drop && way.dot(along) <= 0.0 => {
+                Some(Order { direction: Vec3::ZERO, speed: None, jump: false })
+            }
             StateName::Idle | StateName::Move if !is_walked => {
                 let is_stopped = self.is_held_up && flat(self.velocity).length() < STOPPED;
                 let is_under_ledge = way.y > LEDGE.0 && flat(way).length() < LEDGE.1;

@@ -44,12 +44,16 @@ impl<'a, B: Body> Probe<'a, B> {
     /// Moves the sole toward a point, sliding along what it meets. Returns how far short it stays.
     pub fn glide_to(&mut self, sole: Vec3) -> f32 {
         let (start, motion) = (self.body.position(), (sole - self.sole()) * self.physics.free_axes);
-        if motion.length() > SLACK / 100.0 {
-            // Godot Physics now and then throws a cylinder out of an overlap that is not there.
-            let most = motion.length() + MOST_PUSH * self.physics.hull.radius;
-            let end = start.move_towards(self.sweep_sliding(start, motion, |normal| normal), most);
-            let is_through = self.crossed_by_core(start, end - start).is_some();
-            self.body.place(if is_through { start } else { end });
+        let swept = if motion.length() > SLACK / 100.0 {
+            self.sweep_sliding(start, motion, |normal| normal)
+        } else {
+            // Something may have moved into it.
+            start + self.body.sweep(start, Vec3::ZERO, None).travel
+        };
+        // Godot Physics now and then throws a cylinder out of an overlap that is not there.
+        let end = start.move_towards(swept, motion.length() + MOST_PUSH * self.physics.hull.radius);
+        if end != start && self.crossed_by_core(start, end - start).is_none() {
+            self.body.place(end);
         }
         self.body.position().distance(start + motion)
     }

@@ -15,7 +15,7 @@ const AIM_SCALE: f32 = 8191.0;
 const RANGE_STEP: f32 = 0.05;
 
 pub fn encode(packet: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(packet).unwrap_or_default()
+    postcard::to_vec(packet).unwrap_or_default()
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {

@@ -51,8 +51,8 @@ pub trait Saved: Serialize + DeserializeOwned {
                 "old saves need a migration"
             )
         };
-        let mut bytes =
-            postcard::to_extend(self, vec![Self::TAG, Self::VERSION]).map_err(|_| Refusal::BadValue)?;
+        let mut bytes = vec![Self::TAG, Self::VERSION];
+        postcard::to_extend(self, &mut bytes).map_err(|_| Refusal::BadValue)?;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         if bytes.len() > MAX_BYTES { Err(Refusal::TooLarge) } else { Ok(bytes) }
     }
@@ -72,7 +72,7 @@ pub trait Saved: Serialize + DeserializeOwned {
             _ if version > Self::VERSION => Err(Refusal::Newer { version }),
             _ if version < Self::VERSION => Self::Previous::from_bytes(bytes).map(Into::into),
             Ok((value, [])) => Ok(value),
-            Err(postcard::Error::SerdeDeCustom) => Err(Refusal::BadValue),
+            Err(postcard::DeserializerError::Custom(_)) => Err(Refusal::BadValue),
             _ => Err(Refusal::Damaged),
         };
         Some(value?).filter(Self::is_possible).ok_or(Refusal::BadValue)

@@ -33,6 +33,7 @@ pub enum SavedTraversal {
         grip: SavedGrip,
         ends: [Vector; 2],
         rung_spacing: Number,
+        came_crouched: bool,
     },
     Swim {
         is_stroking: bool,
@@ -67,9 +68,12 @@ impl SavedTraversal {
                 urge: Number(urge),
                 astray: Number(astray),
             },
-            Traversal::Climb(Climb { grip, ends, rung_spacing }) => {
-                Self::Climb { grip: saved(grip), ends: ends.map(Vector), rung_spacing: Number(rung_spacing) }
-            }
+            Traversal::Climb(Climb { grip, ends, rung_spacing, came_crouched }) => Self::Climb {
+                grip: saved(grip),
+                ends: ends.map(Vector),
+                rung_spacing: Number(rung_spacing),
+                came_crouched,
+            },
             Traversal::Swim(Swim { is_stroking, pitch }) => Self::Swim { is_stroking, pitch: Number(pitch) },
             Traversal::Slide(Sliding { first_speed, elapsed, in_air }) => Self::Slide {
                 first_speed: Number(first_speed),
@@ -103,10 +107,11 @@ impl SavedTraversal {
                 urge: urge.0,
                 astray: astray.0,
             }),
-            Self::Climb { grip, ends, rung_spacing } => Traversal::Climb(Climb {
+            Self::Climb { grip, ends, rung_spacing, came_crouched } => Traversal::Climb(Climb {
                 grip: grip_of(grip)?,
                 ends: ends.map(|end| end.0),
                 rung_spacing: rung_spacing.0,
+                came_crouched,
             }),
             Self::Swim { is_stroking, pitch } => Traversal::Swim(Swim { is_stroking, pitch: pitch.0 }),
             Self::Slide { first_speed, elapsed, in_air } => {

@@ -157,7 +157,7 @@ pub struct RustCharacterAnimator {
     #[var(get, set)]
     jump_landing_time: PhantomVar<f32>,
 
-    #[init(val = Rc::new(RefCell::new(Animator::new(base.to_init_gd()))))]
+    #[init(val = Rc::new(RefCell::new(Animator::new(base_param.to_init_gd()))))]
     animator: SharedAnimator,
     /// The problems that the editor shows.
     warnings: Vec<String>,

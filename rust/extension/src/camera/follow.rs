@@ -17,6 +17,8 @@ use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 use crate::world;
 
+/// The share of its height at which a ragdoll is looked from or at.
+const LYING: f32 = 0.3;
 /// The model is hidden within the first of these many metres of the collider, and shows again beyond the second.
 const CLOSE: [f32; 2] = [0.2, 0.3];
 
@@ -173,6 +175,7 @@ impl RustCharacterCamera {
         let stature = Some(hull.height / hull.standing_height)
             .filter(|share| (0.0..1.0).contains(share))
             .unwrap_or(1.0);
+        let stature = if subject.is_lying { stature.min(LYING) } else { stature };
         let mut frame = LastFrame {
             subject,
             target,

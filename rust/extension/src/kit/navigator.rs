@@ -180,7 +180,9 @@ impl Periodic for RustCharacterNavigator {
         if link.is_none() || !matches!(progress, Progress::Toward(_)) {
             self.crosser.leave(&mut character);
         }
-        let (is_lost, limit) = (route.is_left(feet), route.speed_limit(feet, braking, STEER_INTERVAL));
+        let is_swimming_across = link.is_some() && character.bind().state() == StateName::Swim;
+        let (is_lost, limit) =
+            (route.is_left(feet) && !is_swimming_across, route.speed_limit(feet, braking, STEER_INTERVAL));
         // One that the mesh does not reach would be lost again at once.
         let has_moved = feet.distance(self.planned_at) > REPLAN_DISTANCE;
         let is_stuck = progress == Progress::Stuck;

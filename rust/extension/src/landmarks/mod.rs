@@ -10,7 +10,7 @@ use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use rust_character_core::body::Hull;
-use rust_character_core::movement::traversal::Landmarks;
+use rust_character_core::movement::traversal::{Ladder, Landmarks};
 
 pub use self::ladder::RustCharacterLadder;
 use self::water::RustCharacterWater;
@@ -33,6 +33,22 @@ impl Registry {
         };
         self.0.iter().filter(move |(_, bounds)| is_near(bounds)).map(|(node, _)| node)
     }
+
+    /// A section with all that are stacked on it and under it.
+    fn whole(&self, mut ladder: Ladder, character: &Node3D) -> Ladder {
+        let longer = |ladder: Ladder| {
+            let span =
+                Aabb::new(ladder.foot.to_engine(), (ladder.top - ladder.foot).to_engine()).abs().grow(NOTICE);
+            self.0.iter().filter(|(_, bounds)| bounds.intersects(span)).find_map(|(node, _)| {
+                let section = node.clone().try_cast::<RustCharacterLadder>().ok()?.bind().ladder()?;
+                ladder.joined(section).filter(|_| node.get_world_3d() == character.get_world_3d())
+            })
+        };
+        while let Some(joined) = longer(ladder) {
+            ladder = joined;
+        }
+        ladder
+    }
 }
 
 /// What `near` amounts to for a character with its sole there. A water's script may run.
@@ -46,8 +62,10 @@ pub fn read(near: Vec<Gd<Node3D>>, character: &Gd<Node3D>, sole: Vec3, up: Vec3,
             ),
         }
     }
+    let nearest = ladders.into_iter().min_by(|a, b| a.distance_to(sole).total_cmp(&b.distance_to(sole)));
     Landmarks {
-        ladder: ladders.into_iter().min_by(|a, b| a.distance_to(sole).total_cmp(&b.distance_to(sole))),
+        ladder: nearest
+            .map(|section| world::with(|registry: &mut Registry| registry.whole(section, character))),
         water: waters.into_iter().max_by(|a, b| a.surface.total_cmp(&b.surface)),
     }
 }

@@ -72,7 +72,7 @@ fn checksum_of<'a>(file: &str, checksums: &'a str) -> Option<&'a str> {
 }
 
 fn sha512(bytes: &[u8]) -> String {
-    format!("{:x}", Sha512::digest(bytes))
+    hex::encode(Sha512::digest(bytes))
 }
 
 #[cfg(test)]

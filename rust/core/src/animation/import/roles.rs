@@ -129,7 +129,11 @@ checked_name!(
             || TRAVERSAL_ROLES.contains(&name)
             || STATE_ROLES.contains(&name)
     },
-    format!("{}, {}, {STANCE_CHOICES}, or those after crouch_", STATE_ROLES.join(", "), [&ACTION_ROLES[..], &DODGE_ROLES, &TRAVERSAL_ROLES].concat().join(", "))
+    format!(
+        "{}, {}, {STANCE_CHOICES}, or those after crouch_",
+        STATE_ROLES.join(", "),
+        [&ACTION_ROLES[..], &DODGE_ROLES, &TRAVERSAL_ROLES].concat().join(", ")
+    )
 );
 
 impl ClipRole {

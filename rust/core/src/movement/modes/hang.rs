@@ -25,6 +25,10 @@ const PATIENCE: f32 = 1.2;
 const DECIDING: f32 = 0.35;
 /// The stick decides that within the angle of this cosine, and otherwise moves it along.
 const SQUARELY: f32 = 0.75;
+/// A wall that slopes or steps out below the edge holds it off by up to this much.
+const HELD_OFF: f32 = 0.45;
+/// A hand spans a crack of this width.
+const CRACK: f32 = 0.08;
 const CORNER_TURN: f32 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +72,7 @@ impl Hang {
         }
         if controls.jump_pressed || self.urge > DECIDING {
             self.urge = 0.0;
-            if let Some(mantle) = Mantle::begin(self.grip, 0.0, probe) {
+            if let Some(mantle) = Mantle::begin(self.grip, Vec3::ZERO, probe) {
                 return Outcome::Continue(Traversal::Mantle(mantle));
             }
         }
@@ -96,21 +100,21 @@ impl Hang {
             return;
         }
         let reachable = |probe: &mut Probe<_>, grip: Grip, by: Vec3| {
-            can_go(probe, &[by, hold_of(grip, probe) - probe.sole() - by])
+            let way = hold_of(grip, probe) - probe.sole();
+            can_go(probe, &[by, way - by])
         };
-        let is_open = can_go(probe, &[side * (step.abs() + 2.0 * ARRIVED * hull.scale())]);
-        let next = if !is_open {
-            grip_at(
-                point + side * (hull.radius + ARRIVED * hull.scale()) - inward * hull.radius.max(room),
-                side,
-                probe,
-            )
-            .filter(|grip| reachable(probe, *grip, Vec3::ZERO))
-        } else if grip_at(point + side * room, inward, probe).is_some() {
+        let ahead = side * (step.abs() + 2.0 * ARRIVED * hull.scale());
+        let is_open = can_go(probe, &[ahead]) || can_go(probe, &[-inward * room, ahead]);
+        let next = if is_open && grip_at(point + side * room, inward, probe).is_some() {
             grip_at(point + side * step.abs(), inward, probe)
         } else {
-            grip_at(point + (side + inward) * room + inward * step.abs(), -side, probe)
-                .filter(|grip| reachable(probe, *grip, side * (room + hull.radius + CLEARANCE)))
+            let inner =
+                point + side * (hull.radius + ARRIVED * hull.scale()) - inward * hull.radius.max(room);
+            let outer = point + (side + inward) * room + inward * step.abs();
+            let corners = [(inner, side, 0.0), (outer, -side, room + hull.radius + CLEARANCE)];
+            corners.into_iter().find_map(|(near, inward, swing)| {
+                grip_at(near, inward, probe).filter(|grip| reachable(probe, *grip, side * swing))
+            })
         };
         if let Some(grip) = next {
             (self.grip, self.travelled) = (grip, self.travelled + step);
@@ -125,26 +129,38 @@ impl Hang {
         let depth = way.dot(self.grip.inward).max(usual);
         let edge =
             sole + motion.up * way.dot(motion.up) + motion.facing * (depth + (usual - depth) * turning);
-        TraversalView { size: self.travelled, ..TraversalView::at(TraversalMove::Hang, edge) }
+        let pitch = ((depth - usual) * (1.0 - turning)).atan2(hull.standing_height);
+        TraversalView { size: self.travelled, pitch, ..TraversalView::at(TraversalMove::Hang, edge) }
     }
 }
 
 /// Where the sole is while it hangs from a grip.
-fn hold_of(grip: Grip, probe: &Probe<impl Body>) -> Vec3 {
-    let hull = probe.physics.hull;
-    grip.point
+fn hold_of(grip: Grip, probe: &mut Probe<impl Body>) -> Vec3 {
+    let (hull, clearance) = (probe.physics.hull, CLEARANCE * probe.physics.hull.scale());
+    let hold = grip.point
         - probe.physics.up * HOLD.0 * hull.standing_height
-        - grip.inward * (hull.radius + CLEARANCE * hull.scale())
+        - grip.inward * (hull.radius + clearance);
+    if probe.body.has_room(hold - hull.sole, hull.height) {
+        return hold;
+    }
+    let way = grip.inward * HELD_OFF * hull.scale();
+    let gone = probe.body.sweep(hold - hull.sole - way, way, None).travel.dot(grip.inward);
+    hold - way + grip.inward * (gone - clearance).clamp(0.0, way.length())
 }
 
 /// The edge of the wall that is within a hand's room of `point`, along `inward`.
 fn grip_at(point: Vec3, inward: Vec3, probe: &mut Probe<impl Body>) -> Option<Grip> {
     let (physics, scale) = (probe.physics, probe.physics.hull.scale());
-    let (height, uneven) = (physics.height(point), UNEVEN * scale);
-    [CLEARANCE * scale, uneven].into_iter().find_map(|below| {
-        let [from, to] = [-1.0, 1.0].map(|way| point - physics.up * below + inward * way * HAND_ROOM * scale);
+    let (height, uneven, crack) =
+        (physics.height(point), UNEVEN * scale, physics.up.cross(inward) * CRACK * scale);
+    let places = [(0.0, CLEARANCE), (0.0, UNEVEN), (1.0, CLEARANCE), (-1.0, CLEARANCE)];
+    places.into_iter().find_map(|(aside, below)| {
+        let middle = point + crack * aside - physics.up * below * scale;
+        let [from, to] = [-1.0, 1.0].map(|way| middle + inward * way * HAND_ROOM * scale);
         let face = probe.body.first_surface(from, to)?.point;
-        probe.edge_near(face, inward, height - uneven..height + uneven)?.1
+        let mut grip = probe.edge_near(face, inward, height - uneven..height + uneven)?.1?;
+        grip.point -= crack * aside;
+        Some(grip)
     })
 }
 

@@ -13,12 +13,18 @@ const STAND_OFF: f32 = 0.07;
 const GRAB: f32 = 0.25;
 /// It moves onto the ladder's line at this many m/s.
 const CENTRING: f32 = 2.5;
-/// The sole stays this share of its height below the top, where the hands still have a rung.
+/// The sole stays this share of its height from the top, where the hands still have a rung.
 const TOP_ROOM: f32 = 0.6;
 /// Rails may go on this far above the floor that they lead to.
 const RAILS: f32 = 1.2;
 /// A stick that is this little toward the ladder, or away, climbs.
 const LEANING: f32 = 0.2;
+/// It lets go when something has pushed it this far off its place.
+const DISLODGED: f32 = 0.15;
+/// It steps off onto a floor that is this far from the collider.
+const STRIDE: f32 = 0.55;
+/// Sections make one ladder if their ends are within these metres, whatever the climber's size.
+const JOINT: f32 = 0.35;
 
 /// In world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,11 +45,31 @@ impl Ladder {
         )
     }
 
+    /// This and a section that goes on from either end of it, as one.
+    pub fn joined(self, other: Self) -> Option<Self> {
+        let along = (self.top - self.foot).normalize_or_zero();
+        let goes_on = |end: Vec3, far: Vec3, way: Vec3| {
+            let (beyond, aside) = ((far - end).dot(way), (far - end).reject_from_normalized(way));
+            other.distance_to(end) < JOINT && beyond > SLACK && aside.length() < JOINT
+        };
+        let joined = Self {
+            foot: if goes_on(self.foot, other.foot, -along) { other.foot } else { self.foot },
+            top: if goes_on(self.top, other.top, along) { other.top } else { self.top },
+            ..self
+        };
+        (joined != self && self.front.dot(other.front) > PUSHING).then_some(joined)
+    }
+
     /// Its point at the height of `point`. None if it lies flat.
     fn level_with(&self, point: Vec3, up: Vec3) -> Option<Vec3> {
         let span = self.top - self.foot;
         (span.dot(up) > PUSHING * span.length())
             .then(|| self.foot + span * (point - self.foot).dot(up) / span.dot(up))
+    }
+
+    /// How far below its top the sole stays.
+    fn top_room(&self, up: Vec3, hull: Hull) -> f32 {
+        TOP_ROOM * hull.standing_height * (self.top - self.foot).normalize_or_zero().dot(up)
     }
 
     /// How far before it the collider's axis is. Its top or its bottom comes nearer to one that leans.
@@ -59,6 +85,8 @@ pub struct Climb {
     /// The ladder's ends from that grip, as of the last tick.
     pub ends: [Vec3; 2],
     pub rung_spacing: f32,
+    /// Crouch lets go only if it was pressed on the ladder.
+    pub came_crouched: bool,
 }
 
 impl Climb {
@@ -72,7 +100,7 @@ impl Climb {
         let (up, hull, sole) = (motion.up, probe.physics.hull, probe.sole());
         let (inward, line) =
             (-probe.physics.flat(ladder.front).try_normalize()?, ladder.level_with(sole, up)?);
-        let (depth, scale, room) = ((sole - line).dot(inward), hull.scale(), TOP_ROOM * hull.standing_height);
+        let (depth, scale, room) = ((sole - line).dot(inward), hull.scale(), ladder.top_room(up, hull));
         let (above_foot, below_top) = ((sole - ladder.foot).dot(up), (ladder.top - sole).dot(up));
         if (sole - line).dot(up.cross(inward)).abs() > ladder.width / 2.0 + hull.radius / 2.0 {
             return None;
@@ -89,7 +117,9 @@ impl Climb {
             && (0.0..hull.radius + GRAB * scale).contains(&depth)
             && (-GRAB * scale..RAILS * scale).contains(&below_top)
             && above_foot > room;
-        let hold = Vec3::new(0.0, below_top.min(0.0) - room, -ladder.stand_off(up, hull));
+        let drop = below_top.min(0.0) - room;
+        let lean = (ladder.level_with(sole + up * drop, up)? - line).dot(inward);
+        let hold = Vec3::new(0.0, drop, lean.min(0.0) - ladder.stand_off(up, hull));
         (is_on_top && controls.toward(-inward) > PUSHING)
             .then(|| Mantle::descend(Grip::at(line, inward), hold, probe))?
             .map(Traversal::Mantle)
@@ -101,7 +131,12 @@ impl Climb {
         let point = ladder.level_with(probe.sole() + physics.up * physics.hull.height / 2.0, physics.up)?;
         let grip = Grip::at(point, -physics.flat(ladder.front).try_normalize()?);
         let ends = [ladder.foot, ladder.top].map(|end| end - point);
-        Some(Traversal::Climb(Self { grip, ends, rung_spacing: ladder.rung_spacing }))
+        Some(Traversal::Climb(Self {
+            grip,
+            ends,
+            rung_spacing: ladder.rung_spacing,
+            came_crouched: controls.crouch_held,
+        }))
     }
 
     pub(super) fn tick(
@@ -111,7 +146,9 @@ impl Climb {
         probe: &mut Probe<impl Body>,
     ) -> Outcome {
         let (physics, hull, dt) = (probe.physics, probe.physics.hull, controls.dt);
-        let Some(ladder) = controls.landmarks.ladder.filter(|_| !controls.crouch_held) else {
+        self.came_crouched &= controls.crouch_held;
+        let Some(ladder) = controls.landmarks.ladder.filter(|_| !controls.crouch_held || self.came_crouched)
+        else {
             return Outcome::Drop(Vec3::ZERO);
         };
         let inward = -physics.flat(ladder.front).normalize_or(-self.grip.inward);
@@ -125,7 +162,7 @@ impl Climb {
         let toward = controls.toward(inward);
         let push =
             if toward.abs() > LEANING { controls.heading.length().copysign(toward) } else { controls.rise };
-        let headroom = physics.height(ladder.top - sole) - TOP_ROOM * hull.standing_height;
+        let headroom = physics.height(ladder.top - sole) - ladder.top_room(physics.up, hull);
         let rise = (push * probe.settings.climb_speed * controls.haste() * dt).min(headroom.max(0.0));
         let Some(line) = ladder.level_with(sole + physics.up * rise, physics.up) else {
             return Outcome::Drop(Vec3::ZERO);
@@ -141,20 +178,18 @@ impl Climb {
         {
             return Outcome::Finish(Vec3::ZERO);
         }
+        let astray = (aside + physics.flat(sole - probe.sole())).length();
         if physics.height(ladder.foot - probe.sole()) > hull.standing_height
-            || aside.length() > hull.standing_height
+            || astray > hull.standing_height
+            || astray > (aside.length() + SLACK / 10.0).max(DISLODGED * hull.scale())
         {
             return Outcome::Drop(Vec3::ZERO);
         }
-        if push > 0.0 && headroom < RAILS * hull.scale() {
-            let reach = if headroom < SLACK { 1.0 } else { TOP_ROOM } * hull.standing_height;
-            let heights = probe.settings.step_height..reach;
-            let exit = probe.find_ledge(inward, hull.radius + GRAB * hull.scale(), heights, |probe, grip| {
-                Mantle::begin(grip, 0.0, probe)
-            });
-            if let Some(mantle) = exit {
-                return Outcome::Continue(Traversal::Mantle(mantle));
-            }
+        if push > 0.0
+            && headroom < RAILS * hull.scale()
+            && let Some(mantle) = way_off(ladder, inward, headroom < SLACK, probe)
+        {
+            return Outcome::Continue(Traversal::Mantle(mantle));
         }
         (self.grip.inward, self.rung_spacing) = (inward, ladder.rung_spacing);
         self.ends = [ladder.foot, ladder.top].map(|end| end - self.grip.point);
@@ -165,4 +200,20 @@ impl Climb {
         let [foot, top] = self.ends.map(|end| self.grip.point + end);
         TraversalView { goal: top, size: self.rung_spacing, ..TraversalView::at(TraversalMove::Climb, foot) }
     }
+}
+
+/// Onto the floor that is ahead, or from the very top of a ladder in a hatch, beside or behind.
+fn way_off(ladder: Ladder, inward: Vec3, is_at_top: bool, probe: &mut Probe<impl Body>) -> Option<Mantle> {
+    let (hull, left) = (probe.physics.hull, probe.physics.up.cross(inward));
+    let reach = if is_at_top { 1.0 } else { TOP_ROOM } * hull.standing_height;
+    let (sole, lowest) = (probe.physics.height(probe.sole()), probe.settings.step_height);
+    let mantle = |probe: &mut Probe<_>, grip| Mantle::begin(grip, Vec3::ZERO, probe);
+    let look =
+        |probe: &mut Probe<_>, way| probe.find_ledge(way, STRIDE * hull.scale(), lowest..reach, mantle);
+    look(probe, inward).or_else(|| {
+        // A ladder that leans keeps the collider far from the edge, and may be solid itself.
+        let ahead = is_at_top.then(|| probe.edge_near(ladder.top, inward, sole + lowest..sole + reach))?;
+        let ahead = ahead.and_then(|(_, grip)| mantle(probe, grip?));
+        ahead.or_else(|| [left, -left, -inward].into_iter().find_map(|way| look(probe, way)))
+    })
 }

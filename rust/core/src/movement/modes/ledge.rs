@@ -13,8 +13,8 @@ use crate::movement::{Motion, Rider};
 const LOOK_AHEAD: (f32, f32) = (0.5, 0.16);
 /// A lower ledge is simply jumped onto, from the ground and from the air.
 const LOWEST: [f32; 2] = [0.45, 0.2];
-/// How far past a wall's face its top is looked for. The far ones find it above a bevel.
-const INSETS: [f32; 3] = [0.02, 0.18, 0.4];
+/// How far past a wall's face its top is looked for. The nearest finds a thin fence's, and the far ones one above a bevel.
+const INSETS: [f32; 5] = [0.02, 0.004, 0.1, 0.2, 0.4];
 /// So many tops, one under another, are tried.
 const MOST_SHELVES: usize = 4;
 /// The face is found this far under the top, from this far before it.
@@ -77,7 +77,8 @@ pub(super) fn catch(motion: &Motion, controls: Controls, probe: &mut Probe<impl 
     } else {
         controls.jump_held || controls.heading != Vec3::ZERO
     };
-    let (climbs, hangs) = (settings.mantle_enabled, settings.hang_enabled && !is_grounded);
+    let bank = controls.landmarks.water.and_then(|water| water.bank_reach(probe.sole(), physics));
+    let (climbs, hangs) = (settings.mantle_enabled || bank.is_some(), settings.hang_enabled && !is_grounded);
     if !wants || !(climbs || hangs) {
         return None;
     }
@@ -87,12 +88,13 @@ pub(super) fn catch(motion: &Motion, controls: Controls, probe: &mut Probe<impl 
     let gravity = physics.height(-physics.gravity) * settings.gravity_scale;
     let to_apex = if is_grounded { 0.0 } else { rising * rising / (2.0 * gravity).max(f32::EPSILON) };
     let lowest = (LOWEST[usize::from(!is_grounded)] * hull.scale()).max(to_apex);
-    let reach = if climbs { settings.mantle_reach * hull.standing_height } else { 0.0 };
+    let own_reach = f32::from(settings.mantle_enabled) * settings.mantle_reach * hull.standing_height;
+    let reach = own_reach.max(bank.unwrap_or_default());
     let highest = if hangs { reach.max(Hang::reach(hull)) } else { reach };
     let distance = LOOK_AHEAD.0 * hull.scale() + f32::from(is_grounded) * LOOK_AHEAD.1 * speed;
     probe.find_ledge(direction, distance, lowest..highest, |probe, grip| {
         let height = physics.height(grip.point - probe.sole());
-        let mantle = (height <= reach).then(|| Mantle::begin(grip, speed, probe)).flatten();
+        let mantle = (height <= reach).then(|| Mantle::begin(grip, direction * speed, probe)).flatten();
         // One that the jump will bring within reach is not hung from.
         let is_too_high = height > reach && height - to_apex > reach && rising < NEAR_APEX;
         let mut hang = || (hangs && (is_too_high || rising == 0.0)).then(|| Hang::begin(grip, probe))?;
@@ -173,7 +175,7 @@ impl<B: Body> Probe<'_, B> {
         let below = on_top(face) - up * FACE.0 * scale;
         let wall = self
             .body
-            .first_surface(below - inward * FACE.1 * scale, below + inward * (INSETS[2] + FACE.0) * scale);
+            .first_surface(below - inward * FACE.1 * scale, below + inward * (INSETS[4] + FACE.0) * scale);
         let wall = wall.filter(|wall| physics.flat(wall.normal).length() > LEAST_STEEPNESS);
         let (point, inward) =
             wall.map_or((face, inward), |wall| (wall.point, -physics.flat(wall.normal).normalize()));

@@ -52,17 +52,19 @@ pub struct Mantle {
 }
 
 impl Mantle {
-    /// None if there is no room. `speed` is that toward the ledge.
-    pub(super) fn begin(grip: Grip, speed: f32, probe: &mut Probe<impl Body>) -> Option<Self> {
+    /// None if there is no room. `run_up` is its velocity, which a vault keeps.
+    pub(super) fn begin(grip: Grip, run_up: Vec3, probe: &mut Probe<impl Body>) -> Option<Self> {
         let (up, hull, scale) = (probe.physics.up, probe.physics.hull, probe.physics.hull.scale());
         let offset = probe.sole() - grip.point;
         let start = Vec3::new(offset.dot(grip.left(up)), offset.dot(up), offset.dot(grip.inward));
         let climb = |end| Self::new(grip, MantleKind::Climb, start, end, hull.standing_height, scale);
-        let may_vault = speed >= VAULT_SPEED * scale.sqrt() && -start.y <= VAULT_SIZE.0 * scale;
+        let may_vault = run_up.length() >= VAULT_SPEED * scale.sqrt() && -start.y <= VAULT_SIZE.0 * scale;
         let vault =
             may_vault.then(|| thickness(grip, VAULT_SIZE.1 * scale, probe)).flatten().map(|thickness| {
-                let end = Vec3::new(0.0, CLEARANCE * scale, thickness + hull.radius + CLEARANCE * scale);
-                let seconds = VAULT_RISE + (end.z + hull.radius) / speed;
+                let depth = thickness + hull.radius + CLEARANCE * scale;
+                let crossing = (depth + hull.radius) / run_up.dot(grip.inward);
+                let end = Vec3::new(run_up.dot(grip.left(up)) * crossing, CLEARANCE * scale, depth);
+                let seconds = VAULT_RISE + crossing;
                 Self { kind: MantleKind::Vault, seconds, ..climb(end) }
             });
         if let Some(vault) = vault.filter(|vault| vault.fits(vault.end.z, probe)) {
@@ -174,7 +176,8 @@ impl Mantle {
                 Climb::resume(controls, probe).map_or(Outcome::Drop(Vec3::ZERO), Outcome::Continue)
             }
             MantleKind::Vault => {
-                Outcome::Finish(inward * (self.end.z - wall_depth) / (self.seconds - VAULT_RISE))
+                let way = inward * (self.end.z - wall_depth) + self.grip.left(motion.up) * self.end.x;
+                Outcome::Finish(way / (self.seconds - VAULT_RISE))
             }
             MantleKind::Climb => {
                 Outcome::Finish(controls.heading * EXIT_SPEED * f32::from(controls.toward(inward) > PUSHING))

@@ -16,6 +16,7 @@ use crate::movement::probe::{Probe, SLACK};
 const STANDING: f32 = 0.7;
 const LIFTED: f32 = 0.75;
 const FLOATING: f32 = 0.8;
+const KNEES: f32 = 0.2;
 /// Where the eyes come out, and where they go under.
 const EYES: [f32; 2] = [0.9, 0.96];
 /// The joint of the head while it treads water, and while it swims.
@@ -65,9 +66,16 @@ impl Water {
         1.0 - WADING * ramp(self.depth_at(sole, physics), 0.0, LIFTED)
     }
 
-    pub fn immersion(&self, sole: Vec3, physics: &Physics, before: Immersion) -> Immersion {
-        let (depth, hull) = (self.depth_at(sole, physics), physics.hull);
-        match depth * hull.standing_height / hull.height {
+    /// The highest bank that it climbs, in metres above its sole. None where it is shallow enough to jump out.
+    pub(super) fn bank_reach(&self, sole: Vec3, physics: &Physics) -> Option<f32> {
+        let depth = self.depth_at(sole, physics).min(EYES[0]);
+        (depth > KNEES).then_some((depth + BANK.0) * physics.hull.standing_height)
+    }
+
+    /// Only on the ground does a low collider mean a low head.
+    pub fn immersion(&self, motion: &Motion, physics: &Physics, before: Immersion) -> Immersion {
+        let (depth, hull) = (self.depth_at(motion.position + physics.hull.sole, physics), physics.hull);
+        match depth * motion.ground().map_or(1.0, |_| hull.standing_height / hull.height) {
             share if share > EYES[usize::from(before != Immersion::Submerged)] => Immersion::Submerged,
             share if share > 0.0 => Immersion::Wet,
             _ => Immersion::Dry,
@@ -160,7 +168,7 @@ impl Swim {
         depth: f32,
         probe: &mut Probe<impl Body>,
     ) -> Option<Traversal> {
-        let (hull, height) = (probe.physics.hull, probe.physics.hull.standing_height);
+        let hull = probe.physics.hull;
         if controls.crouch_held
             || depth > EYES[0]
             || (controls.heading == Vec3::ZERO && !controls.jump_pressed)
@@ -168,11 +176,12 @@ impl Swim {
             return None;
         }
         Climb::begin(motion, controls, probe).or_else(|| {
-            let heights = probe.settings.step_height..(depth + BANK.0) * height;
+            let heights = probe.settings.step_height
+                ..controls.landmarks.water?.bank_reach(probe.sole(), probe.physics)?;
             let direction = controls.heading.normalize_or(motion.facing);
             probe
                 .find_ledge(direction, BANK.1 * hull.scale(), heights, |probe, grip| {
-                    Mantle::begin(grip, 0.0, probe)
+                    Mantle::begin(grip, Vec3::ZERO, probe)
                 })
                 .map(Traversal::Mantle)
         })

@@ -124,6 +124,7 @@ impl Followed for RustCharacterController {
             facing: self.character.motion.facing,
             up: self.base().get_up_direction().to_core(),
             hull: self.body.hull(),
+            is_lying: self.character.is_ragdoll(),
             feed: self.camera_feed,
             toward_lock_target: self.toward_lock_target(),
             model: self.model.id(),

@@ -6,8 +6,9 @@ const Level := preload("level.gd")
 const PlainCharacter := preload("plain_character.gd")
 const Stamina := preload("stamina.gd")
 const MODEL := preload("res://addons/rust_character/character/character.glb")
+const VARIANT := "res://variants/%s.glb"
 const PLAYER := preload("res://addons/rust_character/scenes/third_person.tscn")
-const RIGS: Array[String] = ["mixamo", "unreal", "centimetres", "z_up", "minimal"]
+const ADVENTURE := preload("res://addons/rust_character/presets/adventure.ron")
 
 ## `reach` is half the width of the ground that the crowd starts on, in metres. `standing` is the
 ## share that never moves, and `attacks` the chance of an attack in each second. Without `lod`, the
@@ -36,7 +37,13 @@ const SCENARIOS := {
 	"ik": {"animator": {"foot_ik": true, "look_ik": true}},
 	"tree": {"animator": {"always_run_tree": true}},
 	"tracks": {"tracks": true},
-	"rigs": {"other_rigs": true},
+	"rigs": {"rigs": ["mixamo", "unreal", "centimetres", "z_up", "minimal"]},
+	"retargeted": {"rigs": ["stout", "tall", "fingers"]},
+	"prepared": {"rigs": ["stout", "tall", "fingers"], "prepares": true},
+	"layers": {"layer": true},
+	"traversal": {"reach": 20.0, "jumps": true},
+	"ragdolls": {"count": 100, "falls": true},
+	"cuts": {"count": 600, "reach": 70.0, "standing": 0.33, "lod": true, "cuts": true},
 	"calls": {"calls": true},
 	"abilities": {"abilities": true},
 	"player": {"count": 1, "reach": 10.0, "frames": 6000, "player": true},
@@ -46,6 +53,8 @@ const WARM_UP_FRAMES := 60
 const POSE_CHECK_FRAMES := 10
 const FRAMES_PER_DECISION := 60
 const SPRINT_CHANCE := 0.4
+const JUMP_CHANCE := 0.3
+const FALL_CHANCE := 0.1
 const LOOKED_AT := Vector3(0, 2, 0)
 ## Radians in each tick for each m/s.
 const CURVE := 0.002
@@ -81,14 +90,19 @@ func _measure(new_character: Callable) -> Dictionary:
 	add_child(level)
 	await _frames(1)
 
-	if _scenario.has("other_rigs"):
-		_rigs.assign(
-			RIGS.map(func(rig: String) -> Resource: return load("res://variants/%s.glb" % rig))
-		)
+	if _scenario.has("rigs"):
+		var names: Array = _scenario["rigs"]
+		_rigs.assign(names.map(func(rig: String) -> Resource: return load(VARIANT % rig)))
+	if _scenario.has("prepares"):
+		for rig in _rigs:
+			RustCharacterAnimator.prepare(rig)
 	var bytes := OS.get_static_memory_usage()
 	var started := Time.get_ticks_usec()
+	var first_usec := 0
 	for index in count:
 		_spawn(new_character.call(), level.random_spot() + Vector3.UP * SPAWN_HEIGHT)
+		if index == 0:
+			first_usec = Time.get_ticks_usec() - started
 	# Some setting up is put off until the first frames.
 	await _frames(2)
 	var spawn_usec := Time.get_ticks_usec() - started
@@ -96,8 +110,13 @@ func _measure(new_character: Callable) -> Dictionary:
 	await _frames(WARM_UP_FRAMES)
 	var starts := _crowd.map(func(body: Node3D) -> Vector3: return body.position)
 	started = Time.get_ticks_usec()
-	await _frames(_scenario["frames"])
+	var frame_usecs: Array[int] = []
+	for frame: int in _scenario["frames"]:
+		var before := Time.get_ticks_usec()
+		await _frames(1)
+		frame_usecs.append(Time.get_ticks_usec() - before)
 	var timed_usec := Time.get_ticks_usec() - started
+	frame_usecs.sort()
 	var metres := 0.0
 	for index in count:
 		metres += _crowd[index].position.distance_to(starts[index])
@@ -105,6 +124,9 @@ func _measure(new_character: Callable) -> Dictionary:
 	return {
 		"count": count,
 		"frame_usec": float(timed_usec) / _scenario["frames"] / count,
+		"median_msec": frame_usecs[frame_usecs.size() >> 1] / 1000.0,
+		"worst_msec": frame_usecs[-1] / 1000.0,
+		"first_msec": first_usec / 1000.0,
 		"spawn_usec": float(spawn_usec) / count,
 		"kilobytes": (OS.get_static_memory_usage() - bytes) / 1000.0 / count,
 		"metres": metres / count,
@@ -123,7 +145,13 @@ func _addon_character() -> CharacterBody3D:
 	character.lod_enabled = _scenario["lod"]
 	if _scenario.has("abilities"):
 		character.add_child(Stamina.new())
+	if _scenario.has("jumps"):
+		character.apply_preset(ADVENTURE)
+		character.walk_speed = 0.0
+		character.run_speed = 0.0
 	var animator := RustCharacterAnimator.new()
+	if _scenario.has("layer"):
+		animator.play_layer.call_deferred(&"torch", &"torch_hold", &"left_arm")
 	animator.look_at_point(LOOKED_AT)
 	for property: String in _scenario["animator"]:
 		animator.set(property, _scenario["animator"][property])
@@ -184,6 +212,8 @@ func _frames(count: int) -> void:
 		var first := Engine.get_physics_frames() % FRAMES_PER_DECISION
 		for index in range(first, walkers, FRAMES_PER_DECISION):
 			_decide(_crowd[index])
+		if _scenario.has("cuts") and first == 0:
+			get_viewport().get_camera_3d().rotate_y(PI)
 		if _scenario.has("calls"):
 			_crowd.map(_steer)
 
@@ -201,6 +231,13 @@ func _decide(body: CharacterBody3D) -> void:
 	var heading := Vector3.FORWARD.rotated(Vector3.UP, _random.randf() * TAU)
 	body.set(&"move_direction", heading * _random.randf_range(0.6, 1.0))
 	body.set(&"sprint_held", _random.randf() < SPRINT_CHANCE)
+	if _scenario.has("jumps"):
+		body.set(&"jump_held", _random.randf() < JUMP_CHANCE)
+	if _scenario.has("falls"):
+		var falls := _random.randf() < FALL_CHANCE
+		var ours := body as RustCharacterController
+		if ours and not ours.get_up() and falls:
+			ours.start_ragdoll(heading)
 	if _scenario.has("strafes"):
 		body.set(&"aim_direction", Vector3.FORWARD.rotated(Vector3.UP, _random.randf() * TAU))
 	if _scenario.has("player") and body.position.length() > _scenario["reach"]:

@@ -6,6 +6,7 @@ const PlainAnimator := preload("plain_animator.gd")
 const ACCELERATION := 10.0
 const AIR_CONTROL := 0.3
 const TURN_SPEED := 10.0
+const JUMP_SPEED := 3.5
 const STEP_HEIGHT := 0.3
 ## Far enough ahead that the capsule comes down on a step's top and not on its edge.
 const STEP_REACH := 0.2
@@ -15,6 +16,11 @@ const CAMERA_DISTANCE := 4.0
 var move_direction := Vector3.ZERO
 var aim_direction := Vector3.ZERO
 var sprint_held := false
+var jump_held := false:
+	set(held):
+		if held and not jump_held and is_on_floor():
+			velocity.y = JUMP_SPEED
+		jump_held = held
 
 var _animator: PlainAnimator
 var _step_probe := KinematicCollision3D.new()

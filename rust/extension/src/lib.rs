@@ -7,6 +7,7 @@ mod camera;
 mod containers;
 mod controller;
 mod convert;
+mod direct;
 mod dirty;
 mod discovery;
 mod editor;

@@ -31,8 +31,11 @@ struct Figure {
     is_cost: bool,
 }
 
-const FIGURES: [Figure; 5] = [
+const FIGURES: [Figure; 8] = [
     Figure { key: "frame_usec", title: "µs a character a frame", is_cost: true },
+    Figure { key: "median_msec", title: "ms for the median frame", is_cost: true },
+    Figure { key: "worst_msec", title: "ms for the worst frame", is_cost: true },
+    Figure { key: "first_msec", title: "ms for the first spawn", is_cost: true },
     Figure { key: "spawn_usec", title: "µs to spawn one", is_cost: true },
     Figure { key: "kilobytes", title: "kB of engine memory each", is_cost: false },
     Figure { key: "metres", title: "metres covered by each", is_cost: false },

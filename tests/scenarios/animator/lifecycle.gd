@@ -125,6 +125,15 @@ func test_handlers_can_call_anything_and_free_the_character() -> void:
 	check(await wait_until(func() -> bool: return not is_instance_valid(body), 2.0), "freed")
 
 
+func test_a_model_is_prepared_ahead_and_leaves_nothing_behind() -> void:
+	var orphans := Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
+	for file: String in [CharacterScenario.THIRD_PERSON, "res://variants/tall.glb"]:
+		check(RustCharacterAnimator.prepare(load(file)), "a model in " + file)
+	check_equal(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT), orphans, "orphans")
+	check(not RustCharacterAnimator.prepare(null), "no model in nothing")
+	check_one_warning(["prepare", "no model"])
+
+
 func test_spawns_share_prepared_clips_and_leave_the_imported_ones_unchanged() -> void:
 	build()
 	var before := _imported_clips()

@@ -101,7 +101,9 @@ func test_it_shimmies_past_cracks_steps_and_blunt_corners() -> void:
 		var first := add_box(Vector3(-2, 0, 1), Vector3(1, 2.9, 4))
 		var second := add_box(Vector3.ZERO, Vector3(5, 2.9, 3))
 		var corner := Vector3(1 + joint[0], 0, 1 + joint[1])
-		second.transform = Transform3D(Basis(Vector3.UP, deg_to_rad(joint[2])), corner) * second.transform
+		second.transform = (
+			Transform3D(Basis(Vector3.UP, deg_to_rad(joint[2])), corner) * second.transform
+		)
 		player.teleport(Vector3(0, 0, 0.4), AHEAD)
 		player.jump_held = true
 		await until_state(&"hang")
@@ -111,7 +113,9 @@ func test_it_shimmies_past_cracks_steps_and_blunt_corners() -> void:
 			await frames(1)
 		player.move_direction = Vector3.ZERO
 		var is_past := second.to_local(player.position).x > -1.7
-		check(is_past and states[-1] == &"hang", "%s: %s at %s" % [joint, states[-1], player.position])
+		check(
+			is_past and states[-1] == &"hang", "%s: %s at %s" % [joint, states[-1], player.position]
+		)
 		first.free()
 		second.free()
 

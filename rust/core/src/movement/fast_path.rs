@@ -57,7 +57,7 @@ struct Way {
 
 impl FastPath {
     pub(super) fn after_engine_move(velocity: Vec3, ground: Ground, slide: &Slide) -> Self {
-        let still = Some(ground).filter(|_| !slide.touched_moving_body);
+        let still = (!slide.touched_moving_body).then_some(ground);
         let plain =
             still.filter(|ground| !ground.on_edge && slide.walls.is_empty() && slide.floor_normal.is_some());
         Self {

@@ -70,7 +70,7 @@ proptest! {
         has in any::<[bool; 2]>(),
         script in prop::collection::vec((intents(), 0..12_u8, 1..40_u8), 1..25),
     ) {
-        let water = Some(Water { surface: height - 0.3, current: Vec3::ZERO }).filter(|_| has[0]);
+        let water = has[0].then_some(Water { surface: height - 0.3, current: Vec3::ZERO });
         let landmarks = Landmarks { ladder: ladder(height).filter(|_| has[1]), water };
         let level = || Game { landmarks, ..at_wall(height) };
         let mut game = level();

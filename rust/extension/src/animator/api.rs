@@ -1,4 +1,4 @@
-//! The methods that a controller or a script calls. None of them emits a signal or runs a script.
+//! The methods that a controller or a script calls. None emits a signal or runs a script while it holds an animator.
 
 use std::cell::RefMut;
 use std::ops::{Deref, DerefMut};
@@ -13,6 +13,7 @@ use super::driver::{Animator, SharedAnimator};
 use super::instance::ModelInstance;
 use super::{RustCharacterAnimator, report};
 use crate::convert::ToCore;
+use crate::discovery::{all_in, first_in};
 use crate::threads::Turn;
 
 const ATTACK: Playback = Playback::once(0.1, 0.2);
@@ -34,6 +35,26 @@ impl RustCharacterAnimator {
     /// The model faces along -X.
     #[constant]
     const MODEL_FACING_MINUS_X: i32 = 4;
+
+    /// Analyses and bakes the clips of a character's scene, or of a bare model, so that its first spawn has no hitch.
+    /// Call it from a loading screen. Returns whether it found a model.
+    #[func]
+    fn prepare(scene: Option<Gd<PackedScene>>) -> bool {
+        let mut holder = Node::new_alloc();
+        scene.and_then(|scene| scene.instantiate()).iter().for_each(|instance| holder.add_child(instance));
+        if first_in::<Self>(&holder).is_none() {
+            holder.add_child(&Self::new_alloc());
+        }
+        let animators = all_in::<Self>(&holder).into_iter().map(|animator| animator.bind().shared());
+        let found = animators.filter(|animator| animator.borrow_mut().model().is_some()).count() > 0;
+        holder.free();
+        if !found {
+            godot_warn!(
+                "RustCharacterAnimator.prepare found no model. Give it a character's scene, or a model with a skeleton or clips."
+            );
+        }
+        found
+    }
 
     /// Sets the body's real speed straight ahead, in metres per second.
     #[func]

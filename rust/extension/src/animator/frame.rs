@@ -17,6 +17,7 @@ use super::instance::ModelInstance;
 use super::tracks::TrackPlayer;
 use crate::busy::Busy;
 use crate::convert::ToCore;
+use crate::direct::Direct;
 use crate::world::{Animated, FollowUp};
 
 impl Animated for RefCell<Animator> {
@@ -142,8 +143,8 @@ impl Animator {
     /// Notes where the model is. False if it has to be loaded again.
     fn locate(&mut self, model: &ModelInstance) -> bool {
         // A model that leaves the tree sets the flag.
-        let is_there = !self.loader.dirty.get() && model.nodes.model.is_instance_valid();
-        let placement = is_there.then(|| model.nodes.model.get_global_transform());
+        let node = Direct::checked(&model.nodes.model).filter(|_| !self.loader.dirty.get());
+        let placement = node.map(|node| node.get_global_transform());
         let Some(placement) = placement.filter(|placement| !model.is_rescaled(placement)) else {
             self.loader.dirty.set();
             return false;
@@ -161,7 +162,7 @@ impl Animator {
         if !self.is_running || self.bound_load != Some(self.loader.loads) {
             return None;
         }
-        if !self.node.is_active() {
+        if !Direct::checked(&self.node)?.is_active() {
             self.catch_up();
             self.outdate_pose();
             self.tracks.stop_sounds(None);
@@ -224,7 +225,8 @@ impl Animator {
     pub(super) fn set_running(&mut self, is_running: bool) {
         self.catch_up();
         self.outdate_pose();
-        (self.is_running, self.lod.frames_to_review) = (is_running, 0);
+        self.is_running = is_running;
+        self.lod.review_now();
     }
 
     fn outdate_pose(&mut self) {

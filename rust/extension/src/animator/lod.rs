@@ -21,13 +21,23 @@ pub struct PoseLod {
     /// Where the model last was, in world space.
     pub position: Vec3,
     pub rate: UpdateRate,
-    pub frames_to_review: u8,
+    /// A crowd that spawns together is reviewed in turns.
+    frames_to_review: u8,
+    is_review_forced: bool,
 }
 
 impl Default for PoseLod {
     fn default() -> Self {
-        let rate = UpdateRate::new(ANIMATORS_MADE.fetch_add(1, Ordering::Relaxed));
-        Self { lod_enabled: true, is_behind: false, position: Vec3::ZERO, rate, frames_to_review: 0 }
+        let number = ANIMATORS_MADE.fetch_add(1, Ordering::Relaxed);
+        let (rate, turn) = (UpdateRate::new(number), number as u8 % REVIEW_FRAMES);
+        Self {
+            lod_enabled: true,
+            is_behind: false,
+            position: Vec3::ZERO,
+            rate,
+            frames_to_review: turn,
+            is_review_forced: true,
+        }
     }
 }
 
@@ -36,7 +46,11 @@ impl PoseLod {
     pub fn is_review_due(&mut self) -> bool {
         let is_due = self.frames_to_review == 0;
         self.frames_to_review = if is_due { REVIEW_FRAMES } else { self.frames_to_review } - 1;
-        is_due
+        std::mem::take(&mut self.is_review_forced) || is_due
+    }
+
+    pub fn review_now(&mut self) {
+        self.is_review_forced = true;
     }
 
     pub fn detail(&self) -> Detail {

@@ -7,6 +7,7 @@ use rust_character_core::movement::Motion;
 use rust_character_core::turn;
 
 use crate::convert::{ToCore, ToEngine};
+use crate::direct::Direct;
 
 pub struct ModelPlacer {
     /// The step offset and the squash that are in `placement`.
@@ -74,7 +75,7 @@ impl ModelPlacer {
         let node = self
             .node
             .as_ref()
-            .filter(|node| node.is_instance_valid() && node.get_transform() != self.placement)?
+            .filter(|node| Direct::checked(node).is_some_and(|node| node.get_transform() != self.placement))?
             .clone();
         self.rest_here(&node, up);
         Some(self.world_forward(&node))

@@ -155,7 +155,7 @@ impl RustCharacterTimeline {
             windows.combo_after.or(windows.cancel_after).unwrap_or(end)..windows.combo_until.unwrap_or(end);
         let spans = [
             ("Input ends it", cancel_after.map(|from| from..end), "warning_color"),
-            ("Combo", Some(combo).filter(|_| !spec.next.is_empty()), "accent_color"),
+            ("Combo", (!spec.next.is_empty()).then_some(combo), "accent_color"),
             (
                 "Invulnerable",
                 Some(windows.invulnerable.clone()).filter(|span| !span.is_empty()),

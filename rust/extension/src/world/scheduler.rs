@@ -32,13 +32,26 @@ pub struct FollowUp {
     pub ground: bool,
 }
 
-type Animators = Vec<Rc<dyn Animated>>;
+/// Some of one frame's animators. A script may add and remove animators meanwhile, and that makes a new list.
+#[derive(Clone, Default)]
+struct Animators {
+    all: Rc<[Rc<dyn Animated>]>,
+    chosen: Vec<usize>,
+}
+
+impl Animators {
+    fn iter(&self) -> impl Iterator<Item = &Rc<dyn Animated>> {
+        self.chosen.iter().map(|&index| &self.all[index])
+    }
+}
 
 #[derive(Default)]
 struct Schedule {
     tree: Option<InstanceId>,
     watches_bodies: bool,
     animators: BTreeMap<InstanceId, Rc<dyn Animated>>,
+    /// Those as a list, until they change.
+    list: Option<Rc<[Rc<dyn Animated>]>>,
     late: Animators,
     ground: Animators,
 }
@@ -57,11 +70,13 @@ pub fn start(node: &Node) {
 
 pub fn add_animator(node: &Gd<Node>, animator: Rc<dyn Animated>) {
     start(node);
-    with(|schedule: &mut Schedule| schedule.animators.insert(node.instance_id(), animator));
+    with(|schedule: &mut Schedule| {
+        (schedule.list.take(), schedule.animators.insert(node.instance_id(), animator))
+    });
 }
 
 pub fn remove_animator(node: InstanceId) {
-    with(|schedule: &mut Schedule| schedule.animators.remove(&node));
+    with(|schedule: &mut Schedule| (schedule.list.take(), schedule.animators.remove(&node)));
 }
 
 #[derive(GodotClass)]
@@ -70,19 +85,21 @@ struct RustCharacterScheduler;
 
 #[godot_api]
 impl INode for RustCharacterScheduler {
-    /// One frame. A script may add and remove animators meanwhile, so each pass goes over a list of its own.
     #[func(gd_self)]
     fn process(this: Gd<Self>, delta: f64) {
         cameras::forget();
-        let all: Animators = with(|schedule: &mut Schedule| schedule.animators.values().cloned().collect());
-        let [mut events, mut late, mut ground] = <[Animators; 3]>::default();
-        for animator in all {
+        let all = with(|Schedule { list, animators, .. }| {
+            list.get_or_insert_with(|| animators.values().cloned().collect()).clone()
+        });
+        let [mut events, mut late, mut ground] =
+            std::array::repeat(Animators { all: all.clone(), chosen: Vec::new() });
+        for (index, animator) in all.iter().enumerate() {
             let follow_up = animator.update(delta as f32);
-            events.extend(follow_up.events.then(|| animator.clone()));
-            ground.extend(follow_up.ground.then(|| animator.clone()));
-            late.extend(follow_up.late.then_some(animator));
+            events.chosen.extend(follow_up.events.then_some(index));
+            ground.chosen.extend(follow_up.ground.then_some(index));
+            late.chosen.extend(follow_up.late.then_some(index));
         }
-        if !late.is_empty() {
+        if !late.chosen.is_empty() {
             update_at_end_of_frame(this.upcast::<Node>().get_tree());
         }
         with(|schedule: &mut Schedule| (schedule.late, schedule.ground) = (late, ground));

@@ -114,7 +114,8 @@ pub struct PostProcess {
     /// 1 while the legs are free to stoop.
     may_stoop: f32,
     carriage: Carriage,
-    feet: FootIk,
+    /// None while it has nothing to do, which keeps a crowd's state small.
+    feet: Option<Box<FootIk>>,
     look: Look,
     hand_goals: HandGoals,
     holds: Option<Box<Holds>>,
@@ -131,7 +132,7 @@ impl PostProcess {
 
     /// Where foot IK wants to know the ground, in model space.
     pub fn foot_probes(&self) -> [[Vec3; 2]; 2] {
-        self.feet.probes()
+        self.feet.as_ref().map(|feet| feet.probes()).unwrap_or_default()
     }
 
     /// Forgets where the feet were, as after a teleport or a load.
@@ -140,7 +141,7 @@ impl PostProcess {
     }
 
     pub(super) fn leading_foot(&self, rig: &Rig, velocity: Vec3) -> Option<Side> {
-        self.feet.footwork.leading_foot(rig, velocity)
+        self.feet.as_ref()?.footwork.leading_foot(rig, velocity)
     }
 
     pub(super) fn gait_velocity(&self, velocity: Vec2) -> Vec2 {
@@ -151,12 +152,16 @@ impl PostProcess {
         self.carriage.stride_scale()
     }
 
+    fn are_feet_idle(&self) -> bool {
+        self.feet.as_ref().is_none_or(|feet| feet.is_idle())
+    }
+
     /// Whether `apply` has nothing to do.
     pub(super) fn is_idle(&self) -> bool {
         [self.twist, self.lean, self.squat] == [0.0; 3]
             && self.flinch.is_zero()
             && self.carriage.is_idle()
-            && self.feet.is_idle()
+            && self.are_feet_idle()
             && self.look.is_idle()
             && self.hands.is_idle()
             && self.hand_goals.is_idle()
@@ -184,7 +189,11 @@ impl PostProcess {
             self.let_go();
         }
         self.carriage.advance(rig, input, ground.as_ref().filter(|_| rig.can_step()), dt);
-        self.feet.advance(rig, input, ground.as_ref(), dt);
+        if ground.is_some() || !self.are_feet_idle() {
+            self.feet.get_or_insert_default().advance(rig, input, ground.as_ref(), dt);
+        } else {
+            self.feet = None;
+        }
         self.look.advance(rig, around.look_target.filter(|_| input.is_alive), around.look_limits, dt);
         self.hands.advance(rig, input.is_alive, input.free_arms, input.hands_are_busy, dt);
         let arms = || Some([Arm::of(rig, skeleton, Side::Left)?, Arm::of(rig, skeleton, Side::Right)?]);
@@ -216,15 +225,19 @@ impl PostProcess {
         let stoop = (self.hand_goals.stoop(pose) / (STOOP_PER_SQUAT * rig.leg_length)).min(DEEPEST_STOOP)
             * self.may_stoop;
         let drop = SQUAT_DEPTH * rig.leg_length * (self.squat + stoop) + self.carriage.give();
-        let bends_legs = !self.feet.is_idle() || !self.carriage.is_idle() || drop != 0.0;
-        let placements = bends_legs.then(|| self.feet.plan(rig, pose, &self.carriage)).flatten();
+        let bends_legs = !self.are_feet_idle() || !self.carriage.is_idle() || drop != 0.0;
+        let placements =
+            bends_legs.then(|| self.feet.get_or_insert_default().plan(rig, pose, &self.carriage)).flatten();
         let lean = Vec3::Y.cross(rig.left() * self.lean + self.carriage.lean());
         if lean != Vec3::ZERO {
             turn_body(pose, rig.centre, Quat::from_scaled_axis(lean));
         }
         let bow = SQUAT_BOW * (drop / (SQUAT_DEPTH * rig.leg_length) + stoop);
         bend_spine(&rig.spine, pose, rig.left() * bow);
-        placements.into_iter().for_each(|placements| self.feet.apply(rig, pose, placements, drop));
+        placements
+            .zip(self.feet.as_mut())
+            .into_iter()
+            .for_each(|(placements, feet)| feet.apply(rig, pose, placements, drop));
         self.look.apply(rig, pose);
         self.hands.aim(rig, pose);
         bend_spine(

@@ -3,6 +3,7 @@
 use godot::classes::{BoneAttachment3D, CollisionObject3D, Skeleton3D};
 use godot::prelude::*;
 
+use super::skeletons::listeners;
 use super::writer::PoseWriter;
 use crate::animator::import::ModelAssets;
 use crate::dirty::{DirtyFlag, Watch};
@@ -59,12 +60,8 @@ pub fn holds_collider(node: &Gd<Node>) -> bool {
 
 /// Wherever they are in the tree.
 fn sockets_of(skeleton: &Gd<Skeleton3D>) -> Vec<Gd<Node>> {
-    let listener =
-        |connection: VarDictionary| connection.get("callable")?.try_to::<Callable>().ok()?.object();
-    let listeners = skeleton.get_signal_connection_list("skeleton_updated");
-    listeners
-        .iter_shared()
-        .filter_map(listener)
+    listeners(skeleton, "skeleton_updated")
+        .filter_map(|listener| listener.object())
         .filter_map(|node| Some(node.try_cast::<BoneAttachment3D>().ok()?.upcast()))
         .collect()
 }

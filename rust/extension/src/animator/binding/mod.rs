@@ -1,17 +1,17 @@
 //! The hold that an animator has on one instance of a model: it writes the poses, and keeps other mixers off it.
 
 mod attachments;
-mod bones;
+mod skeletons;
 mod writer;
 
 use std::rc::Rc;
 
-use godot::classes::skeleton_3d::ModifierCallbackModeProcess;
-use godot::classes::{AnimationMixer, AnimationTree, BoneAttachment3D, Skeleton3D};
+use godot::classes::{AnimationMixer, AnimationTree, BoneAttachment3D};
 use godot::prelude::*;
 
 use self::attachments::Attachments;
 pub use self::attachments::holds_collider;
+use self::skeletons::IdleSkeleton;
 use self::writer::PoseWriter;
 use super::import::ModelAssets;
 use super::model::ModelNodes;
@@ -24,9 +24,7 @@ pub struct SkeletonBinding {
     attachments: Attachments,
     /// The model's own AnimationPlayer, and any tree that was left on it, would fight the animator.
     silenced: Vec<Gd<AnimationMixer>>,
-    /// A skeleton goes over all its bones in every frame for the sake of its modifiers, even if it has none. These
-    /// do so only when they are posed.
-    idle_skeletons: Vec<Gd<Skeleton3D>>,
+    idle_skeletons: Vec<IdleSkeleton>,
 }
 
 impl SkeletonBinding {
@@ -69,11 +67,9 @@ impl SkeletonBinding {
 
     /// For when the skeletons' children may have changed.
     pub fn look_again(&mut self) {
-        self.wake_skeletons();
+        self.idle_skeletons.clear();
         self.attachments = Attachments::default();
-        self.idle_skeletons =
-            self.writer.skeletons().filter(|skeleton| !has_modifier(skeleton)).cloned().collect();
-        self.idle_skeletons.iter_mut().for_each(|skeleton| skeleton.set_process_internal(false));
+        self.idle_skeletons = self.writer.skeletons().filter_map(IdleSkeleton::of).collect();
     }
 
     /// Whether something on its bones, such as a hurtbox, can affect the game.
@@ -89,27 +85,10 @@ impl SkeletonBinding {
                 .for_each(|mut socket| socket.on_skeleton_update());
         }
     }
-
-    fn wake_skeletons(&mut self) {
-        for mut skeleton in self.idle_skeletons.drain(..).filter(Gd::is_instance_valid) {
-            let mode = skeleton.get_modifier_callback_mode_process();
-            skeleton.set_process_internal(mode == ModifierCallbackModeProcess::IDLE);
-        }
-    }
 }
 
 impl Drop for SkeletonBinding {
     fn drop(&mut self) {
-        self.wake_skeletons();
         self.silenced.drain(..).filter(Gd::is_instance_valid).for_each(|mut mixer| mixer.set_active(true));
     }
-}
-
-/// Internal children count, as VRM spring bones are one. The simulator that the engine gives every skeleton does not.
-fn has_modifier(skeleton: &Gd<Skeleton3D>) -> bool {
-    skeleton.get_children_ex().include_internal(true).done().iter_shared().any(|child| {
-        let is_built_in =
-            || child.is_class("PhysicalBoneSimulator3D") && !skeleton.get_children().contains(&child);
-        (child.is_class("SkeletonModifier3D") && !is_built_in()) || child.is_class("PhysicalBone3D")
-    })
 }

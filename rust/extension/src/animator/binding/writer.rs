@@ -8,9 +8,9 @@ use godot::classes::{MeshInstance3D, Skeleton3D};
 use godot::prelude::*;
 use rust_character_core::animation::rig::{Graft, Trs};
 
-use super::bones::Bones;
 use crate::animator::import::ModelAssets;
 use crate::convert::{ToCore, ToEngine};
+use crate::direct::Direct;
 
 const UNKNOWN: Trs = Trs { position: Vec3::NAN, rotation: Quat::NAN, scale: Vec3::NAN };
 
@@ -18,7 +18,7 @@ pub struct PoseWriter {
     model: Gd<Node3D>,
     assets: Rc<ModelAssets>,
     /// One for each of `Joints::skeletons`.
-    skeletons: Vec<Option<Bones>>,
+    skeletons: Vec<Option<Gd<Skeleton3D>>>,
     /// One for each of `Joints::nodes`, found when it first moves.
     nodes: Vec<Option<Gd<Node3D>>>,
     /// What each joint was last given.
@@ -41,7 +41,7 @@ fn take_change(shown: &mut Trs, wanted: &Trs) -> (Option<Vector3>, Option<Quater
 impl PoseWriter {
     pub fn new(model: &Gd<Node3D>, assets: Rc<ModelAssets>) -> Self {
         let joints = assets.joints();
-        let skeleton = |first: usize| model.try_get_node_as(&joints.addresses[first].node).map(Bones::new);
+        let skeleton = |first: usize| model.try_get_node_as(&joints.addresses[first].node);
         Self {
             model: model.clone(),
             skeletons: joints.skeletons.iter().map(|bones| skeleton(bones.start)).collect(),
@@ -53,7 +53,7 @@ impl PoseWriter {
     }
 
     pub fn skeletons(&self) -> impl Iterator<Item = &Gd<Skeleton3D>> {
-        self.skeletons.iter().flatten().map(Bones::skeleton).filter(|skeleton| skeleton.is_instance_valid())
+        self.skeletons.iter().flatten().filter(|skeleton| skeleton.is_instance_valid())
     }
 
     /// Puts the whole body to rest, whatever has posed it.
@@ -74,10 +74,13 @@ impl PoseWriter {
         let joints = self.assets.joints();
         let locals = &*joints.in_engine(locals);
         for (bones, range) in self.skeletons.iter().zip(&joints.skeletons) {
-            let Some(bones) = bones.as_ref().and_then(Bones::access) else { continue };
+            let Some(bones) = bones.as_ref().and_then(Direct::checked) else { continue };
             for joint in range.clone() {
                 let (position, rotation, scale) = take_change(&mut self.shown[joint], &locals[joint]);
-                bones.set(joints.addresses[joint].bone.unwrap_or_default(), position, rotation, scale);
+                let bone = joints.addresses[joint].bone.unwrap_or_default().into();
+                position.into_iter().for_each(|position| bones.set_bone_pose_position(bone, position));
+                rotation.into_iter().for_each(|rotation| bones.set_bone_pose_rotation(bone, rotation));
+                scale.into_iter().for_each(|scale| bones.set_bone_pose_scale(bone, scale));
             }
         }
         for (node, &joint) in self.nodes.iter_mut().zip(&joints.nodes) {
@@ -103,10 +106,15 @@ impl PoseWriter {
     pub fn read(&mut self) -> Cow<'_, [Trs]> {
         let joints = self.assets.joints();
         for (bones, range) in self.skeletons.iter().zip(&joints.skeletons) {
-            let Some(bones) = bones.as_ref().and_then(Bones::access) else { continue };
-            range.clone().for_each(|joint| {
-                self.shown[joint] = bones.get(joints.addresses[joint].bone.unwrap_or_default())
-            });
+            let Some(bones) = bones.as_ref().and_then(Direct::checked) else { continue };
+            for joint in range.clone() {
+                let bone = joints.addresses[joint].bone.unwrap_or_default().into();
+                self.shown[joint] = Trs {
+                    position: bones.get_bone_pose_position(bone).to_core(),
+                    rotation: bones.get_bone_pose_rotation(bone).to_core(),
+                    scale: bones.get_bone_pose_scale(bone).to_core(),
+                };
+            }
         }
         for (node, &joint) in self.nodes.iter_mut().zip(&joints.nodes) {
             let (address, shown) = (&joints.addresses[joint], &mut self.shown[joint]);

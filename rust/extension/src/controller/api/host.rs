@@ -106,10 +106,8 @@ impl Host for RustCharacterController {
             dt,
         };
         let (mut character, mut events) = (self.character, std::mem::take(&mut self.events.pending));
-        self.lend_body(physics, |body| {
-            run(&mut character, tick, body, &mut events);
-            body.node.set_velocity(character.motion.velocity.to_engine());
-        });
+        self.lend_body(physics, |body| run(&mut character, tick, body, &mut events));
+        self.body.direct().set_velocity(character.motion.velocity.to_engine());
         (self.character, self.events.pending) = (character, events);
     }
 }

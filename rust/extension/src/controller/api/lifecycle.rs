@@ -17,7 +17,7 @@ impl ICharacterBody3D for RustCharacterController {
         let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             Node3DNotification::PHYSICS_PROCESS if self.body.is_in_tree && self.auto_step => {
-                let dt = self.body.node().get_physics_process_delta_time();
+                let dt = self.body.direct().get_physics_process_delta_time();
                 self.tick(dt as f32);
             }
             Node3DNotification::PHYSICS_PROCESS if self.body.is_in_tree && self.takes_input() => {

@@ -22,6 +22,7 @@ pub use self::collider::Collider;
 pub use self::moving::{EngineBody, put, tell_server};
 pub use self::queries::{Queries, Trace};
 use crate::convert::{ToCore, ToEngine};
+use crate::direct::Direct;
 use crate::world::{self, Movers};
 
 /// The engine has no gravity for a body until it has simulated it for this many ticks.
@@ -104,6 +105,11 @@ impl KinematicBody {
         &self.node
     }
 
+    pub fn direct(&self) -> Direct<'_, CharacterBody3D> {
+        // SAFETY: this is a field of that node.
+        unsafe { Direct::unchecked(&self.node) }
+    }
+
     pub fn enter(&mut self) {
         (self.is_in_tree, self.entry_frame) = (true, Engine::singleton().get_physics_frames());
         self.movers = world::shared();
@@ -141,7 +147,7 @@ impl KinematicBody {
             return Physics { hull: self.hull(), ..known };
         }
         self.lock_to_plane(settings.movement_plane);
-        let mut up = self.node.get_up_direction().to_core();
+        let mut up = self.direct().get_up_direction().to_core();
         if !up.is_normalized() {
             (up, self.had_bad_up) = (motion.up, true);
             self.node.set_up_direction(up.to_engine());
@@ -248,7 +254,7 @@ impl KinematicBody {
 
     /// Whether no script has changed the node's transform or velocity.
     pub fn is_undisturbed(&self, motion: &Motion) -> bool {
-        let node = &*self.node;
+        let node = self.direct();
         node.get_velocity() == motion.velocity.to_engine()
             && Some(node.get_global_transform()) == self.transform
     }
@@ -281,7 +287,7 @@ impl KinematicBody {
     }
 
     fn gravity(&self) -> Vec3 {
-        let gravity = self.node.get_gravity().to_core();
+        let gravity = self.direct().get_gravity().to_core();
         // `step` can take many ticks in one frame.
         let frames = || Engine::singleton().get_physics_frames() - self.entry_frame;
         if gravity != Vec3::ZERO

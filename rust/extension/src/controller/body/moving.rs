@@ -14,6 +14,7 @@ use rust_character_core::movement::{Motion, slide_by_sweeps};
 
 use super::queries::{Queries, Trace, object};
 use crate::convert::{ToCore, ToEngine};
+use crate::direct::{Direct, physics_server};
 use crate::world;
 
 /// In metres.
@@ -27,8 +28,10 @@ const SEAM_WIDTH: f32 = 0.001;
 const NUDGE: f32 = 0.004;
 
 /// Moves a body. With its id, the physics server is told directly, as the node's own notification costs a borrow.
-pub fn put(node: &mut CharacterBody3D, quiet_body: Option<Rid>, transform: Transform3D) {
-    let Some(body) = quiet_body else { return node.set_global_transform(transform) };
+pub fn put(node: &mut Gd<CharacterBody3D>, quiet_body: Option<Rid>, transform: Transform3D) {
+    let Some((body, node)) = quiet_body.zip(Direct::checked(node)) else {
+        return node.set_global_transform(transform);
+    };
     node.set_ignore_transform_notification(true);
     node.set_global_transform(transform);
     node.set_ignore_transform_notification(false);
@@ -36,7 +39,7 @@ pub fn put(node: &mut CharacterBody3D, quiet_body: Option<Rid>, transform: Trans
 }
 
 pub fn tell_server(body: Rid, transform: Transform3D) {
-    PhysicsServer3D::singleton().body_set_state(body, BodyState::TRANSFORM, &transform.to_variant());
+    physics_server().body_set_state(body, BodyState::TRANSFORM.ord().into(), transform.to_variant());
 }
 
 pub struct EngineBody<'a> {

@@ -5,14 +5,14 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::classes::{
-    CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsServer3D,
-    PhysicsShapeQueryParameters3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, Shape3D,
-    StaticBody3D,
+    CharacterBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D,
+    PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, Shape3D, StaticBody3D,
 };
 use godot::prelude::*;
 use rust_character_core::body::{BodyId, Contact, MOST_CONTACTS, Sweep};
 
 use crate::convert::{ToCore, ToEngine};
+use crate::direct::{Direct, physics_server};
 use crate::world;
 
 /// The engine's query objects, with what they were last set to. One set for all characters stays in the processor's
@@ -139,12 +139,12 @@ impl Queries {
             query.set_margin(self.margin);
         }
         query.set_from(from);
-        query.set_motion(motion.to_engine());
+        Direct::counted(query).set_motion(motion.to_engine());
         if let Some(body) = ignoring {
             query.set_exclude_objects(&array![body.0 as i64]);
         }
         let hit =
-            PhysicsServer3D::singleton().body_test_motion_ex(self.body, &*query).result(&*result).done();
+            physics_server().body_test_motion(self.body, Direct::counted(query), Direct::counted(result));
         if ignoring.is_some() {
             query.set_exclude_objects(&Array::new());
         }
@@ -155,7 +155,7 @@ impl Queries {
         };
         let count = if hit { result.get_collision_count() } else { 0 };
         Sweep {
-            travel: result.get_travel().to_core(),
+            travel: Direct::counted(result).get_travel().to_core(),
             contacts: (0..count).take(MOST_CONTACTS).map(contact).collect(),
         }
     }
@@ -169,8 +169,8 @@ impl Queries {
             ray.set_collision_mask(self.ray_filter.mask);
             ray.set_exclude(&self.ray_filter.excluded.map_or_else(Array::new, |_| self.excluded.0.clone()));
         }
-        ray.set_from(from.to_engine());
-        ray.set_to(to.to_engine());
+        Direct::counted(ray).set_from(from.to_engine());
+        Direct::counted(ray).set_to(to.to_engine());
         let hit = self.space.as_mut()?.intersect_ray(&*ray);
         let vector = |key: &Variant| Some(hit.get_or_nil(key).try_to::<Vector3>().ok()?.to_core());
         if hit.is_empty() {
@@ -194,10 +194,10 @@ impl Queries {
     pub fn is_fixed(&mut self, body: BodyId) -> bool {
         let known = self.floor.take().filter(|(known, _)| *known == body);
         match &self.floor.insert(known.unwrap_or_else(|| (body, floor_kind(body)))).1 {
-            Floor::Static(floor) => {
+            Floor::Static(floor) => Direct::checked(floor).is_some_and(|floor| {
                 floor.get_constant_linear_velocity() == Vector3::ZERO
                     && floor.get_constant_angular_velocity() == Vector3::ZERO
-            }
+            }),
             Floor::Scenery => true,
             Floor::Movable => false,
         }

@@ -177,6 +177,34 @@ func test_interaction_finds_what_is_near_and_ahead() -> void:
 	check_equal(player.interact(), items[1], "the best of three")
 
 
+func test_the_dead_are_not_locked_on_to_and_the_hidden_not_used() -> void:
+	await _spawn([])
+	player.lock_group = &"enemies"
+	var target := _add_target(Vector3(0, 0, 4))
+	var health := RustCharacterHealth.new()
+	target.add_child(health)
+	_add_usable(Vector3(0, 1, 1)).hide()
+	await wait(0.1)
+	await tap(&"lock_on")
+	check_equal([player.lock_target, player.get_interaction_target()], [target, null], "targets")
+	health.damage(1000.0, null)
+	await wait(0.3)
+	check(player.lock_target == null, "the lock ends with its target's life")
+
+
+func test_a_script_stops_only_the_action_that_it_names_and_ends_a_freeze() -> void:
+	await _spawn(["sit", "block"])
+	player.play_action(&"sit")
+	player.stop_action(&"block", true)
+	check_equal(player.get_action_name(), &"sit", "after stopping another")
+	player.stop_action(&"sit", true)
+	check_equal(player.get_action_name(), &"", "after stopping it at once")
+	player.freeze(5.0)
+	player.freeze(0.0)
+	await tap(&"move_forward", 0.5)
+	check(player.position.z > 0.2, "it walks")
+
+
 func _spawn(names: Array[String]) -> void:
 	await spawn_player()
 	player.actions = names.map(func(action: String) -> Resource: return load(ACTIONS % action))

@@ -100,8 +100,13 @@ impl<'a, B: Body> Probe<'a, B> {
 
     /// Two bodies on one spot would be pushed out the same way for ever. This small step sets them apart.
     pub fn own_side(&self) -> Vec3 {
-        let (up, number) = (self.physics.up, f32::from(self.body.id().0 as u16));
-        Quat::from_axis_angle(up, number * GOLDEN_ANGLE) * up.any_orthonormal_vector() * 2.0 * SLACK
+        let up = self.physics.up;
+        Quat::from_axis_angle(up, self.own_angle()) * up.any_orthonormal_vector() * 2.0 * SLACK
+    }
+
+    /// Within one turn, and far from those of the bodies that were made just before and after it.
+    pub fn own_angle(&self) -> f32 {
+        (f32::from(self.body.id().0 as u16) * GOLDEN_ANGLE) % std::f32::consts::TAU
     }
 
     /// The engine's push out of an overlap, unless that leads through a wall.

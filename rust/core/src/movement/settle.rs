@@ -25,6 +25,12 @@ impl Motion {
                 break;
             }
         }
+        // Along a wall, two that are pushed off a third would come to the very same spot, and then be thrown upward.
+        let pushed = probe.physics.flat(position - probe.body.position());
+        if pushed.length() > probe.physics.hull.radius {
+            let further = pushed.normalize() * probe.own_angle() * SLACK;
+            position = probe.sweep_across(position, further);
+        }
         probe.body.place(position);
         if let Some((position, ground)) = probe.find_ground(position, SETTLE_REACH, Vec3::ZERO) {
             self.mode = Mode::Ground(Grounded::on(probe.stand(position, ground), Rider::board(probe)));

@@ -42,12 +42,19 @@ func test_a_cylinder_backs_out_of_a_narrow_wedge():
 	await _leave_nip(8, Vector3(8.65199, 0.090392, 2.159921), Vector3(-0.05, 0, 1))
 
 
-func _leave_nip(room, nip, way):
+func test_a_box_that_was_driven_into_a_gap_gets_out():
+	var box = BoxShape3D.new()
+	box.size = Vector3(0.6, 1.8, 0.6)
+	_add_ruins()
+	await _leave_nip(2, Vector3(0.904332, 0.000942, 4.709131), Vector3.RIGHT, box)
+
+
+func _leave_nip(room, nip, way, shape = null):
 	_random.seed = room
 	_build_room()
 	var cylinder = CylinderShape3D.new()
 	cylinder.radius = 0.35
-	var body = add_body(nip, cylinder)
+	var body = add_body(nip, shape if shape else cylinder)
 	await frames(5)
 	body.position = nip
 	body.move_direction = way

@@ -14,6 +14,8 @@ const MOST_SLIDES: usize = 3;
 const SAFE_SHARE: f32 = 0.75;
 /// A body is moved out of an overlap by at most this share of the collider's radius.
 const MOST_PUSH: f32 = 0.3;
+/// It backs out of a wedge by up to this many of those.
+const MOST_BACKING: u8 = 8;
 /// Its multiples spread evenly round a circle, in radians.
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
@@ -144,23 +146,31 @@ impl<'a, B: Body> Probe<'a, B> {
     }
 
     /// Godot Physics pushes a body that is pinched between two walls from one into the other, and reports only one.
-    /// Returns whether it got nowhere although it moved away from those, and has been set down where it is free.
+    /// Returns whether it got nowhere although none of those was in its way, and has been set down where it is free.
     fn back_out(&mut self, start: Vec3, intended: Vec3, slide: &Slide) -> bool {
         let (way, length) = self.physics.flat(intended).normalize_and_length();
-        let is_pinched = length > SLACK
+        let is_pinched = length > SLACK / 10.0
             && !slide.walls.is_empty()
-            && slide.walls.iter().all(|wall| wall.normal.dot(way) > 0.0)
+            && slide.walls.iter().all(|wall| wall.normal.dot(way) > -SLACK)
             && (self.body.position() - start).dot(way) < length / 4.0;
         if !is_pinched {
             return false;
         }
         let step = way * MOST_PUSH * self.physics.hull.radius;
-        let is_free = self.crossed_by_core(start, step * 2.0).is_none()
-            && self.body.sweep(start + step, step / 2.0, None).travel.dot(way) > step.length() / 3.0;
-        if is_free {
-            self.body.place(start + step);
-        }
-        is_free
+        // Something that moves may have driven it deep into a gap.
+        let sweep = self.body.sweep(start, step, None);
+        let is_buried = sweep.travel.dot(way) < SLACK
+            && !sweep.contacts.is_empty()
+            && sweep.contacts.iter().all(|contact| contact.normal.dot(way) > -SLACK);
+        let is_leaving = length > SLACK && slide.walls.iter().all(|wall| wall.normal.dot(way) > 0.0);
+        let free = (1..=if is_buried { MOST_BACKING } else { is_leaving.into() })
+            .map(|count| step * f32::from(count))
+            .find(|&way_out| {
+                self.crossed_by_core(start, way_out + step).is_none()
+                    && self.body.sweep(start + way_out, step / 2.0, None).travel.distance(step / 2.0)
+                        < step.length() / 4.0
+            });
+        free.map(|way_out| self.body.place(start + way_out)).is_some()
     }
 
     /// Where a sweep straight up or down ends, and on what. The engine's sideways push out of a

@@ -121,7 +121,10 @@ impl<B: Body> Walk<'_, '_, B> {
         let slowed_by_edge = slid_miss > tolerance && (before.on_edge || self.ground.is_some_and(is_edge));
         // Godot Physics pushes a body back from a triangle with no area, as at a sphere's pole, and reports nothing.
         let is_stalled = slid_miss > STALLED * motion.length();
-        if motion == Vec3::ZERO || (slide.walls.is_empty() && !slowed_by_edge && !is_stalled) {
+        // One that was freed from a wedge must not be put back.
+        let is_ahead =
+            (probe.body.position() - start).dot(motion.normalize_or_zero()) > motion.length() + 4.0 * SLACK;
+        if motion == Vec3::ZERO || is_ahead || (slide.walls.is_empty() && !slowed_by_edge && !is_stalled) {
             return false;
         }
         let Some((landing, ground)) = probe.step_over(start, before, motion, &slide.walls) else {

@@ -1,7 +1,8 @@
 extends Node3D
 ## Times whole frames of a wandering crowd for `cargo xtask bench`, and prints the result as JSON.
-## Its arguments are `addon` or `gdscript`, and a scenario. With none, it lists the scenarios.
+## Its arguments are `addon`, `gdscript` or `engine`, and a scenario. With none, it lists them.
 
+const BareCrowd := preload("bare_crowd.gd")
 const Level := preload("level.gd")
 const PlainCharacter := preload("plain_character.gd")
 const Stamina := preload("stamina.gd")
@@ -44,6 +45,7 @@ const SCENARIOS := {
 	"traversal": {"reach": 20.0, "jumps": true},
 	"ragdolls": {"count": 100, "falls": true},
 	"cuts": {"count": 600, "reach": 70.0, "standing": 0.33, "lod": true, "cuts": true},
+	"waves": {"waves": 100},
 	"calls": {"calls": true},
 	"abilities": {"abilities": true},
 	"player": {"count": 1, "reach": 10.0, "frames": 6000, "player": true},
@@ -67,6 +69,9 @@ var _scenario: Dictionary
 var _crowd: Array[CharacterBody3D] = []
 var _rigs: Array[PackedScene] = [MODEL]
 var _random := RandomNumberGenerator.new()
+var _new_character: Callable
+var _level: Level
+var _bare: BareCrowd
 var _steps := 0
 var _capsule := CapsuleShape3D.new()
 
@@ -76,18 +81,22 @@ func _ready() -> void:
 	var result: Variant = SCENARIOS.keys()
 	if arguments:
 		_scenario = DEFAULTS.merged(SCENARIOS[arguments[1]], true)
-		result = await _measure(_addon_character if arguments[0] == "addon" else _plain_character)
+		_new_character = Callable(self, "_%s_character" % arguments[0])
+		if arguments[0] == "engine":
+			_bare = BareCrowd.new(_scenario["lod"])
+			add_child(_bare)
+		result = await _measure()
 	print("RESULT ", JSON.stringify(result))
 	get_tree().quit()
 
 
-func _measure(new_character: Callable) -> Dictionary:
+func _measure() -> Dictionary:
 	var count: int = _scenario["count"]
 	_random.seed = 1
 	_capsule.radius = 0.3
 	_capsule.height = 1.8
-	var level := Level.new(_scenario["reach"], _scenario["ground"], _random)
-	add_child(level)
+	_level = Level.new(_scenario["reach"], _scenario["ground"], _random)
+	add_child(_level)
 	await _frames(1)
 
 	if _scenario.has("rigs"):
@@ -100,7 +109,7 @@ func _measure(new_character: Callable) -> Dictionary:
 	var started := Time.get_ticks_usec()
 	var first_usec := 0
 	for index in count:
-		_spawn(new_character.call(), level.random_spot() + Vector3.UP * SPAWN_HEIGHT)
+		_crowd.append(_spawn())
 		if index == 0:
 			first_usec = Time.get_ticks_usec() - started
 	# Some setting up is put off until the first frames.
@@ -160,11 +169,15 @@ func _addon_character() -> CharacterBody3D:
 
 
 ## It knows only the sample character, and has no IK.
-func _plain_character() -> CharacterBody3D:
+func _gdscript_character() -> CharacterBody3D:
 	var character := PlainCharacter.new()
 	if _scenario.has("player"):
 		character.add_camera()
 	return _with_parts(character, MODEL)
+
+
+func _engine_character() -> CharacterBody3D:
+	return _with_parts(CharacterBody3D.new(), MODEL)
 
 
 func _with_parts(body: CharacterBody3D, rig: PackedScene) -> CharacterBody3D:
@@ -196,24 +209,38 @@ func _step() -> void:
 	_steps += 1
 
 
-func _spawn(body: CharacterBody3D, at: Vector3) -> void:
+func _spawn() -> CharacterBody3D:
+	var body: CharacterBody3D = _new_character.call()
 	body.collision_layer = 2
 	body.collision_mask = _scenario["mask"]
-	body.position = at
+	body.position = _level.random_spot() + Vector3.UP * SPAWN_HEIGHT
 	add_child(body)
-	_crowd.append(body)
+	if _bare:
+		_bare.add(body, _crowd.size() < _walker_count())
+	return body
+
+
+func _walker_count() -> int:
+	var count: int = _scenario["count"]
+	var standing: float = _scenario["standing"]
+	return roundi(count * (1.0 - standing))
 
 
 ## Each walker decides once a second, on a frame of its own.
 func _frames(count: int) -> void:
-	var walkers := roundi(_crowd.size() * (1.0 - _scenario["standing"]))
+	var walkers := mini(_crowd.size(), _walker_count())
 	for frame in count:
 		await get_tree().physics_frame
+		if _bare:
+			continue
 		var first := Engine.get_physics_frames() % FRAMES_PER_DECISION
 		for index in range(first, walkers, FRAMES_PER_DECISION):
 			_decide(_crowd[index])
 		if _scenario.has("cuts") and first == 0:
 			get_viewport().get_camera_3d().rotate_y(PI)
+		for index: int in _scenario.get("waves", 0) if first == 0 and walkers > 0 else 0:
+			_crowd[index].free()
+			_crowd[index] = _spawn()
 		if _scenario.has("calls"):
 			_crowd.map(_steer)
 

@@ -98,16 +98,17 @@ pub fn run(
             print_snapshots(workspace, &engine)?;
             continue;
         }
-        let (mut ours, mut plain) = (Vec::new(), Vec::new());
+        let [mut ours, mut plain, mut bare] = Default::default();
         for round in 0..rounds.get() {
-            // Taking turns to go first spreads any drift in the machine's speed over both.
-            let mut turns = [("addon", &mut ours), ("gdscript", &mut plain)];
-            turns.rotate_left(round % 2);
+            // Taking turns to go first spreads any drift in the machine's speed over all.
+            let mut turns: [(_, &mut Vec<Run>); 3] =
+                [("addon", &mut ours), ("gdscript", &mut plain), ("engine", &mut bare)];
+            turns.rotate_left(round % 3);
             for (contender, runs) in turns {
                 runs.push(serde_json::from_str(&ask(&[contender, scenario])?)?);
             }
         }
-        print_table(scenario, &ours, &plain);
+        print_table(scenario, &ours, &plain, &bare);
     }
     Ok(())
 }
@@ -137,7 +138,7 @@ fn print_snapshots(workspace: &Workspace, engine: &Engine) -> Result<()> {
     game.ensure_clean_or_show()
 }
 
-fn print_table(scenario: &str, ours: &[Run], plain: &[Run]) {
+fn print_table(scenario: &str, ours: &[Run], plain: &[Run], bare: &[Run]) {
     println!("\n{scenario}: {} characters, median of {} rounds", ours[0]["count"], ours.len());
     println!("  {:<28}{:>10}{:>10}{:>8}  range of the rounds", "", "addon", "GDScript", "ratio");
     for Figure { key, title, is_cost } in FIGURES {
@@ -154,6 +155,7 @@ fn print_table(scenario: &str, ours: &[Run], plain: &[Run]) {
         }
         println!();
     }
+    println!("  {:<28}{:>10.1}", "µs for the engine alone", median(bare.iter().map(|run| run["frame_usec"])));
 }
 
 fn sorted(values: impl Iterator<Item = f64>) -> Vec<f64> {

@@ -29,7 +29,9 @@ pub type SharedRegistry = Rc<RefCell<Registry>>;
 impl Registry {
     pub fn near(&self, position: Vec3, hull: Hull) -> impl Iterator<Item = &Gd<Node3D>> {
         let is_near = move |bounds: &Aabb| {
-            bounds.grow(NOTICE * hull.standing_height).contains_point(position.to_engine())
+            bounds
+                .grow(NOTICE * hull.standing_height)
+                .encloses(Aabb::new(position.to_engine(), Vector3::ZERO))
         };
         self.0.iter().filter(move |(_, bounds)| is_near(bounds)).map(|(node, _)| node)
     }

@@ -68,7 +68,13 @@ impl IArea3D for RustCharacterWater {
         super::track(
             || self.base().clone().upcast(),
             what,
-            || placed().reduce(Aabb::merge).unwrap_or_default(),
+            || {
+                placed()
+                    .reduce(|a, b| {
+                        Aabb::from_position_end(a.position.coord_min(b.position), a.end().coord_max(b.end()))
+                    })
+                    .unwrap_or_default()
+            },
         );
     }
 }

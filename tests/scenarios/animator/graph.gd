@@ -154,6 +154,17 @@ func test_the_tree_signals_the_start_and_the_end_of_an_action() -> void:
 	check_equal(heard.map(func(event: String) -> String: return event[0]), ["+", "-"], "signals")
 
 
+func test_overlapping_attacks_leave_the_shared_graph_as_it_is() -> void:
+	build(VARIANTS + "tall.glb")
+	animator.always_run_tree = true
+	add_child(body)
+	var changes := record(animator.tree_root.tree_changed)
+	for attack in 4:
+		animator.attack(&"slash", false)
+		await wait(0.1)
+	check_equal(changes.size(), 0, "rebuilds of every tree")
+
+
 func test_a_replaced_graph_is_reported_and_the_clips_play_on() -> void:
 	spawn()
 	animator.always_run_tree = true

@@ -1,10 +1,10 @@
 //! The graph that a model's instances share: a state machine under a chain of OneShots.
 //!
-//!     hit - full_body - upper_body - (one more for each further layer) - state_time: TimeSeek - states
+//!     hit - full_body - upper_body - (one more for each further layer) - states
 //!     move: Blend2
-//!     |- idle_time: TimeSeek - idles: Transition, one idle for each stance
+//!     |- idle_time: TimeSeek - idle: the stance's clip
 //!     `- phase: TimeSeek - rate: TimeScale - gaits: Transition, one BlendSpace2D for each stance
-//!     jump, fall, land, death: one clip each
+//!     jump, fall, land, death: time: TimeSeek - clip
 //!
 //! A change of state or stance is a cut, which the core's inertialiser smooths afterwards.
 
@@ -23,7 +23,6 @@ use rust_character_core::animation::import::Analysis;
 use rust_character_core::animation::rig::Mask;
 use rust_character_core::animation::runtime::{ClipId, MotionState, PACES, Sample, Stance};
 
-pub const STANCE_CHOICES: [&str; 2] = ["idles", "gaits"];
 /// From the top down.
 const NAMED_SHOTS: [&str; 3] = ["hit", "full_body", "upper_body"];
 /// Seconds that no action lasts for.
@@ -34,6 +33,7 @@ const SPACING: Vector2 = Vector2::new(260.0, 160.0);
 
 pub struct Graph {
     root: Gd<AnimationNodeBlendTree>,
+    idle: Gd<AnimationNodeAnimation>,
     /// From the top down.
     shots: RefCell<Vec<OneShot>>,
 }
@@ -50,9 +50,9 @@ struct OneShot {
 impl Graph {
     pub fn new(analysis: &Analysis) -> Self {
         let mut root = AnimationNodeBlendTree::new_gd();
-        add_node(&mut root, "states", &state_machine(analysis), (0, 0), NO_INPUTS);
-        add_node(&mut root, "state_time", &seek_node(), (1, 0), &["states"]);
-        let graph = Self { root, shots: RefCell::default() };
+        let idle = clip_node("idle");
+        add_node(&mut root, "states", &state_machine(analysis, &idle), (0, 0), NO_INPUTS);
+        let graph = Self { root, idle, shots: RefCell::default() };
         NAMED_SHOTS.iter().for_each(|_| graph.add_shot());
         graph
     }
@@ -73,6 +73,10 @@ impl Graph {
 
     pub fn is_root_of(&self, tree: &AnimationTree) -> bool {
         tree.get_tree_root().is_some_and(|root| root.instance_id() == self.root.instance_id())
+    }
+
+    pub fn load_idle(&self, clip: &StringName) {
+        self.idle.clone().set_animation(clip);
     }
 
     pub fn shot_count(&self) -> usize {
@@ -120,7 +124,7 @@ impl Graph {
         add_node(&mut root, &clip_name, &clip, (0, depth + 1), NO_INPUTS);
         add_node(&mut root, &speed, &AnimationNodeTimeScale::new_gd(), (1, depth + 1), &[clip_name]);
         add_node(&mut root, &seek, &seek_node(), (2, depth + 1), &[speed]);
-        add_node(&mut root, &name, &node, (3, depth + 1), &["state_time", &seek]);
+        add_node(&mut root, &name, &node, (3, depth + 1), &["states", &seek]);
         root.connect_node(&above, 0, &name);
         self.shots.borrow_mut().push(OneShot { node, weight, clip, filter: None });
     }
@@ -163,14 +167,11 @@ fn seek_node() -> Gd<AnimationNodeTimeSeek> {
     seek
 }
 
-fn state_machine(analysis: &Analysis) -> Gd<AnimationNodeStateMachine> {
+fn state_machine(analysis: &Analysis, idle: &Gd<AnimationNodeAnimation>) -> Gd<AnimationNodeStateMachine> {
     let mut machine = AnimationNodeStateMachine::new_gd();
     for (index, state) in MotionState::ALL.into_iter().enumerate() {
-        let node: Gd<AnimationNode> = if state == MotionState::Move {
-            locomotion(analysis).upcast()
-        } else {
-            clip_node(state.name()).upcast()
-        };
+        let node =
+            if state == MotionState::Move { locomotion(analysis, idle) } else { seekable_clip(state.name()) };
         let position = Vector2::new(1.0 + index.div_ceil(2) as f32, 1.0 + (index % 2) as f32) * SPACING;
         machine.add_node_ex(state.name(), &node).position(position).done();
     }
@@ -185,25 +186,33 @@ fn state_machine(analysis: &Analysis) -> Gd<AnimationNodeStateMachine> {
     machine
 }
 
-fn locomotion(analysis: &Analysis) -> Gd<AnimationNodeBlendTree> {
-    let (mut tree, stances) = (AnimationNodeBlendTree::new_gd(), &analysis.stances);
+fn seekable_clip(name: &str) -> Gd<AnimationNodeBlendTree> {
+    let mut tree = AnimationNodeBlendTree::new_gd();
+    add_node(&mut tree, "clip", &clip_node(name), (0, 0), NO_INPUTS);
+    add_node(&mut tree, "time", &seek_node(), (1, 0), &["clip"]);
+    tree.connect_node("output", 0, "time");
+    tree
+}
+
+fn locomotion(analysis: &Analysis, idle: &Gd<AnimationNodeAnimation>) -> Gd<AnimationNodeBlendTree> {
+    let (mut tree, mut choice) = (AnimationNodeBlendTree::new_gd(), AnimationNodeTransition::new_gd());
     let node_of = |clip: ClipId| clip_node(&analysis.segments[clip.0].0);
-    for (kind, first_row) in STANCE_CHOICES.into_iter().zip([0, stances.len()]) {
-        let mut choice = AnimationNodeTransition::new_gd();
-        let inputs: Vec<String> = (0..stances.len()).map(|index| format!("{kind}_{index}")).collect();
-        for (index, (stance, input)) in stances.iter().zip(&inputs).enumerate() {
-            let is_idle = kind == "idles" || stance.columns.is_empty();
-            let node: Gd<AnimationNode> =
-                if is_idle { node_of(stance.idle).upcast() } else { gait_space(stance, node_of).upcast() };
-            add_node(&mut tree, input, &node, (0, first_row + index), NO_INPUTS);
-            choice.add_input(&index.to_string());
-            choice.set_input_reset(index as i32, false);
-        }
-        add_node(&mut tree, kind, &choice, (1, first_row), &inputs);
+    let inputs: Vec<String> = (0..analysis.stances.len()).map(|index| format!("gaits_{index}")).collect();
+    for (index, (stance, input)) in analysis.stances.iter().zip(&inputs).enumerate() {
+        let node: Gd<AnimationNode> = if stance.columns.is_empty() {
+            node_of(stance.idle).upcast()
+        } else {
+            gait_space(stance, node_of).upcast()
+        };
+        add_node(&mut tree, input, &node, (0, 1 + index), NO_INPUTS);
+        choice.add_input(&index.to_string());
+        choice.set_input_reset(index as i32, false);
     }
+    add_node(&mut tree, "idle", idle, (1, 0), NO_INPUTS);
+    add_node(&mut tree, "gaits", &choice, (1, 2), &inputs);
     add_node(&mut tree, "rate", &AnimationNodeTimeScale::new_gd(), (2, 2), &["gaits"]);
     add_node(&mut tree, "phase", &seek_node(), (3, 2), &["rate"]);
-    add_node(&mut tree, "idle_time", &seek_node(), (2, 0), &["idles"]);
+    add_node(&mut tree, "idle_time", &seek_node(), (2, 0), &["idle"]);
     let mut moving = AnimationNodeBlend2::new_gd();
     moving.set_use_sync(true);
     add_node(&mut tree, "moving", &moving, (4, 0), &["idle_time", "phase"]);

@@ -10,12 +10,14 @@ use rust_character_core::animation::runtime::{
     AnimSet, ClipId, Looping, MotionState, Origin, PACES, Sample, Slot,
 };
 
-use super::nodes::{Graph, STANCE_CHOICES, shot_name};
+use super::nodes::{Graph, shot_name};
 
 /// The tree and this player each hold the playback.
 const OWN_REFERENCES: i32 = 2;
 /// In seconds.
 const SAME_TIME: f64 = 1e-4;
+/// Rounding to this keeps a steady blend position from being written again.
+const SAME_POSITION: f32 = 1.0 / 8192.0;
 
 /// A model's clips as the tree knows them.
 pub trait GraphClips {
@@ -23,6 +25,7 @@ pub trait GraphClips {
     fn set(&self) -> &AnimSet;
     /// The clip's name in the library, to which it is added if need be.
     fn publish(&self, clip: ClipId) -> StringName;
+    fn name_of(&self, clip: ClipId) -> &StringName;
     fn track_of(&self, joint: usize) -> &NodePath;
 }
 
@@ -58,18 +61,16 @@ impl Playhead {
         Self { seek: StringName::from(&format!("parameters/{seek}/seek_request")), rate, shown: None }
     }
 
-    /// Returns whether it had to seek.
-    fn go_to(&mut self, tree: &mut Gd<AnimationTree>, what: usize, time: f64, dt: f64) -> bool {
+    fn go_to(&mut self, tree: &mut Gd<AnimationTree>, what: usize, time: f64, dt: f64) {
         let before = self.shown.replace((what, time)).filter(|shown| shown.0 == what).map(|shown| shown.1);
-        match (before, &mut self.rate) {
-            (Some(before), Some(rate)) if dt > 0.0 && time >= before => rate.set(tree, (time - before) / dt),
-            (Some(before), None) if (before + dt - time).abs() < SAME_TIME => {}
-            _ => {
-                tree.set(&self.seek, &time.to_variant());
-                return true;
+        let rate = self.rate.as_ref().map_or(Some(1.0), |rate| rate.written);
+        match (before, before.zip(rate).map(|(before, rate)| before + rate * dt), &mut self.rate) {
+            (_, Some(reached), _) if (reached - time).abs() < SAME_TIME => self.shown = Some((what, reached)),
+            (Some(before), _, Some(rate)) if dt > 0.0 && time >= before => {
+                rate.set(tree, (time - before) / dt)
             }
+            _ => tree.set(&self.seek, &time.to_variant()),
         }
-        false
     }
 }
 
@@ -80,10 +81,11 @@ struct Shot {
 
 pub struct GraphPlayer {
     playback: Gd<AnimationNodeStateMachinePlayback>,
-    state: Playhead,
-    idle: Playhead,
+    state: Option<MotionState>,
+    /// One for each state. That of the move state is its idle's.
+    clips: [Playhead; MotionState::ALL.len()],
     gaits: Playhead,
-    stances: [Parameter<GString>; 2],
+    stance: Parameter<GString>,
     moving: Parameter<f32>,
     /// One for each stance.
     blend_positions: Vec<Parameter<Vector2>>,
@@ -98,11 +100,13 @@ impl GraphPlayer {
         let position = |index| Parameter::new(&format!("states/move/gaits_{index}/blend_position"));
         Self {
             playback: tree.get("parameters/states/playback").to(),
-            state: Playhead::new("state_time", None),
-            idle: Playhead::new("states/move/idle_time", None),
+            state: None,
+            clips: MotionState::ALL.map(|state| match state {
+                MotionState::Move => Playhead::new("states/move/idle_time", None),
+                _ => Playhead::new(&format!("states/{}/time", state.name()), None),
+            }),
             gaits: Playhead::new("states/move/phase", Some("states/move/rate")),
-            stances: STANCE_CHOICES
-                .map(|choice| Parameter::new(&format!("states/move/{choice}/transition_request"))),
+            stance: Parameter::new("states/move/gaits/transition_request"),
             moving: Parameter::new("states/move/moving/blend_amount"),
             blend_positions: (0..stances).map(position).collect(),
             shots: Vec::new(),
@@ -129,20 +133,21 @@ impl GraphPlayer {
     ) {
         let (locomotion, layers) =
             samples.split_at(samples.partition_point(|sample| sample.mask().is_none()));
-        let is_new = if state == MotionState::Move {
-            self.show_gaits(tree, stance, locomotion, dt);
-            self.state.shown.replace((0, 0.0)).is_none_or(|(shown, _)| shown != 0)
-        } else {
-            (self.idle.shown, self.gaits.shown) = (None, None);
-            self.state.go_to(tree, state as usize, locomotion[0].time, dt)
-        };
-        // The tree keeps a direction for a ping-pong loop that a seek does not set, so it is never left to play one.
-        if clips.set().clip(locomotion[0].clip).looping == Looping::PingPong {
-            let playhead = if state == MotionState::Move { &self.idle } else { &self.state };
-            tree.set(&playhead.seek, &locomotion[0].time.to_variant());
-        }
-        if is_new {
+        let playhead = &mut self.clips[state as usize];
+        if self.state.replace(state) != Some(state) {
+            (playhead.shown, self.gaits.shown) = (None, None);
             self.playback.start_ex(state.name()).reset(false).done();
+        }
+        if playhead.shown.is_none_or(|(shown, _)| shown != stance) {
+            self.gaits.shown = None;
+            self.stance.set(tree, GString::from(&stance.to_string()));
+        }
+        // The tree keeps a direction for a ping-pong loop that a seek does not set, so it is never left to play one.
+        playhead.shown.take_if(|_| clips.set().clip(locomotion[0].clip).looping == Looping::PingPong);
+        playhead.go_to(tree, stance, locomotion[0].time, dt);
+        if state == MotionState::Move {
+            clips.graph().load_idle(clips.name_of(locomotion[0].clip));
+            self.show_gaits(tree, stance, locomotion, dt);
         }
         self.show_layers(tree, clips, layers, dt);
         self.signal_starts_and_ends(tree, clips, samples, dt);
@@ -151,21 +156,17 @@ impl GraphPlayer {
 
     fn show_gaits(&mut self, tree: &mut Gd<AnimationTree>, stance: usize, samples: &[Sample], dt: f64) {
         let [idle, gaits @ ..] = samples else { return };
-        if self.idle.shown.is_none_or(|(shown, _)| shown != stance) {
-            self.gaits.shown = None;
-            self.stances.iter_mut().for_each(|choice| choice.set(tree, GString::from(&stance.to_string())));
-        }
-        self.idle.go_to(tree, stance, idle.time, dt);
         self.moving.set(tree, 1.0 - idle.weight);
         let (mut position, mut weight, mut points) = (Vector2::ZERO, 0.0, 0);
         for gait in gaits {
             let Origin::Gait { column, pace } = gait.origin else { continue };
             position += Vector2::new(column as f32, pace as f32) * gait.weight;
             weight += gait.weight;
-            points |= 1 << (column * PACES + pace);
+            // The blend space may leave out a point that hardly counts.
+            points |= usize::from(gait.weight > 4.0 * SAME_POSITION) << (column * PACES + pace);
         }
         let Some(gait) = gaits.first() else { return self.gaits.shown = None };
-        self.blend_positions[stance].set(tree, position / weight);
+        self.blend_positions[stance].set(tree, (position / weight).snapped(Vector2::splat(SAME_POSITION)));
         // A point that joins the blend has to find the phase.
         self.gaits.go_to(tree, points, gait.time, dt);
     }
@@ -178,9 +179,9 @@ impl GraphPlayer {
         layers: &[Sample],
         dt: f64,
     ) {
-        let mut layers = layers.iter().rev().peekable();
+        let (mut layers, shots) = (layers.iter().rev().peekable(), clips.graph().shot_count());
         for depth in 0.. {
-            if layers.peek().is_none() && depth >= self.shots.len().max(clips.graph().shot_count()) {
+            if layers.peek().is_none() && depth >= self.shots.len().max(shots) {
                 break;
             }
             if depth == self.shots.len() {
@@ -189,7 +190,9 @@ impl GraphPlayer {
                 self.shots.push(Shot { request: Parameter::new(&format!("{name}/request")), playhead });
             }
             let Shot { request, playhead } = &mut self.shots[depth];
-            let Some(layer) = layers.next_if(|layer| home_of(layer) <= depth) else {
+            // Another OneShot makes every tree of the model list its parameters again, so a spare one above comes first.
+            let is_full = depth + layers.len() >= shots;
+            let Some(layer) = layers.next_if(|layer| is_full || home_of(layer) <= depth) else {
                 request.set(tree, OneShotRequest::ABORT);
                 playhead.shown = None;
                 continue;

@@ -237,6 +237,10 @@ impl GraphClips for ModelAssets {
         name.clone()
     }
 
+    fn name_of(&self, id: ClipId) -> &StringName {
+        &self.engine_clip(id).name
+    }
+
     fn track_of(&self, joint: usize) -> &NodePath {
         &self.joints().addresses[joint].track
     }

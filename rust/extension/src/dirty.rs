@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
 
+use crate::world::Span;
+
 #[derive(Clone, Default)]
 pub struct DirtyFlag(Arc<AtomicBool>);
 
@@ -15,6 +17,10 @@ impl DirtyFlag {
 
     pub fn get(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+
+    pub fn span(&self) -> Span {
+        Span::of(&*self.0)
     }
 
     pub fn take(&self) -> bool {

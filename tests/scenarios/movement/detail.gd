@@ -35,6 +35,32 @@ func test_the_same_journey_with_the_same_events():
 	check_equal(logs[1], logs[0], "events and their ticks")
 
 
+func test_the_same_hits_are_dealt_and_taken():
+	add_ground()
+	var pair = _add_pair()
+	var logs = [0, 1].map(func(index): return _arm(pair[index], 16 << index, 64 << index))
+	var shot = PhysicsRayQueryParameters3D.new()
+	for tick in 600:
+		await get_tree().physics_frame
+		# A shot that grazes the collider tells of a few centimetres' lag.
+		shot.from = Vector3(-5, 1, pair[0].position.z + 0.3 - 0.011 * (tick % 7))
+		shot.to = shot.from + Vector3.RIGHT * 10
+		for index in 2:
+			pair[index].move_direction = AHEAD * float(tick % 200 < 150)
+			pair[index].sprint_held = tick > 300
+			if tick % 70 == 20:
+				pair[index].get_node("Melee").swing()
+			shot.collision_mask = 16 << index
+			if get_world_3d().direct_space_state.intersect_ray(shot):
+				logs[index].append(["shot", tick])
+	for kind in ["shot", "trap", "struck"]:
+		var hits = logs.map(func(log): return log.filter(func(hit): return hit[0] == kind))
+		# The engine lists the bodies of one tick in any order.
+		hits.map(func(list): list.sort())
+		check(hits[0].size() > 3, "%s happens %d times" % [kind, hits[0].size()])
+		check_equal(hits[1], hits[0], kind + " and its ticks")
+
+
 func test_a_rested_character_is_pushed_dropped_and_launched():
 	var ground = add_ground()
 	var pair = _add_pair()
@@ -104,6 +130,39 @@ func test_the_physics_server_and_scripts_hear_of_each_move():
 	check_equal(scripted.moves, 20, "notifications")
 
 
+func test_a_script_hears_of_local_moves_if_it_asks():
+	add_ground()
+	var body = add_body()
+	body.set_script(load("res://fixtures/listening_controller.gd"))
+	body.set_notify_local_transform(true)
+	body.move_direction = AHEAD
+	await wait(1.0)
+	body.local_moves = 0
+	await frames(20)
+	check_equal(body.local_moves, 20, "notifications")
+	check(body.is_local_transform_notification_enabled(), "they are still on")
+
+
+func test_stairs_are_the_same_in_a_world_of_its_own():
+	var ends = []
+	for has_own_world in [false, true]:
+		var viewport = SubViewport.new()
+		viewport.own_world_3d = has_own_world
+		add_child(viewport)
+		var body = add_body()
+		var nodes = [body, add_ground()]
+		for step in 4:
+			nodes.append(add_box(Vector3(-2, 0, 1 + step * 0.3), Vector3(2, 0.2 * (step + 1), 9)))
+		nodes.map(func(node): node.reparent(viewport))
+		await wait(0.2)
+		body.move_direction = AHEAD
+		await wait(3.0)
+		ends.append(body.position)
+		viewport.free()
+	check_near(ends[0].y, 0.8, 0.01, "height")
+	check_near(ends[1].distance_to(ends[0]), 0.0, 0.001, "distance apart")
+
+
 func test_a_fast_thin_wall_pushes_it_whenever_it_comes():
 	add_ground()
 	for delay in 6:
@@ -121,7 +180,9 @@ func test_a_fast_thin_wall_pushes_it_whenever_it_comes():
 
 func test_a_rested_character_soon_feels_an_updraft_or_a_new_mask():
 	add_ground()
-	var bodies = [add_body(), add_body(Vector3(10, 0, 0))]
+	var bodies = [add_body(), add_body(Vector3(10, 0, 0)), add_body(), add_body()]
+	bodies[2].lod_enabled = false
+	bodies[3].player_controlled = true
 	await wait(2.0)
 	var updraft = Area3D.new()
 	var extent = CollisionShape3D.new()
@@ -134,7 +195,8 @@ func test_a_rested_character_soon_feels_an_updraft_or_a_new_mask():
 	add_child(updraft)
 	bodies[1].collision_mask = 0
 	await frames(15)
-	check(bodies[0].velocity.y > 0.0, "it rises")
+	for index in [0, 2, 3]:
+		check(bodies[index].velocity.y > 0.0, "body %d rises" % index)
 	check(bodies[1].velocity.y < 0.0, "it falls through")
 
 
@@ -167,6 +229,34 @@ func _add_pair():
 	var pair = [add_body(), add_body()]
 	pair[0].lod_enabled = false
 	return pair
+
+
+## Gives it a model and a weapon, and lines its way with dummies and traps that only it meets.
+func _arm(body, layer, dummy_layer):
+	var hits = []
+	var melee = RustCharacterMelee.new()
+	melee.name = "Melee"
+	melee.target_mask = dummy_layer
+	melee.action = RustCharacterAction.new()
+	melee.action.clip = &"slash"
+	melee.action.events = {&"hit_start": 0.2, &"hit_end": 0.5}
+	melee.struck.connect(
+		func(dummy): hits.append(["struck", dummy.position.z, Engine.get_physics_frames()])
+	)
+	body.collision_layer = layer
+	body.add_child(load("res://addons/rust_character/character/character.glb").instantiate())
+	body.add_child(RustCharacterAnimator.new())
+	body.add_child(melee)
+	for place in range(1, 20):
+		var dummy = add_solid(capsule(), Transform3D(Basis(), Vector3(0.4, 0.9, place)))
+		dummy.collision_layer = dummy_layer
+		dummy.add_child(RustCharacterHealth.new())
+		var trap = Area3D.new()
+		trap.collision_mask = layer
+		trap.add_child(dummy.get_child(0).duplicate())
+		trap.body_entered.connect(func(_body): hits.append(["trap", Engine.get_physics_frames()]))
+		dummy.add_child(trap)
+	return hits
 
 
 func _log_events(body):

@@ -45,8 +45,7 @@ impl MovementLod {
 
     /// The engine works out a body's gravity only while it is being moved, so a resting one is touched now and then.
     pub fn must_wake_body(&self, motion: &Motion) -> bool {
-        let is_resting = motion.fast_step().is_some_and(|(step, _)| step == Vec3::ZERO);
-        is_resting && (self.detail == MovementDetail::LookAhead || !self.is_routine(motion))
+        self.detail == MovementDetail::LookAhead || !self.is_routine(motion)
     }
 
     /// `conditions` are those of a tick that neither turned the character nor caused an event.

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::ground::{Ground, SAME_SURFACE};
 use super::probe::{Probe, SLACK};
 use super::step_offset;
-use crate::body::{Body, Contacts, Physics, Slide};
+use crate::body::{Body, Contacts, Physics, Slide, Sweep};
 
 /// The sweep runs this far above the floor, so as not to find it, in metres.
 const LIFT: f32 = 0.015;
@@ -18,6 +18,8 @@ const HOVER: f32 = 0.001;
 const VELOCITY_LAG: f32 = 0.7;
 /// How many ticks one proof may cover when nobody is near enough to watch.
 const LOOK_AHEAD: u8 = 6;
+/// A round collider mostly rises or sinks over an edge by less than this many times its way across.
+const STEEPEST_ROLL: f32 = 2.0;
 /// The cosine of the tilt up to which a slope changes the speed by under 1%.
 pub const NEARLY_LEVEL: f32 = 0.995;
 
@@ -137,7 +139,9 @@ impl FastPath {
                 return None;
             }
         } else {
-            let step = probe.step_over(start, ground, motion, &Contacts::new());
+            let step = probe
+                .roll_over_edge(start, ground, motion)
+                .or_else(|| probe.step_over(start, ground, motion, &Contacts::new()));
             let end;
             (end, ground) = step.filter(|(end, _)| physics.flat(*end - start).distance(motion) < HOVER)?;
             probe.body.place(end);
@@ -210,6 +214,22 @@ pub(super) fn along_slope(motion: Vec3, ground: Ground, physics: &Physics) -> Ve
 }
 
 impl<B: Body> Probe<'_, B> {
+    /// Where a short `motion` ends, by one sweep down from just above there. A whole step's three sweeps are needed only
+    /// if that starts in something or finds nothing.
+    fn roll_over_edge(&mut self, start: Vec3, ground: Ground, motion: Vec3) -> Option<(Vec3, Ground)> {
+        let (physics, lift) = (self.physics, STEEPEST_ROLL * motion.length() + LIFT);
+        if lift > physics.hull.rounding.min(self.settings.step_height) {
+            return None;
+        }
+        let above = start + motion + physics.up * lift;
+        let Sweep { travel, contacts } = self.body.sweep(above, -physics.up * 2.0 * lift, None);
+        if physics.flat(travel).length() > HOVER / 10.0 || physics.height(travel) > -SLACK {
+            return None;
+        }
+        let landing = above + physics.up * physics.height(travel);
+        Some((landing, self.ground_among(&contacts, landing, self.step_limit(start, ground))?))
+    }
+
     /// Where `motion` ends and the floor's normal there, if it meets nothing and the floor goes on as it was.
     fn prove_clear(&mut self, start: Vec3, motion: Vec3, normal: Vec3) -> Option<(Vec3, Vec3)> {
         let (end, contacts) = self.lower_by_ray(start + motion, LIFT)?;

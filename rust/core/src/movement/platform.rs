@@ -142,7 +142,7 @@ impl Rider {
         Self { platform: platform_of(body, probe), doubt: 0 }
     }
 
-    /// Forgets a floor that has stopped, once the character walks on.
+    /// Forgets a floor that is fixed, or that has stopped while the character walks on.
     pub(super) fn step_off(&mut self) {
         self.platform = None;
     }

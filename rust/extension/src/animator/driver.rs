@@ -301,6 +301,7 @@ impl Animator {
         else {
             return;
         };
+        binding.writer.prefetch();
         let Scratch { mut samples, locals } = world::with(std::mem::take);
         let mut pose = Pose { skeleton: &model.set.skeleton, locals };
         self.state.list_samples(&model.set, &mut samples);

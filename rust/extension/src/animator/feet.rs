@@ -3,15 +3,16 @@
 use std::borrow::Cow;
 
 use glam::{Affine3A, Vec3};
-use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
+use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D};
 use godot::prelude::*;
 use rust_character_core::animation::post::{Ground, GroundHit};
 use rust_character_core::animation::rig::{Leg, Side, Trs};
 
 use super::instance::ModelInstance;
 use crate::convert::{ToCore, ToEngine};
+use crate::direct::Direct;
 use crate::discovery::alive;
-use crate::world;
+use crate::world::{self, RayFilter, RayHit};
 
 /// Physics interpolation draws a model a tick behind where scripts and colliders find it. Feet and hands are held this
 /// share of a tick ahead of the drawn model, so that they slip little for either.
@@ -144,14 +145,12 @@ fn placement_of(platform: &Option<Gd<Node3D>>, as_drawn: bool) -> Transform3D {
 
 /// What the rays keep from one tick to the next.
 struct RayCache {
-    query: Gd<PhysicsRayQueryParameters3D>,
+    filter: RayFilter,
+    space: Option<Gd<PhysicsDirectSpaceState3D>>,
     /// The character's body, whose mask the rays use.
     body: Option<Gd<CollisionObject3D>>,
-    /// That of the bodies that the rays leave out.
-    revision: Option<u32>,
-    position_key: Variant,
-    normal_key: Variant,
-    collider_key: Variant,
+    /// The body's mask and layers, and the revision of the bodies beneath it, that `filter` is for.
+    filtered: Option<([i64; 2], u32)>,
     /// What the ray nearest to the body last hit, and that if it is news.
     floor: Option<InstanceId>,
     new_floor: Option<InstanceId>,
@@ -165,18 +164,13 @@ struct RayCache {
 
 impl RayCache {
     fn new(model: &Gd<Node3D>) -> Self {
-        let query = PhysicsRayQueryParameters3D::new_gd();
         let mut above = std::iter::successors(model.get_parent(), |node| node.get_parent());
         let body = above.find_map(|node| node.try_cast::<CollisionObject3D>().ok());
-        let [position_key, normal_key, collider_key] =
-            ["position", "normal", "collider_id"].map(|key| key.to_variant());
         Self {
-            query,
+            filter: RayFilter { mask: u32::MAX, ..RayFilter::default() },
+            space: None,
             body,
-            revision: None,
-            position_key,
-            normal_key,
-            collider_key,
+            filtered: None,
             floor: None,
             new_floor: None,
             surfaces: [None; 2],
@@ -204,7 +198,6 @@ impl Surface {
 struct FootRays<'a> {
     model: &'a ModelInstance,
     cache: &'a mut RayCache,
-    space: Gd<PhysicsDirectSpaceState3D>,
     model_to_world: Transform3D,
 }
 
@@ -217,42 +210,42 @@ impl<'a> FootRays<'a> {
         let model = Some(&instance.nodes.model)
             .filter(|model| model.is_instance_valid() && model.is_inside_tree())?;
         let cache = cache.get_or_insert_with(|| RayCache::new(model).into());
-        if let Some(body) = cache.body.as_ref().filter(|body| body.is_instance_valid()) {
-            cache.query.set_collision_mask(body.get_collision_mask());
-            let revision = Some(world::own_bodies_revision());
-            if std::mem::replace(&mut cache.revision, revision) != revision {
-                cache.query.set_exclude(&world::with_own_bodies(body));
+        if let Some((body, direct)) =
+            cache.body.as_ref().and_then(|body| Some((body, Direct::checked(body)?)))
+        {
+            let layers = [direct.get_collision_mask(), direct.get_collision_layer()];
+            let filtered = Some((layers, world::own_bodies_revision()));
+            if std::mem::replace(&mut cache.filtered, filtered) != filtered {
+                cache.filter = RayFilter::through(body, layers[0] as u32);
             }
         }
-        let space = world::space_of(model)?;
+        // A viewport can be given another world.
+        if cache.ticks.is_multiple_of(RECHECK_TICKS)
+            || !cache.space.as_ref().is_some_and(Gd::is_instance_valid)
+        {
+            cache.space = world::space_of(model);
+        }
         Some(Self {
             model: instance,
             cache,
-            space,
             model_to_world: drawn.unwrap_or_else(|| model.get_global_transform()),
         })
     }
 
     /// `point` is in model space.
-    fn cast(&mut self, point: Vec3) -> VarDictionary {
-        let [from, to] =
+    fn cast(&self, point: Vec3) -> Option<RayHit> {
+        let ends =
             GroundHit::probe(&self.model.set.rig, point).map(|end| self.model_to_world * end.to_engine());
-        self.cache.query.set_from(from);
-        self.cache.query.set_to(to);
-        world::cast_through_players(&mut self.space, &mut self.cache.query)
+        world::cast_through_players(self.cache.space.as_ref()?, &self.cache.filter, ends)
     }
 
     fn surface_under(&mut self, point: Vec3, is_nearest: bool) -> Option<Surface> {
         let hit = self.cast(point);
         if is_nearest {
-            let floor =
-                hit.get(&self.cache.collider_key).and_then(|id| InstanceId::try_from_i64(id.try_to().ok()?));
+            let floor = hit.and_then(|hit| hit.collider);
             self.cache.new_floor = floor.filter(|&floor| self.cache.floor.replace(floor) != Some(floor));
         }
-        Some(Surface {
-            position: hit.get(&self.cache.position_key)?.to(),
-            normal: hit.get(&self.cache.normal_key)?.to(),
-        })
+        hit.map(|hit| Surface { position: hit.point, normal: hit.normal })
     }
 
     fn ground_under(&mut self, feet: [[Vec3; 2]; 2]) -> [[Option<Surface>; 2]; 2] {
@@ -282,12 +275,13 @@ impl<'a> FootRays<'a> {
         let (rig, skeleton) = (&self.model.set.rig, &self.model.set.skeleton);
         let ankle = |leg: &Leg| leg.contacts(|joint| skeleton.place(joint, |joint| locals[joint]))[0];
         let foot = rig.legs.get(side as usize).map_or(Vec3::ZERO, ankle).with_y(rig.floor);
-        let collider = |hit: &VarDictionary| hit.get("collider").and_then(|collider| collider.try_to().ok());
-        let hit = self.cast(foot);
-        match hit.get(&self.cache.position_key) {
-            Some(position) => (position.to(), collider(&hit)),
+        match self.cast(foot) {
+            Some(hit) => (hit.point, hit.collider()),
             // A foot may come down past a ledge that the body still stands on.
-            None => (self.model_to_world * foot.to_engine(), collider(&self.cast(Vec3::Y * rig.floor))),
+            None => (
+                self.model_to_world * foot.to_engine(),
+                self.cast(Vec3::Y * rig.floor).and_then(|hit| hit.collider()),
+            ),
         }
     }
 }

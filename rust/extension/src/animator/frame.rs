@@ -18,9 +18,16 @@ use super::tracks::TrackPlayer;
 use crate::busy::Busy;
 use crate::convert::ToCore;
 use crate::direct::Direct;
-use crate::world::{Animated, FollowUp};
+use crate::world::{Animated, FollowUp, Span};
 
 impl Animated for RefCell<Animator> {
+    fn spans(&self) -> [Span; 4] {
+        let this = self.borrow();
+        let model = this.loader.model.as_deref().map(Span::of).unwrap_or_default();
+        let attachments = this.binding.as_ref().map(SkeletonBinding::span).unwrap_or_default();
+        [Span::of(self), this.loader.dirty.span(), model, attachments]
+    }
+
     fn update(&self, dt: f32) -> FollowUp {
         if self.borrow_mut().needs_rebinding(dt) {
             rebind(self);
@@ -308,6 +315,7 @@ pub fn wake_graph(animator: &RefCell<Animator>) {
         .model
         .clone()
         .filter(|_| this.graph_run.is_none() && this.handover.is_none() && this.node.is_inside_tree())
+        .filter(|model| model.assets.graph.is_root_of(&this.node))
     {
         drop(this);
         run_graph(animator, &model, 0.0);
@@ -317,8 +325,7 @@ pub fn wake_graph(animator: &RefCell<Animator>) {
 /// The engine's graph blends the samples in place of `blend`, and its pose is then finished in the same way.
 fn run_graph(animator: &RefCell<Animator>, model: &ModelInstance, dt: f32) {
     let mut this = animator.borrow_mut();
-    let is_ready = this.is_bound_to(model) && model.assets.graph.is_root_of(&this.node);
-    if !is_ready || std::mem::replace(&mut this.graph_demand.is_playing, true) {
+    if !this.is_bound_to(model) || std::mem::replace(&mut this.graph_demand.is_playing, true) {
         return;
     }
     let (mut tree, mut samples, run) = (this.node.clone(), Vec::new(), this.graph_run.take());

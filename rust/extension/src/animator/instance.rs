@@ -63,10 +63,7 @@ impl ModelInstance {
         };
         // It may be in the middle of a squash.
         let unchanged = old.filter(|old| {
-            old.nodes.is_alive()
-                && old.nodes == nodes
-                && Rc::ptr_eq(&old.assets, &assets)
-                && !old.is_rescaled(&placement)
+            old.nodes.ids() == nodes.ids() && Rc::ptr_eq(&old.assets, &assets) && !old.is_rescaled(&placement)
         });
         let measure =
             || Vec2::from_array([rig.left(), rig.forward()].map(|axis| along(axis).unwrap_or(scale)));

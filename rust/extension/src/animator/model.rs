@@ -6,7 +6,7 @@ use godot::prelude::*;
 use super::import::clips_of_player;
 use crate::discovery::{all_in, children_of_type, first_in, model_of};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct ModelNodes {
     pub model: Gd<Node3D>,
     /// None for a model that came with no clips.
@@ -66,6 +66,12 @@ impl ModelNodes {
             plays_its_clips && tree.is_active() && !tree.is_class("RustCharacterAnimator")
         });
         trees
+    }
+
+    /// They may have been freed.
+    pub fn ids(&self) -> (InstanceId, Option<InstanceId>, InstanceId) {
+        let player = self.player.as_ref().map(Gd::instance_id_unchecked);
+        (self.model.instance_id_unchecked(), player, self.root.instance_id_unchecked())
     }
 
     pub fn is_alive(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Where the player points.
 
 use glam::Vec3;
-use godot::classes::{Area3D, Camera3D, CollisionObject3D, PhysicsRayQueryParameters3D};
+use godot::classes::{Area3D, Camera3D, CollisionObject3D};
 use godot::prelude::*;
 use rust_character_core::orbit::{on_plane, stick_direction};
 use rust_character_core::settings::camera::CameraMode;
@@ -9,7 +9,7 @@ use rust_character_core::settings::camera::CameraMode;
 use super::RustCharacterCamera;
 use super::controls::Pointer;
 use crate::convert::{ToCore, ToEngine};
-use crate::world;
+use crate::world::{self, RayFilter};
 
 /// How far away the aim point is when nothing is in the way, in metres.
 const FAR_AIM: f32 = 100.0;
@@ -74,22 +74,19 @@ impl RustCharacterCamera {
     }
 
     fn distance_ahead(&self) -> Option<f32> {
-        Some(self.cast(&self.ray_ahead(FAR_AIM)?)?.1)
+        Some(self.cast_ahead(&self.sight_filter()?, FAR_AIM)?.1)
     }
 
     /// An area without a `use` method hides nothing.
     fn usable_ahead(&self, distance: f32) -> Option<(InstanceId, f32)> {
-        let mut ray = self.ray_ahead(distance)?;
-        ray.set_collide_with_areas(true);
+        let mut filter = RayFilter { hits_areas: true, ..self.sight_filter()? };
         loop {
-            let (collider, away) = self.cast(&ray)?;
+            let (collider, away) = self.cast_ahead(&filter, distance)?;
             let collider = collider?;
             if collider.has_method("use") {
                 return Some((collider.instance_id(), away));
             }
-            let mut passed = ray.get_exclude();
-            passed.push(collider.try_cast::<Area3D>().ok()?.get_rid());
-            ray.set_exclude(&passed);
+            filter.excluded.push(collider.try_cast::<Area3D>().ok()?.get_rid());
         }
     }
 
@@ -115,20 +112,16 @@ impl RustCharacterCamera {
         Some((start, start + ahead * distance))
     }
 
-    fn ray_ahead(&self, distance: f32) -> Option<Gd<PhysicsRayQueryParameters3D>> {
-        let (start, end) =
-            self.line_of_sight(distance).filter(|(start, end)| start != end && end.is_finite())?;
-        let mut ray = PhysicsRayQueryParameters3D::create(start, end)?;
-        if let Ok(body) = self.followed_node()?.try_cast::<CollisionObject3D>() {
-            ray.set_exclude(&world::with_own_bodies(&body));
-        }
-        Some(ray)
+    fn sight_filter(&self) -> Option<RayFilter> {
+        let body = self.followed_node()?.try_cast::<CollisionObject3D>();
+        let excluded = body.map(|body| world::with_own_bodies(&body)).unwrap_or_default();
+        Some(RayFilter { mask: u32::MAX, excluded, ..RayFilter::default() })
     }
 
-    /// The node that it hits, if the body has one, and how far away.
-    fn cast(&self, ray: &Gd<PhysicsRayQueryParameters3D>) -> Option<(Option<Gd<Node>>, f32)> {
-        let hit = world::space_of(&self.base())?.intersect_ray(ray);
-        let distance = hit.get("position")?.try_to::<Vector3>().ok()?.distance_to(ray.get_from());
-        Some((hit.get("collider").and_then(|collider| collider.try_to().ok()), distance))
+    /// The node that the line of sight hits, if the body has one, and how far away.
+    fn cast_ahead(&self, filter: &RayFilter, distance: f32) -> Option<(Option<Gd<Node>>, f32)> {
+        let (start, end) = self.line_of_sight(distance)?;
+        let hit = world::cast_ray(&world::space_of(&self.base())?, filter, [start, end])?;
+        Some((hit.collider(), hit.point.distance_to(start)))
     }
 }

@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{
-    Camera3D, CollisionObject3D, Engine, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
-    PhysicsShapeQueryParameters3D, SphereShape3D, SpringArm3D,
+    Camera3D, CollisionObject3D, Engine, PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D,
+    SphereShape3D, SpringArm3D,
 };
 use godot::prelude::*;
 use rust_character_core::boom::{Mount, Room, SHARE_OF_HULL};
@@ -14,7 +14,7 @@ use rust_character_core::settings::camera::CameraSettings;
 
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::first_in;
-use crate::world;
+use crate::world::{self, RayFilter};
 
 /// A cast ignores what it starts in. It then starts again with the sphere cut to this share.
 const SQUEEZED_SHARE: f32 = 0.45;
@@ -27,7 +27,7 @@ pub struct CameraArm {
     /// The full sphere and the squeezed one.
     spheres: [Gd<SphereShape3D>; 2],
     overlap: Gd<PhysicsShapeQueryParameters3D>,
-    ray: Gd<PhysicsRayQueryParameters3D>,
+    filter: RayFilter,
     space: Option<Gd<PhysicsDirectSpaceState3D>>,
     radius: f32,
     /// The node that it follows, its mask, and the revisions of what it passes through.
@@ -54,7 +54,7 @@ impl CameraArm {
             camera,
             spheres: [SphereShape3D::new_gd(), SphereShape3D::new_gd()],
             overlap: PhysicsShapeQueryParameters3D::new_gd(),
-            ray: PhysicsRayQueryParameters3D::new_gd(),
+            filter: RayFilter::default(),
             space: None,
             radius: 0.0,
             subject: None,
@@ -91,15 +91,11 @@ impl CameraArm {
             let mut excluded = body.map(|body| world::with_own_bodies(&body)).unwrap_or_default();
             excluded.extend(world::see_through(mask));
             // Scripts may have excluded others.
-            self.overlap
-                .get_exclude()
-                .iter_shared()
-                .for_each(|former| _ = self.spring.remove_excluded_object(former));
-            excluded.iter_shared().for_each(|body| self.spring.add_excluded_object(body));
-            self.overlap.set_exclude(&excluded);
+            self.filter.excluded.iter().for_each(|&former| _ = self.spring.remove_excluded_object(former));
+            excluded.iter().for_each(|&body| self.spring.add_excluded_object(body));
+            self.overlap.set_exclude(&excluded.as_slice().into());
             self.overlap.set_collision_mask(mask);
-            self.ray.set_exclude(&excluded);
-            self.ray.set_collision_mask(mask);
+            self.filter = RayFilter { mask, excluded, ..RayFilter::default() };
         }
     }
 
@@ -155,14 +151,9 @@ impl Scenery for CameraArm {
     }
 
     fn ray(&mut self, start: Vec3, motion: Vec3) -> Option<f32> {
-        if !(start + motion).is_finite() || start + motion == start {
-            return None;
-        }
-        self.ray.set_from(start.to_engine());
-        self.ray.set_to((start + motion).to_engine());
-        let hit = self.space.as_mut()?.intersect_ray(&self.ray);
-        let point: Vector3 = (!hit.is_empty()).then(|| hit.get("position"))??.try_to().ok()?;
-        Some(point.to_core().distance(start) / motion.length())
+        let ends = [start, start + motion].map(ToEngine::to_engine);
+        let hit = world::cast_ray(self.space.as_ref()?, &self.filter, ends)?;
+        Some(hit.point.to_core().distance(start) / motion.length())
     }
 }
 

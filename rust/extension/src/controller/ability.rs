@@ -1,5 +1,8 @@
 //! `RustCharacterAbility`: a move written in GDScript.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use godot::classes::notify::NodeNotification;
 use godot::global::{bytes_to_var, var_to_bytes};
 use godot::prelude::*;
@@ -8,7 +11,8 @@ use rust_character_core::snapshot::SavedAbility;
 
 use super::RustCharacterController;
 use crate::busy::{self, Busy};
-use crate::discovery::children_of_type;
+use crate::direct::Direct;
+use crate::discovery::{alive, children_of_type};
 use crate::hooks;
 use crate::problems::Problems;
 
@@ -22,24 +26,31 @@ use crate::problems::Problems;
 pub struct RustCharacterAbility {
     /// When off, it does not start and vetoes nothing, and it stops if it is active.
     #[export]
-    #[init(val = true)]
-    enabled: bool,
+    #[var(get, set)]
+    enabled: PhantomVar<bool>,
     /// Higher ones are asked first, and have the last word on the velocity.
     #[export]
-    priority: i32,
+    #[var(get, set)]
+    priority: PhantomVar<i32>,
     /// While it is active, abilities of lower priority are stopped and cannot start.
     #[export]
-    blocks_lower: bool,
+    #[var(get, set)]
+    blocks_lower: PhantomVar<bool>,
     /// While it is active, it decides the velocity and the facing: no steering, jumping, dodging or gravity.
     /// Otherwise `_tick` comes after the steering, and adjusts it.
     #[export]
-    takes_over: bool,
+    #[var(get, set)]
+    takes_over: PhantomVar<bool>,
     /// The controller that it belongs to: its parent.
     #[var(get, no_set)]
     character: PhantomVar<Option<Gd<RustCharacterController>>>,
     /// Whether it has started and not yet stopped.
-    #[var(no_set)]
-    active: bool,
+    #[var(get, no_set)]
+    active: PhantomVar<bool>,
+    /// The controller reads it several times in a tick, and borrowing the node costs a system call.
+    #[init(val = Rc::new(Cell::new(AbilityStatus { enabled: true, ..Default::default() })))]
+    status: Rc<Cell<AbilityStatus>>,
+    parent: Option<Gd<RustCharacterController>>,
     problems: Problems,
     base: Base<Node>,
 }
@@ -49,12 +60,16 @@ impl INode for RustCharacterAbility {
     fn on_notification(&mut self, what: NodeNotification) {
         let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
+            NodeNotification::PARENTED => {
+                self.parent = self.base().get_parent().and_then(|parent| parent.try_cast().ok())
+            }
+            NodeNotification::UNPARENTED => self.parent = None,
             NodeNotification::READY if self.get_character().is_none() => {
                 self.report("it never runs. Make it a direct child of a RustCharacterController.")
             }
             // It still has its character here, so `_stop` can undo what it did.
             NodeNotification::EXIT_TREE => {
-                let this = ScriptedAbility::new(self.to_gd());
+                let this = ScriptedAbility::new(self);
                 let _let_go = busy::let_go(self);
                 this.set_active(false);
             }
@@ -112,7 +127,52 @@ impl RustCharacterAbility {
 
     #[func]
     fn get_character(&self) -> Option<Gd<RustCharacterController>> {
-        self.base().get_parent()?.try_cast().ok()
+        alive(&self.parent)
+    }
+
+    #[func]
+    fn get_enabled(&self) -> bool {
+        self.status.get().enabled
+    }
+
+    #[func]
+    fn set_enabled(&mut self, enabled: bool) {
+        self.status.update(|status| AbilityStatus { enabled, ..status });
+    }
+
+    #[func]
+    fn get_priority(&self) -> i32 {
+        self.status.get().priority
+    }
+
+    #[func]
+    fn set_priority(&mut self, priority: i32) {
+        self.status.update(|status| AbilityStatus { priority, ..status });
+    }
+
+    #[func]
+    fn get_blocks_lower(&self) -> bool {
+        self.status.get().blocks_lower
+    }
+
+    #[func]
+    fn set_blocks_lower(&mut self, blocks_lower: bool) {
+        self.status.update(|status| AbilityStatus { blocks_lower, ..status });
+    }
+
+    #[func]
+    fn get_takes_over(&self) -> bool {
+        self.status.get().takes_over
+    }
+
+    #[func]
+    fn set_takes_over(&mut self, takes_over: bool) {
+        self.status.update(|status| AbilityStatus { takes_over, ..status });
+    }
+
+    #[func]
+    fn get_active(&self) -> bool {
+        self.status.get().active
     }
 }
 
@@ -127,26 +187,32 @@ impl RustCharacterAbility {
 #[derive(Clone)]
 pub struct ScriptedAbility {
     node: Gd<RustCharacterAbility>,
+    status: Rc<Cell<AbilityStatus>>,
     /// The hooks that are called on each tick, whose names are dear to make.
     hooks: [StringName; 4],
 }
 
 impl ScriptedAbility {
     pub fn all_of(character: &Gd<Node>) -> Vec<Self> {
-        children_of_type(character).map(Self::new).collect()
+        children_of_type(character).map(|node: Gd<RustCharacterAbility>| Self::new(&node.bind())).collect()
     }
 
-    fn new(node: Gd<RustCharacterAbility>) -> Self {
-        Self { node, hooks: ["_can_start", "_tick", "_vetoes_jump", "_vetoes_sprint"].map(StringName::from) }
+    fn new(ability: &RustCharacterAbility) -> Self {
+        Self {
+            node: ability.to_gd(),
+            status: ability.status.clone(),
+            hooks: ["_can_start", "_tick", "_vetoes_jump", "_vetoes_sprint"].map(StringName::from),
+        }
     }
 
     fn present(&self) -> Option<&Gd<RustCharacterAbility>> {
-        Some(&self.node).filter(|node| node.is_instance_valid() && node.is_inside_tree())
+        Some(&self.node).filter(|node| Direct::checked(node).is_some_and(|node| node.is_inside_tree()))
     }
 
     /// None if there is nothing to say of it.
     pub fn save(&self) -> Option<SavedAbility> {
-        let (name, active) = self.present().map(|node| (node.get_name().to_string(), node.bind().active))?;
+        let (name, active) =
+            self.present().map(|node| (node.get_name().to_string(), self.status.get().active))?;
         let state =
             hooks::call(&self.node, &"_save_state".into(), &[]).map(|state| var_to_bytes(&state).to_vec());
         (active || state.is_some()).then(|| SavedAbility { name, active, state: state.unwrap_or_default() })
@@ -154,10 +220,10 @@ impl ScriptedAbility {
 
     /// Takes its own state out of `saved`.
     pub fn load(&self, saved: &mut Vec<&SavedAbility>) {
-        let Some(mut node) = self.present().cloned() else { return };
+        let Some(node) = self.present().cloned() else { return };
         let name = node.get_name().to_string();
         let own = saved.extract_if(.., |saved| saved.name == name).next();
-        node.bind_mut().active = own.is_some_and(|own| own.active);
+        self.status.update(|status| AbilityStatus { active: own.is_some_and(|own| own.active), ..status });
         if let Some(own) = own.filter(|own| !own.state.is_empty()) {
             // This decoder makes no objects, so a save or a packet cannot bring a script in.
             hooks::call(&node, &"_load_state".into(), &[bytes_to_var(&own.state.as_slice().into())]);
@@ -167,9 +233,7 @@ impl ScriptedAbility {
 
 impl Ability for ScriptedAbility {
     fn status(&self) -> Option<AbilityStatus> {
-        let RustCharacterAbility { enabled, priority, blocks_lower, takes_over, active, .. } =
-            *self.present()?.bind();
-        Some(AbilityStatus { enabled, priority, blocks_lower, takes_over, active })
+        self.present().map(|_| self.status.get())
     }
 
     /// A hook that fails, or that is not there, answers false.
@@ -195,10 +259,8 @@ impl Ability for ScriptedAbility {
     }
 
     fn set_active(&self, active: bool) {
-        if self
-            .present()
-            .is_some_and(|node| std::mem::replace(&mut node.clone().bind_mut().active, active) != active)
-        {
+        if let Some(status) = self.status().filter(|status| status.active != active) {
+            self.status.set(AbilityStatus { active, ..status });
             hooks::call(&self.node, &StringName::from(if active { "_start" } else { "_stop" }), &[]);
         }
     }

@@ -12,6 +12,7 @@ mod ragdoll;
 mod targets;
 
 use std::rc::Rc;
+use std::sync::Mutex;
 
 use godot::classes::{Camera3D, CharacterBody3D, Shape3D};
 use godot::prelude::*;
@@ -229,6 +230,7 @@ with_movement_settings!(class_with_settings {
         library: ActionLibrary,
         /// The action that a script last pressed, for a recorder or a server to repeat.
         asked_action: Option<String>,
+        last_state_name: Mutex<(String, StringName)>,
         events: EventQueue,
         lod: MovementLod,
         model: ModelPlacer,

@@ -84,12 +84,13 @@ impl ModelPlacer {
     pub fn place(&mut self, motion: &Motion, squash: f32) {
         let wanted = (Some(motion.facing), motion.step_offset, squash);
         let is_due = (self.facing, self.step_offset, self.squash) != wanted;
-        let Some(node) =
-            self.node.as_mut().filter(|node| is_due && node.is_instance_valid() && node.is_inside_tree())
+        let handle = self.node.as_ref().filter(|_| is_due);
+        let Some((handle, node)) =
+            handle.zip(handle.and_then(Direct::checked).filter(|node| node.is_inside_tree()))
         else {
             return;
         };
-        let to_local = world_to_local(node);
+        let to_local = world_to_local(handle);
         let lift = to_local * motion.up.to_engine();
         let Some(up) = lift.to_core().try_normalize() else { return };
         let rest_forward = (self.rest.basis * self.forward).to_core().reject_from_normalized(up);
@@ -100,24 +101,25 @@ impl ModelPlacer {
         node.set_transform(self.placement);
     }
 
-    fn rest_here(&mut self, node: &Node3D, up: Vec3) {
+    fn rest_here(&mut self, node: &Gd<Node3D>, up: Vec3) {
         (self.placement, self.facing) = (node.get_transform(), None);
         let lowered =
             self.placement.translated(-(world_to_local(node) * (up * self.step_offset).to_engine()));
         self.rest = Transform3D::new(squash_basis(self.squash).inverse(), Vector3::ZERO) * lowered;
     }
 
-    fn world_forward(&self, node: &Node3D) -> Vec3 {
+    fn world_forward(&self, node: &Gd<Node3D>) -> Vec3 {
         (parent_basis(node) * (self.placement.basis * self.forward)).to_core()
     }
 }
 
-fn parent_basis(node: &Node3D) -> Basis {
-    node.get_parent_node_3d().map_or(Basis::IDENTITY, |parent| parent.get_global_basis())
+fn parent_basis(node: &Gd<Node3D>) -> Basis {
+    let parent = Direct::checked(node).map(|node| node.get_parent_node_3d()).unwrap_or_default();
+    parent.get().map_or(Basis::IDENTITY, |parent| parent.get_global_transform().basis)
 }
 
 /// Takes a world direction into the space of the node's transform.
-fn world_to_local(node: &Node3D) -> Basis {
+fn world_to_local(node: &Gd<Node3D>) -> Basis {
     let basis = parent_basis(node);
     if basis.determinant() == 0.0 { basis } else { basis.inverse() }
 }

@@ -3,16 +3,14 @@
 use std::cell::Cell;
 
 use glam::Vec3;
-use godot::classes::{
-    CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D,
-};
+use godot::classes::{CollisionObject3D, PhysicsDirectSpaceState3D, PhysicsShapeQueryParameters3D};
 use godot::prelude::*;
 use rust_character_core::body::Hull;
 use rust_character_core::movement::Motion;
 use rust_character_core::targeting::Outlook;
 
 use crate::convert::{ToCore, ToEngine};
-use crate::world;
+use crate::world::{self, RayFilter};
 
 const MOST_SHAPES: i32 = 256;
 /// It looks from this share of its height.
@@ -51,7 +49,7 @@ impl Targets {
 
 pub struct Search {
     space: Gd<PhysicsDirectSpaceState3D>,
-    own_bodies: Array<Rid>,
+    own_bodies: Vec<Rid>,
     /// What the character collides with also blocks its view.
     mask: u32,
     outlook: Outlook,
@@ -86,7 +84,7 @@ impl Search {
         query.set_shape(&world::column_shape(radius, 2.0 * radius, true));
         query.set_transform(Transform3D::IDENTITY.translated(self.feet.midpoint(self.chest).to_engine()));
         query.set_collide_with_areas(true);
-        query.set_exclude(&self.own_bodies);
+        query.set_exclude(&self.own_bodies.as_slice().into());
         let hits = self.space.intersect_shape_ex(&query).max_results(MOST_SHAPES).done();
         let candidate = |hit: VarDictionary| {
             let object: Gd<CollisionObject3D> = hit.get("collider")?.try_to().ok()?;
@@ -122,14 +120,9 @@ impl Search {
     /// The target's own parts, and the body that it is a part of, do not hide it.
     fn is_open(&mut self, target: &Gd<Node3D>, point: Vec3, mask: u32) -> bool {
         let end = point.move_towards(self.chest, SUPPORT);
-        let mut ray = PhysicsRayQueryParameters3D::new_gd();
-        ray.set_from(self.chest.to_engine());
-        ray.set_to(end.to_engine());
-        ray.set_collision_mask(mask);
-        ray.set_exclude(&self.own_bodies);
-        let hit = (end != self.chest).then(|| self.space.intersect_ray(&ray));
-        hit.and_then(|hit| hit.get("collider")).is_none_or(|collider| {
-            collider.try_to::<Gd<Node3D>>().is_ok_and(|node| {
+        let filter = RayFilter { mask, excluded: self.own_bodies.clone(), ..RayFilter::default() };
+        world::cast_ray(&self.space, &filter, [self.chest, end].map(ToEngine::to_engine)).is_none_or(|hit| {
+            hit.collider::<Node3D>().is_some_and(|node| {
                 node == *target || target.is_ancestor_of(&node) || node.is_ancestor_of(target)
             })
         })

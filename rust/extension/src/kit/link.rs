@@ -1,13 +1,12 @@
 //! Steers a navigator's character over a navigation link.
 
 use glam::Vec3;
-use godot::classes::PhysicsRayQueryParameters3D;
 use godot::prelude::*;
 use rust_character_core::kit::link::{Crossing, Order};
 
 use crate::controller::RustCharacterController;
 use crate::convert::{ToCore, ToEngine};
-use crate::world;
+use crate::world::{self, RayFilter};
 
 /// A floor within this many metres above or below the feet goes on.
 const FLOOR: f32 = 0.5;
@@ -60,10 +59,7 @@ impl LinkCrosser {
 }
 
 fn has_floor(character: &Gd<RustCharacterController>, point: Vec3) -> bool {
-    let mut ray = PhysicsRayQueryParameters3D::new_gd();
-    ray.set_from((point + Vec3::Y * FLOOR).to_engine());
-    ray.set_to((point - Vec3::Y * FLOOR).to_engine());
-    ray.set_collision_mask(character.get_collision_mask());
-    ray.set_exclude(&world::with_own_bodies(character));
-    world::space_of(character).is_none_or(|mut space| !space.intersect_ray(&ray).is_empty())
+    let filter = RayFilter::through(character, character.get_collision_mask());
+    let ends = [FLOOR, -FLOOR].map(|height| (point + Vec3::Y * height).to_engine());
+    world::space_of(character).is_none_or(|space| world::cast_ray(&space, &filter, ends).is_some())
 }

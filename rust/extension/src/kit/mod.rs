@@ -13,7 +13,7 @@ mod navigator;
 mod perception;
 mod subscription;
 
-use godot::classes::{Engine, PhysicsRayQueryParameters3D};
+use godot::classes::Engine;
 use godot::prelude::*;
 use rust_character_core::snapshot::Saved;
 
@@ -21,6 +21,7 @@ use crate::camera::Followed;
 use crate::controller::RustCharacterController;
 use crate::convert::ToEngine;
 use crate::discovery::{alive, children_of_type};
+use crate::world::{self, RayFilter};
 
 /// Supplies what `class_with_settings` asks of a class.
 macro_rules! plain_settings {
@@ -110,19 +111,10 @@ fn is_clear(
     [from, to]: [Vector3; 2],
     mask: u32,
 ) -> bool {
-    let mut ray = PhysicsRayQueryParameters3D::new_gd();
-    ray.set_from(from);
-    ray.set_to(to);
-    ray.set_collision_mask(mask);
-    ray.set_exclude(&crate::world::with_own_bodies(viewer));
-    let space = crate::world::space_of(viewer);
-    let is_target = |collider: Variant| {
-        collider
-            .try_to::<Gd<Node>>()
-            .is_ok_and(|node| node == target.clone().upcast() || target.is_ancestor_of(&node))
-    };
+    let is_target = |node: Gd<Node>| node == target.clone().upcast() || target.is_ancestor_of(&node);
     from == to
-        || space.is_some_and(|mut space| {
-            crate::world::cast_through_players(&mut space, &mut ray).get("collider").is_none_or(is_target)
+        || world::space_of(viewer).is_some_and(|space| {
+            world::cast_through_players(&space, &RayFilter::through(viewer, mask), [from, to])
+                .is_none_or(|hit| hit.collider().is_some_and(is_target))
         })
 }

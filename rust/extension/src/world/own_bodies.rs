@@ -15,7 +15,7 @@ struct OwnBodies {
 }
 
 /// What a ray on behalf of `body` must pass through: the body, and those beneath it.
-pub fn with_own_bodies(body: &CollisionObject3D) -> Array<Rid> {
+pub fn with_own_bodies(body: &CollisionObject3D) -> Vec<Rid> {
     let rid = body.get_rid();
     with(|own: &mut OwnBodies| {
         own.by_character.get(&rid).into_iter().flatten().copied().chain([rid]).collect()

@@ -8,14 +8,20 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::classes::tween::TweenPauseMode;
 use godot::prelude::*;
 
+use super::prefetch::{Prefetcher, Span};
 use super::storage::with;
-use super::{cameras, movers, own_bodies, timers};
+use super::{cameras, movers, own_bodies, rays, timers};
 
 /// After the nodes that have the default priority, and before those that ask for a later one.
 const PRIORITY: i32 = 1;
 
+/// For the controllers' ticks, which the engine calls one by one.
+pub type TickPrefetcher = Prefetcher<1>;
+
 /// A character's animation. Any of its methods may run scripts.
 pub trait Animated {
+    /// The memory that `update` reads.
+    fn spans(&self) -> [Span; 4];
     /// Advances it, and poses it if that is due.
     fn update(&self, dt: f32) -> FollowUp;
     fn emit_events(&self, dt: f32);
@@ -52,6 +58,7 @@ struct Schedule {
     animators: BTreeMap<InstanceId, Rc<dyn Animated>>,
     /// Those as a list, until they change.
     list: Option<Rc<[Rc<dyn Animated>]>>,
+    prefetcher: Prefetcher<4>,
     late: Animators,
     ground: Animators,
 }
@@ -88,12 +95,17 @@ impl INode for RustCharacterScheduler {
     #[func(gd_self)]
     fn process(this: Gd<Self>, delta: f64) {
         cameras::forget();
-        let all = with(|Schedule { list, animators, .. }| {
-            list.get_or_insert_with(|| animators.values().cloned().collect()).clone()
+        let (all, mut prefetcher) = with(|Schedule { list, animators, prefetcher, .. }| {
+            (
+                list.get_or_insert_with(|| animators.values().cloned().collect()).clone(),
+                std::mem::take(prefetcher),
+            )
         });
+        prefetcher.begin_pass();
         let [mut events, mut late, mut ground] =
             std::array::repeat(Animators { all: all.clone(), chosen: Vec::new() });
         for (index, animator) in all.iter().enumerate() {
+            prefetcher.begin_turn(animator.spans());
             let follow_up = animator.update(delta as f32);
             events.chosen.extend(follow_up.events.then_some(index));
             ground.chosen.extend(follow_up.ground.then_some(index));
@@ -102,13 +114,16 @@ impl INode for RustCharacterScheduler {
         if !late.chosen.is_empty() {
             update_at_end_of_frame(this.upcast::<Node>().get_tree());
         }
-        with(|schedule: &mut Schedule| (schedule.late, schedule.ground) = (late, ground));
+        with(|schedule: &mut Schedule| {
+            (schedule.late, schedule.ground, schedule.prefetcher) = (late, ground, prefetcher)
+        });
         events.iter().for_each(|animator| animator.emit_events(delta as f32));
     }
 
     /// The next character to enter brings another.
     fn exit_tree(&mut self) {
         with(|schedule: &mut Schedule| schedule.tree = None);
+        rays::locate_caster();
     }
 
     /// After the bodies have moved.
@@ -129,12 +144,15 @@ impl RustCharacterScheduler {
         node.set_process_mode(ProcessMode::ALWAYS);
         node.set_process_priority(PRIORITY);
         node.set_physics_process_priority(PRIORITY);
+        node.add_child(&rays::new_caster());
         root.add_child_ex(&node).internal(InternalMode::FRONT).done();
         let before_bodies = Callable::from_linked_fn("start_tick", &node.clone(), move |_| {
             // A script may have turned processing off on every node.
             node.set_process(true);
             node.set_physics_process(true);
             cameras::forget();
+            rays::locate_caster();
+            with(TickPrefetcher::begin_pass);
             with(movers::Movers::update);
             timers::advance(root.get_physics_process_delta_time() as f32);
         });

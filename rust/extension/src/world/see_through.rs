@@ -3,9 +3,10 @@
 
 use std::collections::HashSet;
 
-use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
+use godot::classes::PhysicsDirectSpaceState3D;
 use godot::prelude::*;
 
+use super::rays::{RayFilter, RayHit, cast_ray};
 use super::storage::with;
 
 const LEVEL: u32 = 1;
@@ -42,20 +43,17 @@ pub fn see_through_revision() -> u32 {
 
 /// Casts again past each such character that it hits, which costs nothing for the rest of a crowd.
 pub fn cast_through_players(
-    space: &mut Gd<PhysicsDirectSpaceState3D>,
-    ray: &mut Gd<PhysicsRayQueryParameters3D>,
-) -> VarDictionary {
-    let hit = space.intersect_ray(&*ray);
-    let player = with(|known: &mut SeeThrough| {
-        (!known.bodies.is_empty())
-            .then(|| hit.get("rid")?.try_to::<Rid>().ok().filter(|body| known.bodies.contains(body)))?
-    });
-    let Some(player) = player.filter(|_| ray.get_collision_mask() & PLAYER_LAYERS == LEVEL) else {
-        return hit;
-    };
-    let before = ray.get_exclude();
-    ray.set_exclude(&before.iter_shared().chain([player]).collect());
-    let hit = cast_through_players(space, ray);
-    ray.set_exclude(&before);
-    hit
+    space: &Gd<PhysicsDirectSpaceState3D>,
+    filter: &RayFilter,
+    ends: [Vector3; 2],
+) -> Option<RayHit> {
+    let hit = cast_ray(space, filter, ends)?;
+    if filter.mask & PLAYER_LAYERS != LEVEL
+        || !with(|known: &mut SeeThrough| known.bodies.contains(&hit.body))
+    {
+        return Some(hit);
+    }
+    let mut filter = filter.clone();
+    filter.excluded.push(hit.body);
+    cast_through_players(space, &filter, ends)
 }

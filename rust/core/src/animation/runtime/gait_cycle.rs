@@ -149,7 +149,8 @@ impl GaitCycle {
             self.come_to_rest(dt);
             return None;
         }
-        self.steer(stance, bearing(velocity), dt);
+        let direction = bearing(velocity);
+        self.steer(stance, direction, dt);
         let wanted = self.across_columns(stance, |column| effort_for(column, speed));
         self.effort = move_toward(self.effort, wanted, EFFORT_RATE * dt);
 
@@ -159,8 +160,7 @@ impl GaitCycle {
         let ratio = self.across_columns(stance, |column| column.stride_ratio(self.effort, midway));
         let length = stride.length().max(least) * ratio * self.effort.max(wanted).min(1.0);
         self.rate = (speed / (length * (1.0 + self.stretch)).max(f32::EPSILON)).min(MAX_CYCLES_PER_SECOND);
-        let twist =
-            if stride.length() < least { 0.0 } else { wrap_angle(bearing(velocity) - bearing(stride)) };
+        let twist = if stride.length() < least { 0.0 } else { wrap_angle(direction - bearing(stride)) };
         self.twist.follow_one(twist.clamp(-MAX_TWIST, MAX_TWIST), TWIST_SHARPNESS, dt);
         self.step(self.blend(stance, |gait| gait.touchdown), self.rate * dt)
     }

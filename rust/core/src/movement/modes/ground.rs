@@ -43,7 +43,7 @@ impl Grounded {
             let moved = probe.body.position() - start;
             if before.on_edge {
                 motion.step_offset -= step_offset::sudden_rise(moved, before, ground, physics);
-            } else if moved != Vec3::ZERO {
+            } else {
                 self.rider.step_off();
             }
             self.ground = ground;

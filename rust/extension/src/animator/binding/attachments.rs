@@ -15,7 +15,7 @@ const HARMLESS: [&str; 5] =
 
 #[derive(Default)]
 pub struct Attachments {
-    dirty: DirtyFlag,
+    pub dirty: DirtyFlag,
     /// The answer, the number of sockets that it is for, and what tells of a change under them.
     known: Option<(bool, usize, Watch)>,
 }

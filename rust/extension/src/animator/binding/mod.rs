@@ -16,6 +16,7 @@ use self::writer::PoseWriter;
 use super::import::ModelAssets;
 use super::model::ModelNodes;
 use crate::discovery::children_of_type;
+use crate::world::Span;
 
 pub struct SkeletonBinding {
     nodes: ModelNodes,
@@ -51,7 +52,7 @@ impl SkeletonBinding {
     }
 
     pub fn is_for(&self, nodes: &ModelNodes, assets: &Rc<ModelAssets>) -> bool {
-        Rc::ptr_eq(&self.assets, assets) && self.nodes.is_alive() && nodes.is_alive() && self.nodes == *nodes
+        Rc::ptr_eq(&self.assets, assets) && self.nodes.ids() == nodes.ids() && nodes.is_alive()
     }
 
     pub fn is_on(&self, nodes: &ModelNodes) -> bool {
@@ -75,6 +76,10 @@ impl SkeletonBinding {
     /// Whether something on its bones, such as a hurtbox, can affect the game.
     pub fn affects_game(&mut self, reviews: bool) -> bool {
         self.attachments.affect_game(&self.nodes.model, &self.assets, &self.writer, reviews)
+    }
+
+    pub fn span(&self) -> Span {
+        self.attachments.dirty.span()
     }
 
     /// Moves the sockets to their bones now. The skeleton would do it only once the running scripts are done.

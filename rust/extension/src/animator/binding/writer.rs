@@ -11,7 +11,10 @@ use rust_character_core::animation::rig::{Graft, Trs};
 use crate::animator::import::ModelAssets;
 use crate::convert::{ToCore, ToEngine};
 use crate::direct::Direct;
+use crate::world::Span;
 
+/// About a hundredth of a degree. Fingers tremble by less in many clips, which is a third of all writes.
+const SAME_TURN: f32 = 5e-5;
 const UNKNOWN: Trs = Trs { position: Vec3::NAN, rotation: Quat::NAN, scale: Vec3::NAN };
 
 pub struct PoseWriter {
@@ -30,11 +33,15 @@ pub struct PoseWriter {
 /// The parts of a joint's transform that differ from what it shows.
 #[inline]
 fn take_change(shown: &mut Trs, wanted: &Trs) -> (Option<Vector3>, Option<Quaternion>, Option<Vector3>) {
-    let (before, Trs { position, rotation, scale }) = (std::mem::replace(shown, *wanted), *wanted);
+    let Trs { position, rotation, scale } = *wanted;
+    let moves = shown.position != position && position.is_finite();
+    let turns = !shown.rotation.abs_diff_eq(rotation, SAME_TURN) && rotation.is_finite();
+    let grows = shown.scale != scale && scale.is_finite();
+    *shown = Trs { rotation: if turns { rotation } else { shown.rotation }, ..*wanted };
     (
-        (before.position != position && position.is_finite()).then(|| position.to_engine()),
-        (before.rotation != rotation && rotation.is_finite()).then(|| rotation.to_engine()),
-        (before.scale != scale && scale.is_finite()).then(|| scale.to_engine()),
+        moves.then(|| position.to_engine()),
+        turns.then(|| rotation.to_engine()),
+        grows.then(|| scale.to_engine()),
     )
 }
 
@@ -54,6 +61,11 @@ impl PoseWriter {
 
     pub fn skeletons(&self) -> impl Iterator<Item = &Gd<Skeleton3D>> {
         self.skeletons.iter().flatten().filter(|skeleton| skeleton.is_instance_valid())
+    }
+
+    /// For shortly before `write`.
+    pub fn prefetch(&self) {
+        Span::of(&*self.shown).prefetch();
     }
 
     /// Puts the whole body to rest, whatever has posed it.

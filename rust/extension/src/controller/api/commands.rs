@@ -1,5 +1,7 @@
 //! The methods with which scripts make the character do things.
 
+use std::sync::PoisonError;
+
 use godot::prelude::*;
 use rust_character_core::actions::{ActionId, DODGE, StateName};
 use rust_character_core::character::{Character, Host, Press, Rules};
@@ -171,9 +173,14 @@ impl RustCharacterController {
     /// An action may have a `state` of its own, and otherwise counts as an attack.
     #[func]
     pub fn get_state_name(&self) -> StringName {
-        self.library
-            .state_name(self.character.state(), self.character.action.map(|running| running.id))
-            .into()
+        let name =
+            self.library.state_name(self.character.state(), self.character.action.map(|running| running.id));
+        // Scripts ask on every tick, and a StringName is dear to make.
+        let (text, made) = &mut *self.last_state_name.lock().unwrap_or_else(PoisonError::into_inner);
+        if text != name {
+            (*text, *made) = (name.into(), name.into());
+        }
+        made.clone()
     }
 
     /// The action that is playing, or an empty name.

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::prelude::*;
 use rust_character_core::actions::DODGE;
 use rust_character_core::body::Physics;
 use rust_character_core::character::{Character, Host, Rules, Tick, Verdict};
@@ -13,7 +12,7 @@ use rust_character_core::intent::Intent;
 use super::RustCharacterController;
 use crate::busy;
 use crate::controller::ability::ScriptedAbility;
-use crate::controller::body::{EngineBody, Queries};
+use crate::controller::body::EngineBody;
 use crate::convert::{ToCore, ToEngine};
 use crate::discovery::alive;
 
@@ -92,39 +91,22 @@ impl Host for RustCharacterController {
         dt: f32,
         run: impl FnOnce(&mut Character, Tick, &mut EngineBody, &mut Events),
     ) {
-        // The engine may notify this node while it moves, so the core works on copies.
-        let (settings, table, actions) = (self.settings, self.input_table, self.library.actions.clone());
-        let rules = Rules { settings: &settings, table: &table, actions: &actions };
-        let landmarks = self.landmarks.as_deref().copied();
         let tick = Tick {
-            rules,
+            rules: Rules {
+                settings: &self.settings,
+                table: &self.input_table,
+                actions: &self.library.actions,
+            },
             physics,
-            landmarks: landmarks.as_ref(),
+            landmarks: self.landmarks.as_deref(),
             speeds: self.top_speeds(),
             verdict,
             detail: self.lod.detail,
             dt,
         };
-        let (mut character, mut events) = (self.character, std::mem::take(&mut self.events.pending));
-        self.lend_body(physics, |body| run(&mut character, tick, body, &mut events));
-        self.body.direct().set_velocity(character.motion.velocity.to_engine());
-        (self.character, self.events.pending) = (character, events);
-    }
-}
-
-impl RustCharacterController {
-    /// Does nothing while the body is out of the physics world.
-    pub(super) fn lend_body(&mut self, physics: &Physics, run: impl FnOnce(&mut EngineBody)) {
-        let Some(transform) = self.body.transform.filter(|_| self.body.has_space) else { return };
-        let mut queries = self.body.queries.take().unwrap_or_else(|| Queries::new(self.body.node()));
-        if !self.lod.is_routine(&self.character.motion) {
-            queries.follow(self.body.node());
-        }
-        let mut node = self.base_mut();
-        let mut body = EngineBody { node: &mut node, queries: &mut queries, physics, transform };
-        run(&mut body);
-        let transform = body.transform;
-        drop(node);
-        (self.body.queries, self.body.transform) = (Some(queries), Some(transform));
+        let is_routine = self.lod.is_routine(&self.character.motion);
+        self.body
+            .lend(physics, is_routine, |body| run(&mut self.character, tick, body, &mut self.events.pending));
+        self.body.direct().set_velocity(self.character.motion.velocity.to_engine());
     }
 }

@@ -8,7 +8,7 @@ use rust_character_core::events::Event;
 
 use super::RustCharacterController;
 use crate::busy::Busy;
-use crate::world;
+use crate::world::{self, Span, TickPrefetcher};
 
 #[godot_api]
 impl ICharacterBody3D for RustCharacterController {
@@ -17,6 +17,7 @@ impl ICharacterBody3D for RustCharacterController {
         let Some(_busy) = Busy::notified(self, what, Self::on_notification) else { return };
         match what {
             Node3DNotification::PHYSICS_PROCESS if self.body.is_in_tree && self.auto_step => {
+                world::with(|prefetcher: &mut TickPrefetcher| prefetcher.begin_turn([Span::of(self)]));
                 let dt = self.body.direct().get_physics_process_delta_time();
                 self.tick(dt as f32);
             }

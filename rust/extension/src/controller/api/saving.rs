@@ -138,7 +138,7 @@ impl RustCharacterController {
         let motion = self.character.motion;
         let physics = Physics { up: motion.up, hull: self.body.hull(), ..self.body.floor_settings() };
         let heading = self.intent.heading(&physics);
-        self.lend_body(&physics, |body| body.find_contacts(&motion, heading));
+        self.body.lend(&physics, false, |body| body.find_contacts(&motion, heading));
         self.base_mut().set_velocity(motion.velocity.to_engine());
     }
 

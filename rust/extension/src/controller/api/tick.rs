@@ -1,15 +1,15 @@
 //! One physics tick: take in what scripts changed, step the core, and show the result.
 
 use glam::Vec3;
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use rust_character_core::body::Physics;
 use rust_character_core::character::{self, Host, Speeds};
 use rust_character_core::lod::Detail;
-use rust_character_core::movement::MovementDetail;
+use rust_character_core::movement::{Motion, MovementDetail};
 use rust_character_core::turn;
 
 use super::RustCharacterController;
-use crate::controller::body::{Queries, put, tell_server};
 use crate::convert::ToEngine;
 use crate::world;
 
@@ -123,7 +123,7 @@ impl RustCharacterController {
         if self.body.lacks_contacts {
             self.find_contacts();
         }
-        let old_facing = self.character.motion.facing;
+        let Motion { facing: old_facing, position: old_position, .. } = self.character.motion;
         let Some(intent) = character::tick(self, dt) else { return };
         if !self.outside.is_idle() {
             self.outside.advance(dt);
@@ -133,8 +133,8 @@ impl RustCharacterController {
         self.body.ticks = self.body.ticks.saturating_add(1);
         self.body.turn_to_facing(&motion, &self.settings);
         self.move_node();
-        if let Some(transform) = self.body.transform.filter(|_| self.lod.must_wake_body(&motion)) {
-            tell_server(self.body.node().get_rid(), transform);
+        if motion.position == old_position && self.lod.must_wake_body(&motion) {
+            self.body.tell_server();
         }
         let is_uneventful = is_shown
             && self.outside.is_idle()
@@ -161,11 +161,8 @@ impl RustCharacterController {
         let Some(position) = is_same.then(|| self.lod.repeat(&mut self.character.motion)).flatten() else {
             return false;
         };
-        self.body.move_to(position);
-        if let Some(transform) = self.body.take_move() {
-            let quiet_body = self.body.queries.as_ref().and_then(Queries::quiet_body);
-            put(&mut self.base_mut(), quiet_body, transform);
-        }
+        self.body.step_to(position);
+        self.move_node();
         true
     }
 
@@ -223,6 +220,9 @@ impl RustCharacterController {
         if let Some(transform) = self.body.take_move() {
             self.model.forget_facing();
             self.base_mut().set_global_transform(transform);
+        }
+        if std::mem::take(&mut self.body.owes_notification) {
+            self.base_mut().notify(Node3DNotification::LOCAL_TRANSFORM_CHANGED);
         }
     }
 }

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use glam::{Quat, Vec3};
 use godot::classes::character_body_3d::{MotionMode, PlatformOnLeave};
-use godot::classes::physics_server_3d::BodyAxis;
+use godot::classes::physics_server_3d::{BodyAxis, BodyState};
 use godot::classes::{CharacterBody3D, Engine, PhysicsServer3D, ProjectSettings};
 use godot::prelude::*;
 use rust_character_core::body::{Hull, OnLeave, Physics};
@@ -19,10 +19,10 @@ use rust_character_core::settings::movement::{MovementPlane, Settings};
 use rust_character_core::turn;
 
 pub use self::collider::Collider;
-pub use self::moving::{EngineBody, put, tell_server};
+pub use self::moving::EngineBody;
 pub use self::queries::{Queries, Trace};
 use crate::convert::{ToCore, ToEngine};
-use crate::direct::Direct;
+use crate::direct::{Direct, physics_server};
 use crate::world::{self, Movers};
 
 /// The engine has no gravity for a body until it has simulated it for this many ticks.
@@ -35,14 +35,6 @@ const ALIGN_SPEED: f32 = 8.0;
 const LARGEST_LEAN: f32 = 0.15;
 /// In radians.
 const SMALLEST_TURN: f32 = 1e-5;
-
-struct ChoiceNames([StringName; 2]);
-
-impl Default for ChoiceNames {
-    fn default() -> Self {
-        Self(["motion_mode", "platform_on_leave"].map(StringName::from))
-    }
-}
 
 /// Moving a node notifies it, which a part of that node cannot allow. So this only notes moves, for `take_move`.
 pub struct KinematicBody {
@@ -59,6 +51,8 @@ pub struct KinematicBody {
     pub had_bad_up: bool,
     /// It was loaded while the physics world could not be asked.
     pub lacks_contacts: bool,
+    /// It has moved, and a script has asked for `NOTIFICATION_LOCAL_TRANSFORM_CHANGED`.
+    pub owes_notification: bool,
     node: Gd<CharacterBody3D>,
     movers: Rc<RefCell<Movers>>,
     is_moved: bool,
@@ -94,6 +88,7 @@ impl KinematicBody {
             movers: Rc::default(),
             had_bad_up: false,
             lacks_contacts: false,
+            owes_notification: false,
             is_moved,
             physics,
             locked_plane,
@@ -170,35 +165,81 @@ impl KinematicBody {
 
     /// The engine takes any mode but the grounded one as floating.
     pub fn is_floating(&self) -> bool {
-        self.choice(0) != MotionMode::GROUNDED.ord()
-    }
-
-    /// The engine stores any number in an enum, and gdext's getters panic on one that has no name.
-    fn choice(&self, index: usize) -> i32 {
-        let name = world::with(|ChoiceNames(names)| names[index].clone());
-        self.node.get(&name).try_to().unwrap_or_default()
+        self.direct().get_motion_mode() != MotionMode::GROUNDED.ord().into()
     }
 
     pub fn floor_settings(&self) -> Physics {
-        let node = &*self.node;
+        let node = self.direct();
         Physics {
-            floor_cosine: (node.get_floor_max_angle() + FLOOR_ANGLE_ALLOWANCE).cos(),
-            wall_slide_sine: node.get_wall_min_slide_angle().sin(),
+            floor_cosine: (node.get_floor_max_angle() as f32 + FLOOR_ANGLE_ALLOWANCE).cos(),
+            wall_slide_sine: (node.get_wall_min_slide_angle() as f32).sin(),
             constant_speed: node.is_floor_constant_speed_enabled(),
-            snap_length: node.get_floor_snap_length(),
+            snap_length: node.get_floor_snap_length() as f32,
             stops_on_slope: node.is_floor_stop_on_slope_enabled(),
-            on_leave: match PlatformOnLeave::try_from_ord(self.choice(1))
-                .unwrap_or(PlatformOnLeave::ADD_VELOCITY)
-            {
-                PlatformOnLeave::ADD_UPWARD_VELOCITY => OnLeave::NotDownward,
-                PlatformOnLeave::DO_NOTHING => OnLeave::Nothing,
+            // The engine stores any number in an enum.
+            on_leave: match PlatformOnLeave::try_from_ord(node.get_platform_on_leave() as i32) {
+                Some(PlatformOnLeave::ADD_UPWARD_VELOCITY) => OnLeave::NotDownward,
+                Some(PlatformOnLeave::DO_NOTHING) => OnLeave::Nothing,
                 _ => OnLeave::All,
             },
             floating: self.is_floating(),
             free_axes: [BodyAxis::LINEAR_X, BodyAxis::LINEAR_Y, BodyAxis::LINEAR_Z]
-                .map(|axis| f32::from(!node.get_axis_lock(axis)))
+                .map(|axis| f32::from(!node.get_axis_lock(axis.ord().into())))
                 .into(),
             ..Physics::default()
+        }
+    }
+
+    /// Lets the core move it, unless it is out of the physics world. `is_routine` takes its layers for granted.
+    pub fn lend(&mut self, physics: &Physics, is_routine: bool, run: impl FnOnce(&mut EngineBody)) {
+        let Some(transform) = self.transform.filter(|_| self.has_space) else { return };
+        let queries = self.queries.get_or_insert_with(|| Queries::new(&self.node));
+        if !is_routine {
+            queries.follow(&self.node);
+        }
+        self.move_quietly(|this| {
+            let Some(queries) = &mut this.queries else { return };
+            let mut body = EngineBody { node: &mut this.node, queries, physics, transform };
+            run(&mut body);
+            this.transform = Some(body.transform);
+        });
+    }
+
+    /// Moves the node along a way that is known to be clear.
+    pub fn step_to(&mut self, position: Vec3) {
+        let Some(from) = self.transform.filter(|from| from.origin != position.to_engine()) else { return };
+        self.move_quietly(|this| {
+            let to = *this.transform.insert(Transform3D::new(from.basis, position.to_engine()));
+            this.direct().set_global_transform(to);
+        });
+    }
+
+    /// Holds back the notifications of what `run` does to the node. Each would borrow the controller, which is dear,
+    /// and impossible while it is in use. Unless a script listens, the physics server is told directly.
+    fn move_quietly(&mut self, run: impl FnOnce(&mut Self)) {
+        let (before, notifies) = (self.transform, self.direct().is_local_transform_notification_enabled());
+        let is_unheard = self.queries.as_ref().is_some_and(|queries| queries.is_unheard);
+        self.direct().set_notify_local_transform(false);
+        self.direct().set_ignore_transform_notification(is_unheard);
+        run(self);
+        self.direct().set_ignore_transform_notification(false);
+        self.direct().set_notify_local_transform(notifies);
+        if self.transform != before {
+            self.owes_notification |= notifies;
+            if is_unheard {
+                self.tell_server();
+            }
+        }
+    }
+
+    /// It also wakes the body.
+    pub fn tell_server(&self) {
+        if let Some((queries, transform)) = self.queries.as_ref().zip(self.transform) {
+            physics_server().body_set_state(
+                queries.body(),
+                BodyState::TRANSFORM.ord().into(),
+                transform.to_variant(),
+            );
         }
     }
 

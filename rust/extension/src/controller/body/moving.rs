@@ -1,7 +1,7 @@
 //! The core's `Body`, on a CharacterBody3D.
 
 use glam::Vec3;
-use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
+use godot::classes::physics_server_3d::{BodyMode, BodyParameter};
 use godot::classes::{
     CharacterBody3D, CollisionObject3D, Engine, PhysicalBone3D, PhysicsDirectBodyState3D, PhysicsServer3D,
     RigidBody3D,
@@ -14,7 +14,7 @@ use rust_character_core::movement::{Motion, slide_by_sweeps};
 
 use super::queries::{Queries, Trace, object};
 use crate::convert::{ToCore, ToEngine};
-use crate::direct::{Direct, physics_server};
+use crate::direct::Direct;
 use crate::world;
 
 /// In metres.
@@ -27,21 +27,6 @@ const SEAM_WIDTH: f32 = 0.001;
 /// Far enough to leave a floor and to meet a wall that is being leant on, in metres.
 const NUDGE: f32 = 0.004;
 
-/// Moves a body. With its id, the physics server is told directly, as the node's own notification costs a borrow.
-pub fn put(node: &mut Gd<CharacterBody3D>, quiet_body: Option<Rid>, transform: Transform3D) {
-    let Some((body, node)) = quiet_body.zip(Direct::checked(node)) else {
-        return node.set_global_transform(transform);
-    };
-    node.set_ignore_transform_notification(true);
-    node.set_global_transform(transform);
-    node.set_ignore_transform_notification(false);
-    tell_server(body, transform);
-}
-
-pub fn tell_server(body: Rid, transform: Transform3D) {
-    physics_server().body_set_state(body, BodyState::TRANSFORM.ord().into(), transform.to_variant());
-}
-
 pub struct EngineBody<'a> {
     pub node: &'a mut Gd<CharacterBody3D>,
     pub queries: &'a mut Queries,
@@ -50,6 +35,11 @@ pub struct EngineBody<'a> {
 }
 
 impl EngineBody<'_> {
+    fn direct(&self) -> Direct<'_, CharacterBody3D> {
+        // SAFETY: the node lends itself, and no script runs meanwhile.
+        unsafe { Direct::unchecked(self.node) }
+    }
+
     /// The time that `move_and_slide` takes for a tick, which it cannot be told.
     fn engine_dt(&self) -> f32 {
         let in_physics = Engine::singleton().is_in_physics_frame();
@@ -146,7 +136,7 @@ impl Body for EngineBody<'_> {
 
     fn place(&mut self, position: Vec3) {
         self.transform.origin = position.to_engine();
-        put(self.node, self.queries.quiet_body(), self.transform);
+        self.direct().set_global_transform(self.transform);
     }
 
     fn slide(&mut self, velocity: Vec3, dt: f32, keeps_speed: bool) -> Slide {
@@ -197,10 +187,10 @@ impl Body for EngineBody<'_> {
     }
 
     fn mark_on_floor(&mut self) {
-        let node = &mut **self.node;
-        if node.is_on_floor() {
+        if self.direct().is_on_floor() {
             return;
         }
+        let node = &mut **self.node;
         let (angle, length, margin) =
             (node.get_floor_max_angle(), node.get_floor_snap_length(), node.get_safe_margin());
         node.set_floor_max_angle(std::f32::consts::FRAC_PI_2);

@@ -9,6 +9,7 @@ pub fn ask<T: Inherits<Node>>(node: &Gd<T>, hook: &StringName, arguments: &[Vari
 
 /// What a hook returns, if it is there to be called.
 pub fn call<T: Inherits<Node>>(node: &Gd<T>, hook: &StringName, arguments: &[Variant]) -> Option<Variant> {
-    let mut node = node.is_instance_valid().then(|| node.clone().upcast::<Node>())?;
+    let mut node = node.is_instance_valid().then(|| node.clone())?;
+    let node = node.upcast_mut::<Node>();
     node.has_method(hook).then(|| node.try_call(hook, arguments).ok())?
 }

@@ -1,6 +1,8 @@
 extends CharacterScenario
 ## A character far from the camera saves work, and must end up doing the same as one that does not.
 
+const Listening := preload("res://fixtures/listening_controller.gd")
+
 
 func _ready():
 	var camera = Camera3D.new()
@@ -115,7 +117,7 @@ func test_the_physics_server_and_scripts_hear_of_each_move():
 	add_ground()
 	var plain = add_body()
 	var scripted = add_body()
-	scripted.set_script(load("res://fixtures/listening_controller.gd"))
+	scripted.set_script(Listening)
 	for body in [plain, scripted]:
 		body.move_direction = AHEAD
 	await wait(1.0)
@@ -133,7 +135,7 @@ func test_the_physics_server_and_scripts_hear_of_each_move():
 func test_a_script_hears_of_local_moves_if_it_asks():
 	add_ground()
 	var body = add_body()
-	body.set_script(load("res://fixtures/listening_controller.gd"))
+	body.set_script(Listening)
 	body.set_notify_local_transform(true)
 	body.move_direction = AHEAD
 	await wait(1.0)

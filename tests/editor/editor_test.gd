@@ -2,10 +2,12 @@
 extends RefCounted
 ## The base of the editor's tests, which work its real menus and docks. Each starts in a new level.
 
-const SAMPLE := "res://addons/rust_character/character/character.glb"
+const Addon := preload("addon.gd")
 const GENRES := [
 	"Adventure", "Third Person", "First Person", "Platformer", "Side View", "Isometric"
 ]
+
+static var sample := Addon.path("character/character.glb")
 
 var failures: Array[String] = []
 var checks := 0
@@ -58,7 +60,7 @@ func add(node: Node, parent: Node = level) -> Node:
 	return node
 
 
-func add_model(file := SAMPLE) -> Node3D:
+func add_model(file := sample) -> Node3D:
 	return add(load(file).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE))
 
 

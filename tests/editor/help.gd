@@ -7,10 +7,10 @@ const NO_HELP := "There is currently no description"
 
 func test_every_class_has_an_icon() -> void:
 	var extension := ConfigFile.new()
-	extension.load("res://addons/rust_character/rust_character.gdextension")
+	extension.load(Addon.path("rust_character.gdextension"))
 	for type in await _pages():
 		var icon: String = extension.get_value("icons", type, "")
-		var file := "res://addons/rust_character".path_join(icon)
+		var file := Addon.path(icon)
 		check(ResourceLoader.exists(file, "Texture2D"), type + " has no icon")
 
 

@@ -67,7 +67,7 @@ func test_scrubbing_an_action_poses_the_model_and_saves_nothing() -> void:
 	var model := add_model()
 	var player := await make_character(model)
 	level.set_editable_instance(model, true)
-	player.actions = [load("res://addons/rust_character/actions/combo_1.tres")]
+	player.actions = [load(Addon.path("actions/combo_1.tres"))]
 	var skeleton: Skeleton3D = player.find_children("*", "Skeleton3D")[0]
 	var hand: BoneAttachment3D = skeleton.find_children("*", "BoneAttachment3D")[0]
 	var socket := add(BoneAttachment3D.new(), skeleton)

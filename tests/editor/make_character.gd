@@ -8,7 +8,7 @@ const SAMPLE_HEIGHT := 1.8
 func test_each_genre_has_its_preset() -> void:
 	for genre: String in GENRES:
 		var player := await make_character(add_model(), genre)
-		var preset := "res://addons/rust_character/presets/%s.ron" % genre.to_snake_case()
+		var preset := Addon.path("presets/%s.ron" % genre.to_snake_case())
 		var wanted := RustCharacterController.new()
 		wanted.add_child(RustCharacterCamera.new())
 		wanted.apply_preset(load(preset))
@@ -21,7 +21,7 @@ func test_each_genre_has_its_preset() -> void:
 
 func test_the_collider_fits_any_units_and_scale() -> void:
 	for case: Array in [
-		[SAMPLE, 0.5], [SAMPLE, 3.0], ["res://mixamo.glb", 1.0], ["res://z_up.glb", 1.0]
+		[sample, 0.5], [sample, 3.0], ["res://mixamo.glb", 1.0], ["res://z_up.glb", 1.0]
 	]:
 		var model := add_model(case[0])
 		model.scale *= case[1]
@@ -50,7 +50,7 @@ func test_a_model_saved_in_mid_air_is_measured_standing() -> void:
 
 func test_a_model_centred_on_its_origin_is_stood_on_its_feet() -> void:
 	var holder: Node3D = add(Node3D.new())
-	var model: Node3D = add(load(SAMPLE).instantiate(), holder)
+	var model: Node3D = add(load(sample).instantiate(), holder)
 	model.position.y = -0.9
 	var player := await make_character(holder)
 	check(absf(player.position.y + 0.9) < 0.03, "the origin is at %s" % player.position)

@@ -1,6 +1,8 @@
 //! Turns a model into a character: a genre's ready scene, with the model in place of the sample.
 
-use godot::classes::{AnimationPlayer, CapsuleShape3D, CollisionShape3D, EditorInterface, Skeleton3D};
+use godot::classes::{
+    AnimationPlayer, CapsuleShape3D, CollisionShape3D, EditorInterface, GDExtensionManager, Skeleton3D,
+};
 use godot::prelude::*;
 
 use super::clip_files::Selection;
@@ -12,7 +14,7 @@ use crate::discovery::{children_of_type, first_in, model_of};
 
 pub const GENRES: [&str; 6] =
     ["adventure", "third_person", "first_person", "platformer", "side_view", "isometric"];
-const SCENES: &str = "res://addons/rust_character/scenes";
+const MANIFEST: &str = "/rust_character.gdextension";
 /// The camera's settings that grow with the character.
 const FRAMING: [&str; 5] = ["camera_height", "distance", "min_distance", "max_distance", "aim_height"];
 const CENTIMETRES_PER_METRE: f32 = 100.0;
@@ -95,7 +97,13 @@ fn can_move(model: &Gd<Node3D>, root: &Gd<Node>) -> bool {
 
 /// The genre's scene without its model, and the way that the scene turns its model.
 fn fitted_character(genre: &str, figure: &Figure) -> Result<(Gd<Node3D>, Transform3D), String> {
-    let path = format!("{SCENES}/{genre}.tscn");
+    // The addon may be in any folder.
+    let manifests = GDExtensionManager::singleton().get_loaded_extensions();
+    let addon = manifests
+        .as_slice()
+        .iter()
+        .find_map(|path| Some(path.to_string().strip_suffix(MANIFEST)?.to_owned()));
+    let path = format!("{}/scenes/{genre}.tscn", addon.unwrap_or_default());
     let scene = try_load::<PackedScene>(&path).ok().and_then(|scene| scene.try_instantiate_as::<Node3D>());
     let mut character = scene.ok_or(format!("{path} does not load. Install the addon again."))?;
     character.set_scene_file_path("");

@@ -67,7 +67,6 @@ fn find<T: GodotClass>(name: &str, hash: i64) -> usize {
     // SAFETY: both names outlive the call, and the engine is up while an object of it lives.
     let found =
         unsafe { sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), hash) };
-    assert!(!found.is_null(), "the engine has no {class}.{name}");
     found.expose_provenance()
 }
 

@@ -23,15 +23,28 @@ mod ron_resource;
 mod services;
 mod settings;
 mod shapes;
+mod stripped_engine;
 mod threads;
 mod world;
 
 use godot::prelude::*;
+use godot::sys;
 
 struct RustCharacter;
 
-// SAFETY: the library defines no entry point or class other than those that gdext registers.
-#[gdextension]
+/// The entry point that the `.gdextension` names.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn rust_character_init(
+    engine: sys::GDExtensionInterfaceGetProcAddress,
+    library: sys::GDExtensionClassLibraryPtr,
+    initialization: *mut sys::GDExtensionInitialization,
+) -> sys::GDExtensionBool {
+    // SAFETY: these are the engine's own arguments, but for a look-up of the same type.
+    unsafe { rust_character_start_gdext(stripped_engine::fill_gaps(engine), library, initialization) }
+}
+
+// SAFETY: the library defines no class other than those that gdext registers.
+#[gdextension(entry_symbol = rust_character_start_gdext)]
 unsafe impl ExtensionLibrary for RustCharacter {
     fn on_stage_init(stage: InitStage) {
         match stage {

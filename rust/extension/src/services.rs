@@ -1,6 +1,6 @@
 //! What the extension adds to the engine while it is loaded, besides its classes.
 
-use godot::classes::{GltfDocument, Os, ResourceLoader, ResourceSaver};
+use godot::classes::{ClassDb, GltfDocument, Os, ResourceLoader, ResourceSaver};
 use godot::prelude::*;
 
 use crate::animator::RustCharacterSpeedImporter;
@@ -10,7 +10,8 @@ use crate::world;
 struct Added {
     loader: Gd<RustCharacterRonLoader>,
     saver: Gd<RustCharacterRonSaver>,
-    importer: Gd<RustCharacterSpeedImporter>,
+    /// None in an engine that was built without glTF.
+    importer: Option<Gd<RustCharacterSpeedImporter>>,
 }
 
 /// One library serves the editor and exported games, so it holds the F1 help on purpose. gdext warns about that
@@ -27,11 +28,11 @@ pub fn add() {
     let (loader, saver, importer) = (
         RustCharacterRonLoader::new_gd(),
         RustCharacterRonSaver::new_gd(),
-        RustCharacterSpeedImporter::new_gd(),
+        ClassDb::singleton().class_exists("GLTFDocument").then(RustCharacterSpeedImporter::new_gd),
     );
     ResourceSaver::singleton().add_resource_format_saver(&saver);
     ResourceLoader::singleton().add_resource_format_loader(&loader);
-    GltfDocument::register_gltf_document_extension(&importer);
+    importer.iter().for_each(GltfDocument::register_gltf_document_extension);
     world::with(|added| *added = Some(Added { loader, saver, importer }));
 }
 
@@ -46,6 +47,6 @@ pub fn remove() {
         if saver.get_reference_count() > 1 {
             ResourceSaver::singleton().remove_resource_format_saver(&saver);
         }
-        GltfDocument::unregister_gltf_document_extension(&importer);
+        importer.iter().for_each(GltfDocument::unregister_gltf_document_extension);
     }
 }

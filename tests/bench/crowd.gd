@@ -1,6 +1,7 @@
 extends Node3D
 ## Times whole frames of a wandering crowd for `cargo xtask bench`, and prints the result as JSON.
 ## Its arguments are `addon`, `gdscript` or `engine`, and a scenario. With none, it lists them.
+## After `turns`, it waits for a line of input every few frames.
 
 const BareCrowd := preload("bare_crowd.gd")
 const Level := preload("level.gd")
@@ -52,6 +53,7 @@ const SCENARIOS := {
 }
 
 const WARM_UP_FRAMES := 60
+const TURNS := 20
 const POSE_CHECK_FRAMES := 10
 const FRAMES_PER_DECISION := 60
 const SPRINT_CHANCE := 0.4
@@ -118,13 +120,16 @@ func _measure() -> Dictionary:
 
 	await _frames(WARM_UP_FRAMES)
 	var starts := _crowd.map(func(body: Node3D) -> Vector3: return body.position)
-	started = Time.get_ticks_usec()
+	var timed_usec := 0
 	var frame_usecs: Array[int] = []
 	for frame: int in _scenario["frames"]:
+		if frame % ceili(_scenario["frames"] / float(TURNS)) == 0:
+			_wait_for_turn()
 		var before := Time.get_ticks_usec()
 		await _frames(1)
 		frame_usecs.append(Time.get_ticks_usec() - before)
-	var timed_usec := Time.get_ticks_usec() - started
+		timed_usec += frame_usecs[-1]
+	_wait_for_turn()
 	frame_usecs.sort()
 	var metres := 0.0
 	for index in count:
@@ -142,6 +147,13 @@ func _measure() -> Dictionary:
 		"steps": float(_steps) / count,
 		"posed_percent": 100.0 * await _share_of_walkers_posed(),
 	}
+
+
+func _wait_for_turn() -> void:
+	if "turns" in OS.get_cmdline_user_args():
+		# An exported game buffers its standard output.
+		printerr("WAITING")
+		OS.read_string_from_stdin()
 
 
 func _addon_character() -> CharacterBody3D:

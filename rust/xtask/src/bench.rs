@@ -9,9 +9,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::engine::Engine;
+use crate::platform::Platform;
 use crate::process::Transcript;
 use crate::workspace::Workspace;
-use crate::{build, export, test};
+use crate::{build, export, test, turns};
 
 const SCENE: &str = "res://bench/crowd.tscn";
 /// The shooter kit has no GDScript rival, so its scene takes the rounds and prints a table of its own.
@@ -19,6 +20,7 @@ const ENEMIES: &str = "enemies";
 const ENEMIES_SCENE: &str = "res://bench/enemies.tscn";
 const SNAPSHOTS: &str = "snapshots";
 const SNAPSHOTS_SCENE: &str = "res://bench/snapshots.tscn";
+const CONTENDERS: [&str; 3] = ["addon", "gdscript", "engine"];
 const RUN_LIMIT: Duration = Duration::from_secs(10 * 60);
 /// The scene prints its answer as JSON after this.
 const ANSWER_PREFIX: &str = "RESULT ";
@@ -56,13 +58,14 @@ pub fn run(
             export::game(
                 &engine,
                 &workspace.test_project(),
+                Platform::host(),
                 template,
                 &workspace.target.join("bench"),
                 "bench",
             )
         })
         .transpose()?;
-    let ask = |arguments: &[&str]| {
+    let scene = |arguments: &[&str]| {
         let mut godot;
         if let Some(game) = &game {
             godot = Command::new(game);
@@ -71,9 +74,10 @@ pub fn run(
             godot = engine.headless(&workspace.test_project());
             godot.arg(SCENE);
         }
-        ask_scene(godot, arguments)
+        godot.arg("--").args(arguments);
+        godot
     };
-    let mut known: Vec<String> = serde_json::from_str(&ask(&[])?)?;
+    let mut known: Vec<String> = serde_json::from_str(&ask_scene(scene(&[]))?)?;
     known.extend(game.is_none().then(|| ENEMIES.to_owned()));
     known.extend(game.is_none().then(|| SNAPSHOTS.to_owned()));
     for scenario in &scenarios {
@@ -98,34 +102,33 @@ pub fn run(
             print_snapshots(workspace, &engine)?;
             continue;
         }
-        let [mut ours, mut plain, mut bare] = Default::default();
-        for round in 0..rounds.get() {
-            // Taking turns to go first spreads any drift in the machine's speed over all.
-            let mut turns: [(_, &mut Vec<Run>); 3] =
-                [("addon", &mut ours), ("gdscript", &mut plain), ("engine", &mut bare)];
-            turns.rotate_left(round % 3);
-            for (contender, runs) in turns {
-                runs.push(serde_json::from_str(&ask(&[contender, scenario])?)?);
+        let mut runs: [Vec<Run>; 3] = Default::default();
+        for _ in 0..rounds.get() {
+            let transcripts = turns::run(CONTENDERS.map(|contender| scene(&[contender, scenario, "turns"])))?;
+            for (runs, transcript) in runs.iter_mut().zip(transcripts) {
+                runs.push(serde_json::from_str(&answer_in(transcript)?)?);
             }
         }
-        print_table(scenario, &ours, &plain, &bare);
+        print_table(scenario, &runs);
     }
     Ok(())
 }
 
-fn ask_scene(mut godot: Command, arguments: &[&str]) -> Result<String> {
-    godot.arg("--").args(arguments);
-    let mut transcript = Transcript::record(godot, RUN_LIMIT, |_| ())?;
+fn ask_scene(godot: Command) -> Result<String> {
+    answer_in(Transcript::record(godot, RUN_LIMIT, |_| ())?)
+}
+
+fn answer_in(mut transcript: Transcript) -> Result<String> {
     transcript.lines.retain(|line| !line.ends_with(export::TEMPLATE_FAULT));
-    transcript.ensure_clean_or_show().with_context(|| format!("the run {arguments:?} failed"))?;
+    transcript.ensure_clean_or_show().context("a run failed")?;
     let answer = transcript.lines.iter().find_map(|line| line.strip_prefix(ANSWER_PREFIX));
-    Ok(answer.with_context(|| format!("the run {arguments:?} printed no result"))?.to_owned())
+    Ok(answer.context("a run printed no result")?.to_owned())
 }
 
 fn print_snapshots(workspace: &Workspace, engine: &Engine) -> Result<()> {
     let mut godot = engine.headless(&workspace.test_project());
     godot.arg(SNAPSHOTS_SCENE);
-    let figures: Vec<(String, f64)> = serde_json::from_str(&ask_scene(godot, &[])?)?;
+    let figures: Vec<(String, f64)> = serde_json::from_str(&ask_scene(godot)?)?;
     println!("\n{SNAPSHOTS}: one character on stairs, medians");
     for (title, figure) in figures {
         println!("  {title:<28}{figure:>10.1}");
@@ -138,7 +141,7 @@ fn print_snapshots(workspace: &Workspace, engine: &Engine) -> Result<()> {
     game.ensure_clean_or_show()
 }
 
-fn print_table(scenario: &str, ours: &[Run], plain: &[Run], bare: &[Run]) {
+fn print_table(scenario: &str, [ours, plain, bare]: &[Vec<Run>; 3]) {
     println!("\n{scenario}: {} characters, median of {} rounds", ours[0]["count"], ours.len());
     println!("  {:<28}{:>10}{:>10}{:>8}  range of the rounds", "", "addon", "GDScript", "ratio");
     for Figure { key, title, is_cost } in FIGURES {

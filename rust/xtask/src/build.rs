@@ -1,17 +1,18 @@
 //! `cargo xtask build`: the library, and Godot projects that are ready to run.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use crate::engine::Engine;
 use crate::mirror;
+use crate::platform::Platform;
 use crate::process::{self, Transcript};
 use crate::workspace::{ADDON, GODOT_DATA, Workspace};
 
@@ -33,14 +34,41 @@ pub fn sample(workspace: &Workspace) -> Result<Engine> {
     Ok(engine)
 }
 
-pub fn library_name() -> String {
-    format!("{DLL_PREFIX}rust_character{DLL_SUFFIX}")
+pub fn library(workspace: &Workspace) -> Result<()> {
+    process::run(&mut cargo_on_library(workspace, "build")?)?;
+    let built = workspace.target.join(format!("release/{DLL_PREFIX}rust_character{DLL_SUFFIX}"));
+    mirror::file(&built, &workspace.addon().join("bin").join(Platform::host().library()))
 }
 
-pub fn library(workspace: &Workspace) -> Result<()> {
-    process::run(&mut workspace.cargo(&["build", "--release", "-p", "rust-character"]))?;
-    let name = library_name();
-    mirror::file(&workspace.target.join("release").join(&name), &workspace.addon().join("bin").join(&name))
+/// Every command on the library has the same flags, or Cargo would generate gdext's bindings for each.
+pub fn cargo_on_library(workspace: &Workspace, command: &str) -> Result<Command> {
+    let flags = serde_json::to_string(&hide_folders(workspace, &sysroot()?)?)?;
+    let mut cargo = workspace.cargo(&[command, "--release", "-p", "rust-character", "--config"]);
+    // Unlike RUSTFLAGS, this adds to the flags of Cargo's own configuration.
+    cargo.arg(format!("target.'cfg(all())'.rustflags={flags}"));
+    Ok(cargo)
+}
+
+pub fn sysroot() -> Result<PathBuf> {
+    Ok(process::output(Command::new("rustc").args(["--print", "sysroot"]))?.trim().into())
+}
+
+/// The compiler's flags that keep this machine's folders out of the library's messages.
+pub fn hide_folders(workspace: &Workspace, sysroot: &Path) -> Result<Vec<String>> {
+    let cargo_home =
+        env::var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
+    let mut folders =
+        vec![(workspace.root.clone(), "."), (workspace.target.clone(), "target"), (sysroot.into(), "rust")];
+    folders.extend(cargo_home.map(|home| (home, "cargo")));
+    // The last match wins. A registry's folder is named after its host.
+    let registries = fs::read_dir(folders[folders.len() - 1].0.join("registry/src")).into_iter().flatten();
+    for registry in registries {
+        folders.push((registry?.path(), "crates"));
+    }
+    Ok(folders
+        .iter()
+        .map(|(folder, name)| format!("--remap-path-prefix={}={name}", folder.display()))
+        .collect())
 }
 
 /// Generates the test project's models, unless they are newer than their generator.
@@ -67,15 +95,16 @@ fn prepare_project(workspace: &Workspace, engine: &Engine, project: &Path) -> Re
     if fs::read_to_string(&stamp).ok() == Some(fingerprint(engine, project)?) {
         return Ok(());
     }
-    import(engine, project)?;
+    import(engine, project, ADDON)?;
     Ok(fs::write(stamp, fingerprint(engine, project)?)?)
 }
 
-pub fn import(engine: &Engine, project: &Path) -> Result<()> {
+/// `addon` is its folder in the project.
+pub fn import(engine: &Engine, project: &Path, addon: &str) -> Result<()> {
     // An import that discovers the extension by itself crashes as it exits.
     let data = project.join(GODOT_DATA);
     fs::create_dir_all(&data)?;
-    fs::write(data.join("extension_list.cfg"), format!("res://{ADDON}/rust_character.gdextension\n"))?;
+    fs::write(data.join("extension_list.cfg"), format!("res://{addon}/rust_character.gdextension\n"))?;
     eprintln!("Importing {}", project.display());
     let mut import = engine.headless(project);
     import.arg("--import");

@@ -9,12 +9,15 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use crate::engine::Engine;
+use crate::platform::Platform;
 use crate::process::Transcript;
 use crate::tally::Tally;
 use crate::workspace::{ADDON, Workspace};
 use crate::{build, export, mirror, package};
 
 const STEP_LIMIT: Duration = Duration::from_secs(5 * 60);
+/// Every other test has the addon in its usual folder.
+const OTHER_FOLDER: &str = "third party/characters";
 /// Empty, but for the plugin that runs the editor's tests.
 const PROJECT: &str =
     "config_version=5\n[editor_plugins]\nenabled=PackedStringArray(\"res://editor/plugin.cfg\")\n";
@@ -31,14 +34,19 @@ const TEST_FILES: [(&str, &str); 6] = [
 pub fn test(workspace: &Workspace, engine: &Engine) -> Result<Tally> {
     let folder = tempfile::tempdir()?;
     let project = folder.path().join("project");
-    install(workspace, engine, &project)?;
-
-    let mut editor = editor(engine.headless(&project), folder.path());
-    editor.args(["--", "test"]);
-    let mut tallies = vec![run("editor", editor)?, run("game", engine.headless(&project))?];
+    package::run(workspace, false, folder.path())?;
+    install(workspace, engine, &folder.path().join(package::ASSET_LIBRARY_ARCHIVE), &project, OTHER_FOLDER)?;
+    let mut tallies = vec![build_game(engine, &project)?, run("game", engine.headless(&project))?];
     match engine.release_template() {
         Some(template) => {
-            let game = export::game(engine, &project, &template, &folder.path().join("export"), "")?;
+            let game = export::game(
+                engine,
+                &project,
+                Platform::host(),
+                &template,
+                &folder.path().join("export"),
+                "",
+            )?;
             // The export must need nothing from the project.
             fs::remove_dir_all(project)?;
             let mut game = Command::new(game);
@@ -50,14 +58,30 @@ pub fn test(workspace: &Workspace, engine: &Engine) -> Result<Tally> {
     Ok(tallies.into_iter().sum())
 }
 
-/// Makes an empty project, and adds the archive, the editor's tests and the manual's first script.
-pub fn install(workspace: &Workspace, engine: &Engine, project: &Path) -> Result<()> {
-    let mut archive = ZipArchive::new(File::open(package::run(workspace)?)?)?;
-    ensure!(
-        archive.file_names().all(|name| name.is_ok_and(|name| name.starts_with(ADDON))),
-        "the archive holds more than the addon"
-    );
-    archive.extract(project)?;
+/// Runs the editor's tests, which end by building the manual's first game.
+pub fn build_game(engine: &Engine, project: &Path) -> Result<Tally> {
+    let home = tempfile::tempdir()?;
+    let mut editor = editor(engine.headless(project), home.path());
+    editor.args(["--", "test"]);
+    run("editor", editor)
+}
+
+/// Makes an empty project, and adds the archive's addon as `addon`, the editor's tests and the manual's first script.
+pub fn install(
+    workspace: &Workspace,
+    engine: &Engine,
+    archive: &Path,
+    project: &Path,
+    addon: &str,
+) -> Result<()> {
+    let (mut zip, unpacked) = (ZipArchive::new(File::open(archive)?)?, tempfile::tempdir()?);
+    if archive.ends_with(package::ASSET_LIBRARY_ARCHIVE) {
+        zip.extract_unwrapped_root_dir(&unpacked, |_| true)?;
+    } else {
+        zip.extract(&unpacked)?;
+    }
+    ensure!(fs::read_dir(&unpacked)?.count() == 1, "the archive holds more than the addon");
+    mirror::folder(&unpacked.path().join(ADDON), &project.join(addon))?;
     fs::write(project.join("project.godot"), PROJECT)?;
 
     mirror::folder(&workspace.test_project().join("editor"), &project.join("editor"))?;
@@ -67,7 +91,7 @@ pub fn install(workspace: &Workspace, engine: &Engine, project: &Path) -> Result
     let page = fs::read_to_string(workspace.root.join("docs/getting-started.md"))?;
     let script = page.split("```").find_map(|block| block.strip_prefix("gdscript"));
     fs::write(project.join("player.gd"), script.context("getting-started.md has no script")?)?;
-    build::import(engine, project)
+    build::import(engine, project, addon)
 }
 
 /// Starts the editor. On Linux it keeps its settings and its list of projects in `home`, away from the user's.
@@ -76,7 +100,7 @@ pub fn editor(mut godot: Command, home: &Path) -> Command {
     godot
 }
 
-fn run(step: &str, command: Command) -> Result<Tally> {
+pub fn run(step: &str, command: Command) -> Result<Tally> {
     let mut transcript = Transcript::record(command, STEP_LIMIT, |line| println!("[{step}] {line}"))?;
     transcript.lines.retain(|line| !line.ends_with(export::TEMPLATE_FAULT));
     let mut tally = Tally::judge(step, &transcript);

@@ -24,9 +24,8 @@ pub fn check(workspace: &Workspace) -> Result<()> {
         ("rustfmt", &|| process::run(&mut workspace.cargo(&["fmt", "--all", "--check"]))),
         ("gdformat", &|| gdtoolkit(workspace, "formatter", &["--check"])),
         ("gdlint", &|| gdtoolkit(workspace, "linter", &[])),
-        ("clippy", &|| clippy(workspace, &ENGINE_FREE_CRATES)),
-        // In the profile of `build`, which has already generated gdext's bindings or will reuse them.
-        ("clippy on the extension", &|| clippy(workspace, &["--release", "-p", "rust-character"])),
+        ("clippy", &|| clippy(workspace.cargo(&["clippy"]).args(ENGINE_FREE_CRATES))),
+        ("clippy on the extension", &|| clippy(&mut build::cargo_on_library(workspace, "clippy")?)),
         ("GDScript types", &|| type_check(workspace)),
     ];
     let mut failed = Vec::new();
@@ -47,9 +46,8 @@ pub fn format(workspace: &Workspace) -> Result<()> {
     gdtoolkit(workspace, "formatter", &[])
 }
 
-fn clippy(workspace: &Workspace, selection: &[&str]) -> Result<()> {
-    let mut clippy = workspace.cargo(&["clippy", "--quiet", "--all-targets"]);
-    process::run(clippy.args(selection).args(["--", "--deny", "warnings"]))
+fn clippy(cargo: &mut Command) -> Result<()> {
+    process::run(cargo.args(["--quiet", "--all-targets", "--", "--deny", "warnings"]))
 }
 
 /// Runs a tool as a module: a venv's own launchers stop working once it has been renamed into place.

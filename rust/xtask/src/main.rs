@@ -1,8 +1,10 @@
 //! `cargo xtask`: builds, runs, tests and times Rust Character.
 
+mod apt;
 mod bench;
 mod build;
 mod cache;
+mod cross;
 mod demo;
 mod engine;
 mod export;
@@ -11,10 +13,12 @@ mod lint;
 mod mirror;
 mod notices;
 mod package;
+mod platform;
 mod process;
 mod screenshots;
 mod tally;
 mod test;
+mod turns;
 mod workspace;
 
 use std::num::NonZeroUsize;
@@ -59,7 +63,11 @@ enum Task {
         exported: Option<std::path::PathBuf>,
     },
     /// Write dist/rust_character.zip, the addon as users get it
-    Package,
+    Package {
+        /// Build the libraries of Linux, Windows, macOS and the web. It needs x86-64 Linux and micromamba
+        #[arg(long)]
+        all_platforms: bool,
+    },
     /// Render the pictures in docs/images
     Screenshots,
 }
@@ -82,7 +90,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Bench { scenarios, rounds, exported } => {
             bench::run(&workspace, scenarios, rounds, exported.as_deref())?
         }
-        Task::Package => drop(package::run(&workspace)?),
+        Task::Package { all_platforms } => package::run(&workspace, all_platforms, &workspace.dist())?,
         Task::Screenshots => screenshots::run(&workspace)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -1,10 +1,11 @@
 //! Running other programs.
 
 use std::io::{self, BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -25,6 +26,13 @@ pub fn output(command: &mut Command) -> Result<String> {
         String::from_utf8_lossy(&stderr)
     );
     Ok(String::from_utf8_lossy(&stdout).into_owned())
+}
+
+/// Makes a program look in `folder` first for the programs that it starts.
+pub fn prepend_path(command: &mut Command, folder: &Path) -> Result<()> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    command.env("PATH", env::join_paths([folder.to_owned()].into_iter().chain(env::split_paths(&path)))?);
+    Ok(())
 }
 
 /// What a program printed, on both streams, and how it ended.

@@ -10,8 +10,8 @@ use walkdir::WalkDir;
 
 use crate::demo::has_display;
 use crate::process::Transcript;
-use crate::workspace::Workspace;
-use crate::{build, first_use};
+use crate::workspace::{ADDON, Workspace};
+use crate::{build, first_use, package};
 
 const SCENE: &str = "res://tools/screenshots.tscn";
 const PICTURE_SIZE: &str = "1200x675";
@@ -39,7 +39,8 @@ pub fn run(workspace: &Workspace) -> Result<()> {
 
     let home = tempfile::tempdir()?;
     let project = home.path().join("project");
-    first_use::install(workspace, &engine, &project)?;
+    package::run(workspace, false, home.path())?;
+    first_use::install(workspace, &engine, &home.path().join(package::ARCHIVE), &project, ADDON)?;
     let mut editor = first_use::editor(engine.windowed(&project), home.path());
     editor.args(RENDERER).args(["--", "picture"]).arg(images.join("editor.png"));
     render(editor)

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::iter::Sum;
+use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
@@ -46,6 +47,17 @@ impl Tally {
     pub fn is_success(self) -> bool {
         self.passed > 0 && self.failed == 0
     }
+}
+
+/// Prints each suite's tally, and their total last.
+pub fn conclude(suites: Vec<(impl fmt::Display, Tally)>) -> ExitCode {
+    println!();
+    for (suite, tally) in &suites {
+        println!("{suite:>13}: {tally}");
+    }
+    let total: Tally = suites.into_iter().map(|(_, tally)| tally).sum();
+    println!("{total}");
+    if total.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 impl Sum for Tally {

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::engine::Engine;
 use crate::process::{self, Transcript};
-use crate::tally::Tally;
+use crate::tally::{self, Tally};
 use crate::workspace::{ENGINE_FREE_CRATES, Workspace};
 use crate::{build, demo, first_use};
 
@@ -49,13 +49,7 @@ pub fn run(workspace: &Workspace, only: &[String]) -> Result<ExitCode> {
         suites.push((NETWORK, Tally::judge(NETWORK, &game)));
     }
 
-    println!();
-    for (suite, tally) in &suites {
-        println!("{suite:>13}: {tally}");
-    }
-    let total: Tally = suites.into_iter().map(|(_, tally)| tally).sum();
-    println!("{total}");
-    Ok(if total.is_success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(tally::conclude(suites))
 }
 
 /// A server and two clients on 127.0.0.1. The scene starts them, and they quit when it does.

@@ -32,6 +32,10 @@ impl Workspace {
         self.root.join(ADDON)
     }
 
+    pub fn dist(&self) -> PathBuf {
+        self.root.join("dist")
+    }
+
     pub fn sample_project(&self) -> PathBuf {
         self.root.join("godot_project")
     }
@@ -41,7 +45,11 @@ impl Workspace {
     }
 
     pub fn cargo(&self, arguments: &[&str]) -> Command {
-        let mut cargo = Command::new(env!("CARGO"));
+        self.cargo_at(Path::new(env!("CARGO")), arguments)
+    }
+
+    pub fn cargo_at(&self, program: &Path, arguments: &[&str]) -> Command {
+        let mut cargo = Command::new(program);
         cargo.current_dir(&self.root).env("CARGO_TARGET_DIR", &self.target).args(arguments);
         // These describe xtask itself. Build scripts that watch them would run again for nothing.
         for (name, _) in env::vars_os() {

@@ -1,6 +1,6 @@
 //! Finding Godot: `$GODOT`, else one on `PATH`, else an install in the user's cache.
 
-mod debian;
+pub mod debian;
 mod official;
 
 use std::env;

@@ -19,10 +19,9 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest Ubuntu on offer, since the library needs the glibc that it is built with.
-          - { os: ubuntu-22.04, template: linux_release.x86_64 }
-          - { os: windows-2022, template: windows_release_x86_64.exe }
-          - { os: macos-14 }
+          - { os: ubuntu-24.04, template: linux_release.x86_64 }
+          - { os: windows-2025, template: windows_release_x86_64.exe }
+          - { os: macos-15 }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
@@ -44,30 +43,33 @@ jobs:
           echo "GODOT_RELEASE_TEMPLATE=$RUNNER_TEMP/$TEMPLATE" >> "$GITHUB_ENV"
       - run: cargo xtask lint
         if: runner.os == 'Linux'
-      # The tests write the archive, and then test it.
       - run: cargo xtask test
-      - uses: actions/upload-artifact@v4
-        with:
-          name: part-${{ runner.os }}
-          path: dist/rust_character.zip
 
   package:
-    needs: test
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - uses: dtolnay/rust-toolchain@stable
-      - uses: Swatinem/rust-cache@v2
-      - uses: actions/download-artifact@v4
+      - uses: mamba-org/setup-micromamba@v2
         with:
-          path: ${{ runner.temp }}/parts
-      - name: Add the libraries of Windows and macOS
-        run: |
-          for system in Windows macOS; do
-            unzip "$RUNNER_TEMP/parts/part-$system/rust_character.zip" 'addons/rust_character/bin/*'
-          done
-      - run: cargo xtask package
+          micromamba-binary-path: /home/runner/.cargo/bin/micromamba
+      - run: cargo xtask package --all-platforms
       - uses: actions/upload-artifact@v4
         with:
-          name: rust_character
-          path: dist/rust_character.zip
+          name: archives
+          path: dist/*.zip
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [test, package]
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: archives
+      - run: gh release create "$GITHUB_REF_NAME" ./*.zip --repo "$GITHUB_REPOSITORY" --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}

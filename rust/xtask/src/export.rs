@@ -28,9 +28,6 @@ pub fn game(
         Platform::Linux => ("Linux", "game", ""),
         Platform::LinuxArm => ("Linux", "game", "binary_format/architecture=\"arm64\""),
         Platform::Windows => ("Windows Desktop", "game.exe", "application/modify_resources=false"),
-        Platform::Web => {
-            ("Web", "index.html", "variant/extensions_support=true\nvariant/thread_support=false")
-        }
         Platform::MacOs => bail!("xtask does not export games for macOS"),
     };
     let template = serde_json::to_string(&path::absolute(template)?)?;

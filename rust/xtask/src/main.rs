@@ -64,7 +64,7 @@ enum Task {
     },
     /// Write dist/rust_character.zip, the addon as users get it
     Package {
-        /// Build the libraries of Linux, Windows, macOS and the web. It needs x86-64 Linux and micromamba
+        /// Build the libraries of Linux, Windows and macOS. It needs x86-64 Linux and micromamba
         #[arg(long)]
         all_platforms: bool,
     },

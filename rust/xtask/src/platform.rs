@@ -8,11 +8,10 @@ pub enum Platform {
     LinuxArm,
     Windows,
     MacOs,
-    Web,
 }
 
 impl Platform {
-    pub const ALL: [Self; 5] = [Self::Linux, Self::LinuxArm, Self::Windows, Self::MacOs, Self::Web];
+    pub const ALL: [Self; 4] = [Self::Linux, Self::LinuxArm, Self::Windows, Self::MacOs];
 
     pub fn host() -> Self {
         match (OS, ARCH) {
@@ -30,7 +29,6 @@ impl Platform {
             Self::LinuxArm => "librust_character.arm64.so",
             Self::Windows => "rust_character.dll",
             Self::MacOs => "librust_character.dylib",
-            Self::Web => "rust_character.wasm",
         }
     }
 }

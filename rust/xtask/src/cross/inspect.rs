@@ -37,7 +37,6 @@ pub fn check(platform: Platform, library: &[u8]) -> Result<()> {
         Platform::Linux | Platform::Windows => check_native(library, Architecture::X86_64),
         Platform::LinuxArm => check_native(library, Architecture::Aarch64),
         Platform::MacOs => check_universal(library),
-        Platform::Web => check_side_module(library),
     };
     checked.with_context(|| format!("{} is not fit to ship", platform.library()))
 }
@@ -79,12 +78,5 @@ fn check_native(library: &[u8], architecture: Architecture) -> Result<()> {
         [".init_array", "__mod_init_func", "__init_offsets"].contains(&section.name().unwrap_or_default())
     });
     ensure!(has_constructors || file.format() == BinaryFormat::Pe, "its constructors were left out");
-    Ok(())
-}
-
-fn check_side_module(library: &[u8]) -> Result<()> {
-    let holds = |text: &str| package::holds(library, text);
-    ensure!(library.starts_with(b"\0asm") && holds("dylink.0"), "it is not a WebAssembly side module");
-    ensure!(holds(ENTRY), "it has no entry point");
     Ok(())
 }

@@ -22,9 +22,6 @@ const LINUX_ARM: [&str; 2] = ["gcc_impl_linux-aarch64=15", "sysroot_linux-aarch6
 pub const MINGW: [&str; 1] = ["gxx_impl_win-64=15"];
 /// For its list of the functions in macOS's system library, which stands in for Apple's SDK.
 const ZIG: [&str; 1] = ["zig=0.15.2"];
-/// A side module must be of the same major version as the export templates, which have 4.
-const EMSCRIPTEN: [&str; 1] = ["emscripten=4.0.9"];
-const BINARYEN: [&str; 1] = ["binaryen=121"];
 
 /// Writes each platform's library into `folder`, and checks it.
 pub fn libraries(workspace: &Workspace, folder: &Path) -> Result<()> {
@@ -36,19 +33,10 @@ pub fn libraries(workspace: &Workspace, folder: &Path) -> Result<()> {
             Platform::LinuxArm => rust.linux("aarch64", &LINUX_ARM)?,
             Platform::Windows => rust.windows()?,
             Platform::MacOs => mach_o::universal(&[rust.macos("x86_64")?, rust.macos("aarch64")?])?,
-            Platform::Web => rust.web()?,
         };
         inspect::check(platform, &library)?;
         fs::write(folder.join(platform.library()), library)?;
     }
-    Ok(())
-}
-
-/// Puts Emscripten where a build finds it.
-pub fn use_emscripten(command: &mut Command) -> Result<()> {
-    let (emscripten, binaryen) = (conda::install(&EMSCRIPTEN)?, conda::install(&BINARYEN)?);
-    process::prepend_path(command, &emscripten.join("bin"))?;
-    command.env("EM_BINARYEN_ROOT", binaryen);
     Ok(())
 }
 
@@ -104,17 +92,6 @@ impl<'a> Rust<'a> {
         let flags =
             ["-Clinker=rust-lld", "-Clink-args=-adhoc_codesign -install_name @rpath/librust_character.dylib"];
         self.build(cargo, &format!("{architecture}-apple-darwin"), &flags, "librust_character.dylib")
-    }
-
-    fn web(&self) -> Result<Vec<u8>> {
-        let mut cargo = self.cargo();
-        use_emscripten(&mut cargo)?;
-        cargo.args(["--no-default-features", "--features", "web"]);
-        // Godot's web templates cannot unwind.
-        cargo.env("CARGO_PROFILE_RELEASE_PANIC", "abort");
-        let flags =
-            ["-Clink-args=-sSIDE_MODULE=2", "-Zdefault-visibility=hidden", "-Zlink-native-libraries=no"];
-        self.build(cargo, "wasm32-unknown-emscripten", &flags, "rust_character.wasm")
     }
 
     fn cargo(&self) -> Command {

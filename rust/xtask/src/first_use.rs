@@ -35,6 +35,12 @@ pub fn test(workspace: &Workspace, engine: &Engine) -> Result<Tally> {
     let folder = tempfile::tempdir()?;
     let project = folder.path().join("project");
     package::run(workspace, false, folder.path())?;
+    // The Asset Library's archive has the same files under one more folder.
+    let plain = ZipArchive::new(File::open(folder.path().join(package::ARCHIVE))?)?;
+    ensure!(
+        plain.file_names().all(|name| name.is_ok_and(|name| name.starts_with(ADDON) || name == "addons/")),
+        "the archive holds more than the addon"
+    );
     install(workspace, engine, &folder.path().join(package::ASSET_LIBRARY_ARCHIVE), &project, OTHER_FOLDER)?;
     let mut tallies = vec![build_game(engine, &project)?, run("game", engine.headless(&project))?];
     match engine.release_template() {
@@ -59,7 +65,7 @@ pub fn test(workspace: &Workspace, engine: &Engine) -> Result<Tally> {
 }
 
 /// Runs the editor's tests, which end by building the manual's first game.
-pub fn build_game(engine: &Engine, project: &Path) -> Result<Tally> {
+fn build_game(engine: &Engine, project: &Path) -> Result<Tally> {
     let home = tempfile::tempdir()?;
     let mut editor = editor(engine.headless(project), home.path());
     editor.args(["--", "test"]);
@@ -80,7 +86,6 @@ pub fn install(
     } else {
         zip.extract(&unpacked)?;
     }
-    ensure!(fs::read_dir(&unpacked)?.count() == 1, "the archive holds more than the addon");
     mirror::folder(&unpacked.path().join(ADDON), &project.join(addon))?;
     fs::write(project.join("project.godot"), PROJECT)?;
 
@@ -100,7 +105,7 @@ pub fn editor(mut godot: Command, home: &Path) -> Command {
     godot
 }
 
-pub fn run(step: &str, command: Command) -> Result<Tally> {
+fn run(step: &str, command: Command) -> Result<Tally> {
     let mut transcript = Transcript::record(command, STEP_LIMIT, |line| println!("[{step}] {line}"))?;
     transcript.lines.retain(|line| !line.ends_with(export::TEMPLATE_FAULT));
     let mut tally = Tally::judge(step, &transcript);

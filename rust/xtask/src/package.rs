@@ -46,16 +46,12 @@ pub fn run(workspace: &Workspace, all_platforms: bool, folder: &Path) -> Result<
     zip_folder(&project, &folder.join(ARCHIVE))
 }
 
-pub fn holds(library: &[u8], text: &str) -> bool {
-    memchr::memmem::find(library, text.as_bytes()).is_some()
-}
-
 fn ensure_no_local_folder(library: &[u8], workspace: &Workspace) -> Result<()> {
     let folders = [workspace.root.clone(), workspace.target.clone()].into_iter().chain(std::env::home_dir());
     // Ends with a separator. A home that is the root would match anything.
     for folder in folders.filter(|folder| folder.parent().is_some()).map(|folder| folder.join("")) {
         ensure!(
-            !holds(library, &folder.to_string_lossy()),
+            memchr::memmem::find(library, folder.to_string_lossy().as_bytes()).is_none(),
             "a library names the folder {}",
             folder.display()
         );

@@ -1,6 +1,6 @@
 //! Builds the library for every platform, on x86-64 Linux.
 
-pub mod conda;
+mod conda;
 mod inspect;
 mod mach_o;
 
@@ -19,7 +19,7 @@ use crate::{apt, build, process};
 const RUST: [&str; 2] = ["rust=1.96", "rust-src=1.96"];
 const LINUX: [&str; 2] = ["gcc_impl_linux-64=15", "sysroot_linux-64=2.17"];
 const LINUX_ARM: [&str; 2] = ["gcc_impl_linux-aarch64=15", "sysroot_linux-aarch64=2.17"];
-pub const MINGW: [&str; 1] = ["gxx_impl_win-64=15"];
+const MINGW: [&str; 1] = ["gxx_impl_win-64=15"];
 /// For its list of the functions in macOS's system library, which stands in for Apple's SDK.
 const ZIG: [&str; 1] = ["zig=0.15.2"];
 

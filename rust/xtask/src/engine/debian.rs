@@ -11,8 +11,8 @@ use anyhow::{Context, Result};
 use crate::apt::{Apt, files_in};
 use crate::{cache, process};
 
-pub const SUITE: &str = "forky";
-pub const EDITOR: &str = "usr/bin/godot";
+const SUITE: &str = "forky";
+const EDITOR: &str = "usr/bin/godot";
 /// The name of the release template, and of its package.
 pub const TEMPLATE: &str = "godot-template-release";
 

@@ -1,6 +1,6 @@
 //! Finding Godot: `$GODOT`, else one on `PATH`, else an install in the user's cache.
 
-pub mod debian;
+mod debian;
 mod official;
 
 use std::env;
